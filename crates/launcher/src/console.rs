@@ -1,0 +1,77 @@
+//! Starts the two proxies, and keeps the launch secret in a private file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use tokio::process::Command;
+
+use crate::{Processes, free_port, private_folder};
+
+const CADDYFILE: &str = include_str!("../../../deploy/local.Caddyfile");
+const SHARED_RULES: &str = include_str!("../../../deploy/console.Caddyfile");
+
+pub struct Console {
+    pub address: String,
+    pub processes: Processes,
+    _folder: TempDir,
+}
+
+/// Serves `dist` for `kubeconfig`, or for the one that kubectl would use.
+pub async fn serve(dist: &Path, kubeconfig: Option<&Path>, preferred_port: u16) -> Result<Console> {
+    let dist = dist
+        .canonicalize()
+        .ok()
+        .filter(|dist| dist.join("index.html").exists())
+        .with_context(|| format!("{} holds no built console: run `make dist`", dist.display()))?;
+    let client = client()?;
+    let client_command = || {
+        let mut command = Command::new(&client);
+        command.envs(kubeconfig.map(|path| ("KUBECONFIG", path)));
+        command
+    };
+    // With no context, kubectl would quietly proxy to localhost:8080.
+    let context = client_command().args(["config", "current-context"]).output().await?;
+    ensure!(
+        context.status.success(),
+        "no cluster to serve: {}\nLog in with `oc login`, set KUBECONFIG, or try `make demo`.",
+        String::from_utf8_lossy(&context.stderr).trim()
+    );
+
+    let folder = private_folder()?;
+    let mut processes = Processes::new(folder.path());
+    let socket = folder.path().join("api.sock");
+    // Caddy alone can reach the socket and does the filtering. kubectl's own would refuse a pod named "exec".
+    let mut proxy = client_command();
+    processes.start("kubectl-proxy", proxy.args(["proxy", "--reject-paths=^$", "--unix-socket"]).arg(&socket))?;
+
+    let port = free_port(preferred_port)?;
+    let secret = secret();
+    fs::write(folder.path().join("console.Caddyfile"), SHARED_RULES)?;
+    fs::write(folder.path().join("Caddyfile"), CADDYFILE.replace("LAUNCH_SECRET", &secret))?;
+    let mut caddy = Command::new("caddy");
+    caddy
+        .arg("run")
+        .current_dir(folder.path())
+        .env("XDG_DATA_HOME", folder.path())
+        .env("XDG_CONFIG_HOME", folder.path());
+    processes.start("caddy", caddy.env("SHIFTMETER_PORT", port.to_string()).env("SHIFTMETER_DIST", dist))?;
+
+    let is_serving =
+        || fs::read_to_string(folder.path().join("caddy.log")).is_ok_and(|log| log.contains("serving initial"));
+    processes.wait_for("the proxy", async || socket.exists() && is_serving()).await?;
+    Ok(Console { address: format!("http://127.0.0.1:{port}/{secret}/console/"), processes, _folder: folder })
+}
+
+/// 122 random bits, in hex.
+pub fn secret() -> String {
+    uuid::Uuid::new_v4().simple().to_string()
+}
+
+/// The first `oc` or `kubectl` on PATH. `make serve` puts the toolchain's last, so the user's own comes first.
+fn client() -> Result<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut candidates = std::env::split_paths(&path).flat_map(|folder| [folder.join("oc"), folder.join("kubectl")]);
+    candidates.find(|program| which::which(program).is_ok()).context("neither oc nor kubectl is on PATH")
+}

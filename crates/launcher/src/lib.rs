@@ -1,0 +1,7 @@
+//! Serves the console on loopback: Caddy guards the door, and `kubectl proxy` behind it holds the credentials.
+
+mod console;
+mod processes;
+
+pub use console::{Console, secret, serve};
+pub use processes::{Processes, free_port, private_folder, until_stopped};

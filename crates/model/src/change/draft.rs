@@ -1,0 +1,187 @@
+//! Edits that are staged but not applied, on one object or many.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::{Change, Edit, Field, ObjectChange, Value};
+use crate::meta::{HasMeta, Space};
+use crate::object::{Object, Target};
+use crate::text::Text;
+use crate::validate::{self, Invalid};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    wanted: BTreeMap<Field, Value>,
+    /// What each object, by uid, held when the user first touched the field.
+    seen: BTreeMap<Field, FxHashMap<Text, Value>>,
+}
+
+/// A field that someone else changed after the user touched it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conflict {
+    pub target: Target,
+    pub edit: Edit,
+    pub theirs: Value,
+}
+
+/// What a draft comes to on the objects as they are now.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub change: Change,
+    pub conflicts: Vec<Conflict>,
+    /// With the field at fault, where it is one.
+    pub problems: Vec<(Option<Field>, Invalid)>,
+}
+
+impl Plan {
+    pub fn can_apply(&self) -> bool {
+        !self.change.objects.is_empty() && self.conflicts.is_empty() && self.problems.is_empty()
+    }
+}
+
+/// One field across all the objects, as the editor lists it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub field: Field,
+    /// The value, where all the objects that have the field agree.
+    pub shared: Value,
+    pub distinct_values: usize,
+    pub holders: usize,
+    /// What the draft makes of it, and on how many objects that is a change.
+    pub staged: Option<(Value, usize)>,
+}
+
+impl Draft {
+    pub fn is_empty(&self) -> bool {
+        self.wanted.is_empty()
+    }
+
+    pub fn wanted(&self, field: &Field) -> Option<&Value> {
+        self.wanted.get(field)
+    }
+
+    /// Fixes the field's before-value on each object that has none yet.
+    pub fn touch(&mut self, field: &Field, objects: &[Object]) {
+        let seen = self.seen.entry(field.clone()).or_default();
+        for object in objects {
+            seen.entry(object.meta().uid.clone()).or_insert_with(|| field.read(object));
+        }
+    }
+
+    /// Fixes the before-values of objects that have joined the selection.
+    pub fn extend_to(&mut self, objects: &[Object]) {
+        for field in self.seen.keys().cloned().collect::<Vec<_>>() {
+            self.touch(&field, objects);
+        }
+    }
+
+    pub fn stage(&mut self, field: Field, value: Value, objects: &[Object]) {
+        self.touch(&field, objects);
+        self.wanted.insert(field, value);
+    }
+
+    pub fn revert(&mut self, field: &Field) {
+        self.wanted.remove(field);
+        self.seen.remove(field);
+    }
+
+    /// Forgets a field that the user has left as they found it, so that others may change it freely.
+    pub fn settle(&mut self, field: &Field) {
+        let is_changed = self
+            .wanted
+            .get(field)
+            .zip(self.seen.get(field))
+            .is_some_and(|(wanted, seen)| seen.values().any(|before| before != wanted));
+        if !is_changed {
+            self.revert(field);
+        }
+    }
+
+    /// The user has seen the other value and wants theirs to replace it.
+    pub fn overrule(&mut self, conflict: &Conflict) {
+        let seen = self.seen.entry(conflict.edit.field.clone()).or_default();
+        seen.insert(conflict.target.uid.clone(), conflict.theirs.clone());
+    }
+
+    /// Forgets the edits that were applied, and keeps any staged since.
+    pub fn forget(&mut self, applied: &Self) {
+        for (field, value) in &applied.wanted {
+            if self.wanted.get(field) == Some(value) {
+                self.revert(field);
+            } else if let Some(seen) = self.seen.get_mut(field) {
+                seen.values_mut().for_each(|before| before.clone_from(value));
+            }
+        }
+    }
+
+    pub fn plan(&self, objects: &[Object]) -> Plan {
+        let mut plan = Plan::default();
+        if let Some(first) = objects.first() {
+            let problem =
+                |(field, value): (&Field, _)| Some((Some(field.clone()), field.validate(first.kind(), value).err()?));
+            plan.problems.extend(self.wanted.iter().filter_map(problem));
+        }
+        for object in objects {
+            let mut edits = Vec::new();
+            for (field, after) in &self.wanted {
+                let now = field.read(object);
+                if now == *after {
+                    continue;
+                }
+                let before = self.seen.get(field).and_then(|seen| seen.get(&object.meta().uid)).unwrap_or(&now);
+                let edit = Edit { field: field.clone(), before: before.clone(), after: after.clone() };
+                if edit.before != now {
+                    plan.conflicts.push(Conflict { target: object.target(), edit: edit.clone(), theirs: now });
+                }
+                edits.push(edit);
+            }
+            if !edits.is_empty() {
+                if plan.problems.is_empty() {
+                    plan.problems.extend(check_size(object, &edits).err().map(|problem| (None, problem)));
+                }
+                plan.change.objects.push(ObjectChange { target: object.target(), edits });
+            }
+        }
+        plan
+    }
+
+    /// Every key that the objects have or the draft gives them, in order.
+    pub fn rows(&self, space: Space, objects: &[Object]) -> Vec<Row> {
+        let present = objects.iter().flat_map(|object| object.meta().pairs(space).iter());
+        let mut values: FxHashMap<&Text, FxHashMap<&Text, usize>> = FxHashMap::default();
+        for (key, value) in present {
+            *values.entry(key).or_default().entry(value).or_default() += 1;
+        }
+        let touched = self.seen.keys().filter(|field| field.space() == space).map(Field::key);
+        let keys: BTreeSet<&Text> = values.keys().copied().chain(touched).collect();
+        let none = FxHashMap::default();
+        let row = |key: &Text| {
+            let (field, values) = (Field::new(space, key.clone()), values.get(key).unwrap_or(&none));
+            let holders: usize = values.values().sum();
+            let staged = self.wanted.get(&field).map(|wanted| match wanted {
+                Some(value) => (wanted.clone(), objects.len() - values.get(value).unwrap_or(&0)),
+                None => (None, holders),
+            });
+            let shared = values.keys().next().filter(|_| values.len() == 1).map(|&value| value.clone());
+            Row {
+                field,
+                shared,
+                distinct_values: values.len(),
+                holders,
+                staged: staged.filter(|(_, count)| *count > 0),
+            }
+        };
+        keys.into_iter().map(row).collect()
+    }
+}
+
+fn check_size(object: &Object, edits: &[Edit]) -> Result<(), Invalid> {
+    let mut edits = edits.iter().filter(|edit| matches!(edit.field, Field::Annotation(_))).peekable();
+    if edits.peek().is_none() {
+        return Ok(());
+    }
+    let mut annotations = object.meta().annotations.clone();
+    edits.for_each(|edit| annotations.set(edit.field.key(), edit.after.clone()));
+    validate::annotation_size(&annotations)
+}

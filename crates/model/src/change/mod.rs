@@ -1,0 +1,67 @@
+//! One description of every edit. The diff, the patch and the check for conflicts all come from it.
+
+mod draft;
+mod field;
+mod line_breaks;
+mod patch;
+mod typed;
+
+use serde::{Deserialize, Serialize};
+
+use crate::meta::HasMeta;
+use crate::object::{Object, Target};
+use crate::text::Text;
+
+pub use draft::{Conflict, Draft, Plan, Row};
+pub use field::Field;
+pub use line_breaks::keep_line_breaks;
+pub use typed::{Typed, parse_pairs};
+
+/// What a field holds. Absent is not the same as empty.
+pub type Value = Option<Text>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub field: Field,
+    pub before: Value,
+    pub after: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectChange {
+    pub target: Target,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    pub objects: Vec<ObjectChange>,
+}
+
+/// How a change stands against the object as it is now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// Every field is as the user saw it, or already as they want it.
+    Applies,
+    AlreadyDone,
+    Conflicts,
+    /// The name now belongs to another object.
+    Replaced,
+}
+
+impl ObjectChange {
+    pub fn fit(&self, object: &Object) -> Fit {
+        if object.meta().uid != self.target.uid {
+            return Fit::Replaced;
+        }
+        let mut fit = Fit::AlreadyDone;
+        for edit in &self.edits {
+            match edit.field.read(object) {
+                value if value == edit.after => {}
+                value if value == edit.before => fit = Fit::Applies,
+                _ => return Fit::Conflicts,
+            }
+        }
+        fit
+    }
+}

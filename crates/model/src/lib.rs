@@ -1,0 +1,19 @@
+//! Shiftmeter's rules. Nothing here knows the browser or does I/O, and no cluster data may cause a panic.
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
+
+pub mod amount;
+pub mod change;
+pub mod filter;
+pub mod meta;
+pub mod node;
+pub mod object;
+pub mod pod;
+pub mod project;
+pub mod quantity;
+pub mod quota;
+pub mod selector;
+pub mod suggest;
+pub mod system_keys;
+pub mod text;
+pub mod usage;
+pub mod validate;

@@ -1,0 +1,72 @@
+//! Nodes.
+
+use std::fmt;
+
+use crate::meta::Meta;
+use crate::quantity::Quantity;
+use crate::text::Text;
+
+pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+/// Names a role by its value; `oc get nodes` reads this too.
+pub const ROLE_KEY: &str = "kubernetes.io/role";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    pub meta: Meta,
+    /// Absent while only the node's metadata has been read.
+    pub state: Option<NodeState>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeState {
+    pub readiness: Readiness,
+    pub cordoned: bool,
+    pub taints: Vec<Taint>,
+    /// The other conditions that are true, such as MemoryPressure.
+    pub pressures: Vec<Text>,
+    pub kubelet_version: Text,
+    pub os_image: Text,
+    pub allocatable_cpu: Option<Quantity>,
+    pub allocatable_memory: Option<Quantity>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Readiness {
+    NotReady,
+    #[default]
+    Unknown,
+    Ready,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Taint {
+    pub key: Text,
+    pub value: Text,
+    pub effect: Text,
+    /// Seconds since the epoch. Tolerations count from it, so a write must keep it.
+    pub added: Option<i64>,
+}
+
+/// As `oc adm taint` writes it.
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(f, "{}{equals}{}:{}", self.key, self.value, self.effect)
+    }
+}
+
+/// A role, and the label that gives it.
+pub struct Role<'a> {
+    pub name: &'a str,
+    pub key: &'a Text,
+    pub value: &'a Text,
+}
+
+impl Node {
+    pub fn roles(&self) -> impl Iterator<Item = Role<'_>> {
+        self.meta.labels.iter().filter_map(|(key, value)| {
+            let name = if &**key == ROLE_KEY { value } else { key.strip_prefix(ROLE_PREFIX)? };
+            (!name.is_empty()).then_some(Role { name, key, value })
+        })
+    }
+}

@@ -1,0 +1,44 @@
+//! Completion from the keys and values in use.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::meta::Pairs;
+use crate::text::Text;
+
+/// Longer values are data, not something to pick from a list.
+const VALUE_LIMIT: usize = 200;
+
+/// A key or a value, and how many objects have it.
+pub type Tally = Vec<(Text, usize)>;
+
+fn tally<'a>(texts: impl Iterator<Item = &'a Text>) -> Tally {
+    let mut counts: FxHashMap<&Text, usize> = FxHashMap::default();
+    for text in texts {
+        *counts.entry(text).or_default() += 1;
+    }
+    let mut tally: Tally = counts.into_iter().map(|(text, count)| (text.clone(), count)).collect();
+    tally.sort_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    tally
+}
+
+/// Commonest first.
+pub fn keys_in_use<'a>(maps: impl Iterator<Item = &'a Pairs>) -> Tally {
+    tally(maps.flat_map(|pairs| pairs.iter().map(|(key, _)| key)))
+}
+
+/// Commonest first.
+pub fn values_in_use<'a>(maps: impl Iterator<Item = &'a Pairs>, key: &str) -> Tally {
+    let fits_a_line = |value: &&Text| value.len() <= VALUE_LIMIT && !value.contains(['\n', '\r']);
+    tally(maps.filter_map(|pairs| pairs.get(key)).filter(fits_a_line))
+}
+
+/// The first `limit` entries that hold `typed`, with those that start with it ahead of the rest.
+pub fn narrow(tally: &[(Text, usize)], typed: &str, limit: usize) -> Tally {
+    let typed = typed.to_lowercase();
+    let position = |entry: &(Text, usize)| entry.0.to_lowercase().find(&typed);
+    let starting = tally.iter().filter(|entry| position(entry) == Some(0));
+    let holding = tally.iter().filter(|entry| position(entry) > Some(0));
+    starting.chain(holding).take(limit).cloned().collect()
+}

@@ -1,0 +1,47 @@
+//! Labels and annotations that the platform writes, which the editor folds away.
+
+use crate::meta::Space;
+
+/// A key that ends in `/` or `.` stands for all that start with it.
+const LABELS: &[&str] = &[
+    "kubernetes.io/arch",
+    "kubernetes.io/hostname",
+    "kubernetes.io/metadata.name",
+    "kubernetes.io/os",
+    "beta.kubernetes.io/",
+    "failure-domain.beta.kubernetes.io/",
+    "node.kubernetes.io/instance-type",
+    "node.openshift.io/os_id",
+    "topology.kubernetes.io/",
+    "topology.ebs.csi.aws.com/",
+    "pod-security.kubernetes.io/",
+    "olm.operatorgroup.uid/",
+    "pod-template-hash",
+    "pod-template-generation",
+    "controller-revision-hash",
+    "batch.kubernetes.io/",
+    "statefulset.kubernetes.io/",
+];
+
+const ANNOTATIONS: &[&str] = &[
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "machineconfiguration.openshift.io/",
+    "machine.openshift.io/machine",
+    "cloud.network.openshift.io/",
+    "csi.volume.kubernetes.io/",
+    "volumes.kubernetes.io/",
+    "node.alpha.kubernetes.io/",
+    "k8s.ovn.org/",
+    "k8s.v1.cni.cncf.io/network-status",
+    "openshift.io/sa.scc.",
+    "openshift.io/scc",
+    "security.openshift.io/MinimallySufficientPodSecurityStandard",
+];
+
+pub fn is_system(space: Space, key: &str) -> bool {
+    let known = match space {
+        Space::Label => LABELS,
+        Space::Annotation => ANNOTATIONS,
+    };
+    known.iter().any(|known| if known.ends_with(['/', '.']) { key.starts_with(known) } else { key == *known })
+}

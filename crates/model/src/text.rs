@@ -1,0 +1,77 @@
+//! Shared strings, and how text, counts and ages are written for people.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::sync::Arc;
+
+/// An immutable string that many objects may share.
+pub type Text = Arc<str>;
+
+/// Characters that draw nothing, pass for a space, or reorder the text around them.
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{2000}'..='\u{200f}' | '\u{2028}'..='\u{202f}')
+        || matches!(c, '\u{205f}'..='\u{206f}' | '\u{feff}')
+}
+
+/// Spells out hidden characters, so that text on one line is what it looks like.
+pub fn reveal(text: &str) -> Cow<'_, str> {
+    if !text.chars().any(is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\n' => shown.push('↵'),
+            '\r' => shown.push('␍'),
+            '\t' => shown.push('⇥'),
+            c if is_hidden(c) => _ = write!(shown, "⟨U+{:04X}⟩", u32::from(c)),
+            c => shown.push(c),
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// At most `limit` characters, with an ellipsis where more followed.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit).and_then(|(end, _)| text.get(..end)) {
+        Some(start) => Cow::Owned(format!("{start}…")),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// A value inside a sentence.
+pub fn quoted(text: &str) -> String {
+    format!("“{}”", reveal(&shorten(text, 80)))
+}
+
+/// Puts a comma between each three digits.
+pub fn group_digits(digits: &str) -> String {
+    let mut grouped = String::with_capacity(digits.len() + digits.len() / 3);
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+pub fn count(number: usize) -> String {
+    group_digits(&number.to_string())
+}
+
+/// "1 node", "5,000 nodes".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// The largest whole unit: "45s", "12m", "5h", "400d".
+pub fn age(seconds: i64) -> String {
+    match seconds.max(0) {
+        s @ ..60 => format!("{s}s"),
+        s @ ..3_600 => format!("{}m", s / 60),
+        s @ ..172_800 => format!("{}h", s / 3_600),
+        s => format!("{}d", s / 86_400),
+    }
+}

@@ -1,0 +1,85 @@
+//! What each resource name in a quota counts.
+
+use crate::pod::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counter<'a> {
+    AllPods,
+    ChargedPods,
+    PodCost(Side, &'a str),
+    Services,
+    NodePorts,
+    LoadBalancers,
+    /// Of one storage class, or of all.
+    Claims(Option<&'a str>),
+    Storage(Option<&'a str>),
+    /// The objects of a `resource.group`, if the server has such a namespaced resource.
+    Objects(&'a str),
+}
+
+/// The objects that must be read to work a counter out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source<'a> {
+    Pods,
+    Services,
+    Claims,
+    Count(&'a str),
+}
+
+fn is_compute(name: &str) -> bool {
+    matches!(name, "cpu" | "memory" | "ephemeral-storage")
+}
+
+fn is_extended(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+impl<'a> Counter<'a> {
+    /// None for a name that limits nothing.
+    pub fn of(resource: &'a str) -> Option<Self> {
+        if let Some((class, name)) = resource.split_once(".storageclass.storage.k8s.io/") {
+            return match name {
+                "persistentvolumeclaims" => Some(Self::Claims(Some(class))),
+                "requests.storage" => Some(Self::Storage(Some(class))),
+                _ => None,
+            };
+        }
+        Some(match resource {
+            "pods" => Self::ChargedPods,
+            "count/pods" => Self::AllPods,
+            "services" | "count/services" => Self::Services,
+            "services.nodeports" => Self::NodePorts,
+            "services.loadbalancers" => Self::LoadBalancers,
+            "persistentvolumeclaims" | "count/persistentvolumeclaims" => Self::Claims(None),
+            "requests.storage" => Self::Storage(None),
+            "configmaps" | "secrets" | "replicationcontrollers" | "resourcequotas" => Self::Objects(resource),
+            "openshift.io/imagestreams" => Self::Objects("imagestreams.image.openshift.io"),
+            // Quota controllers ignore events.
+            "count/events" | "count/events.events.k8s.io" => return None,
+            name if is_compute(name) || name.starts_with("hugepages-") => Self::PodCost(Side::Requests, name),
+            _ => return Self::of_prefixed(resource),
+        })
+    }
+
+    fn of_prefixed(resource: &'a str) -> Option<Self> {
+        if let Some(kind) = resource.strip_prefix("count/") {
+            return Some(Self::Objects(kind));
+        }
+        match resource.split_once('.')? {
+            ("limits", name) if is_compute(name) => Some(Self::PodCost(Side::Limits, name)),
+            ("requests", name) if is_compute(name) || name.starts_with("hugepages-") || is_extended(name) => {
+                Some(Self::PodCost(Side::Requests, name))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn source(self) -> Source<'a> {
+        match self {
+            Self::AllPods | Self::ChargedPods | Self::PodCost(..) => Source::Pods,
+            Self::Services | Self::NodePorts | Self::LoadBalancers => Source::Services,
+            Self::Claims(_) | Self::Storage(_) => Source::Claims,
+            Self::Objects(kind) => Source::Count(kind),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! How a quota counts what a project holds.
+
+mod counter;
+mod scope;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::meta::Meta;
+use crate::pod::Pod;
+use crate::quantity::{Amounts, Quantity};
+use crate::quota::Quota;
+use crate::text::Text;
+
+pub use counter::{Counter, Source};
+pub use scope::Scope;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Service {
+    pub meta: Meta,
+    pub kind: Text,
+    pub ports: usize,
+    pub ports_with_node_port: usize,
+    pub allocates_node_ports: bool,
+}
+
+impl Service {
+    fn is_load_balancer(&self) -> bool {
+        &*self.kind == "LoadBalancer"
+    }
+
+    fn node_ports(&self) -> usize {
+        match &*self.kind {
+            "LoadBalancer" if !self.allocates_node_ports => self.ports_with_node_port,
+            "LoadBalancer" | "NodePort" => self.ports,
+            _ => 0,
+        }
+    }
+}
+
+/// A PersistentVolumeClaim.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Claim {
+    pub meta: Meta,
+    pub storage_class: Text,
+    pub requested: Option<Quantity>,
+    pub allocated: Option<Quantity>,
+    /// The volume attributes classes that it wants, has, or is moving to.
+    pub attribute_classes: Vec<Text>,
+}
+
+impl Claim {
+    fn is_of(&self, class: Option<&str>) -> bool {
+        let annotated = self.meta.annotations.get("volume.beta.kubernetes.io/storage-class");
+        class.is_none_or(|class| **annotated.unwrap_or(&self.storage_class) == *class)
+    }
+
+    fn cost(&self) -> Quantity {
+        self.requested
+            .map_or(Quantity::ZERO, |requested| requested.max(self.allocated.unwrap_or_default()).rounded_up())
+    }
+}
+
+/// What one project holds. What has not been read is absent, which is not the same as empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inventory {
+    pub pods: Option<Vec<Arc<Pod>>>,
+    pub services: Option<Vec<Arc<Service>>>,
+    pub claims: Option<Vec<Arc<Claim>>>,
+    /// By `resource.group`.
+    pub counts: FxHashMap<Text, usize>,
+}
+
+impl Inventory {
+    /// What the project is charged under `resource`, unless nothing counts that name or its objects are unread.
+    pub fn charge(&self, resource: &str, scopes: &[Scope], now: i64) -> Option<Quantity> {
+        let pods = || Some(self.pods.as_ref()?.iter().filter(|pod| scopes.iter().all(|scope| scope.takes_pod(pod))));
+        let charged_pods = || Some(pods()?.filter(|pod| pod.is_charged(now)));
+        // No scope takes anything but pods and claims.
+        let services = || Some(self.services.as_ref()?.iter().filter(|_| scopes.is_empty()));
+        let claims = |class| {
+            let in_scope = |claim: &&Arc<Claim>| scopes.iter().all(|scope| scope.takes_claim(claim));
+            Some(self.claims.as_ref()?.iter().filter(in_scope).filter(move |claim| claim.is_of(class)))
+        };
+        Some(match Counter::of(resource)? {
+            Counter::AllPods => Quantity::whole(pods()?.count()),
+            Counter::ChargedPods => Quantity::whole(charged_pods()?.count()),
+            Counter::PodCost(side, name) => charged_pods()?.map(|pod| pod.cost(side, name)).sum(),
+            Counter::Services => Quantity::whole(services()?.count()),
+            Counter::NodePorts => Quantity::whole(services()?.map(|service| service.node_ports()).sum()),
+            Counter::LoadBalancers => Quantity::whole(services()?.filter(|each| each.is_load_balancer()).count()),
+            Counter::Claims(class) => Quantity::whole(claims(class)?.count()),
+            Counter::Storage(class) => claims(class)?.map(|claim| claim.cost()).sum(),
+            Counter::Objects(kind) => {
+                let count = *self.counts.get(kind)?;
+                Quantity::whole(if scopes.is_empty() { count } else { 0 })
+            }
+        })
+    }
+
+    /// The project's row in the quota's status.
+    pub fn usage(&self, quota: &Quota, now: i64) -> Amounts {
+        let charged = |(name, _): (&Text, _)| Some((name.clone(), self.charge(name, &quota.scopes, now)?));
+        quota.hard.iter().filter_map(charged).collect()
+    }
+}

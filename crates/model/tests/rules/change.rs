@@ -1,0 +1,92 @@
+use model::change::{Draft, Field, Fit};
+use model::meta::Space;
+use model::object::Object;
+use serde_json::{Value, json};
+
+use crate::support::{decode, project};
+
+fn object(name: &str, labels: Value) -> Object {
+    Object::Project(project(name, labels, json!({ "big": "x".repeat(200_000) })))
+}
+
+fn label(key: &str) -> Field {
+    Field::Label(key.into())
+}
+
+fn staged(key: &str, value: Option<&str>, objects: &[Object]) -> Draft {
+    let mut draft = Draft::default();
+    draft.stage(label(key), value.map(Into::into), objects);
+    draft
+}
+
+#[test]
+fn the_patch_holds_the_changed_keys_and_the_preconditions_only() {
+    let objects = [object("p", json!({ "old": "1", "same": "1", "other": "1" }))];
+    let mut draft = staged("old", None, &objects);
+    draft.stage(label("empty"), Some("".into()), &objects);
+    draft.stage(label("same"), Some("1".into()), &objects);
+    assert_eq!(
+        draft.plan(&objects).change.objects[0].merge_patch(&objects[0]),
+        json!({ "metadata": { "uid": "uid-p", "resourceVersion": "7", "labels": { "old": null, "empty": "" } } })
+    );
+}
+
+#[test]
+fn a_later_change_to_a_touched_key_is_a_conflict_until_it_is_overruled() {
+    let mut draft = staged("a", Some("1"), &[object("p", json!({}))]);
+    assert!(draft.plan(&[object("p", json!({ "b": "2" }))]).can_apply());
+
+    let now = [object("p", json!({ "a": "2" }))];
+    draft.stage(label("a"), Some("3".into()), &now);
+    let plan = draft.plan(&now);
+    assert!(!plan.can_apply());
+    assert_eq!(plan.conflicts[0].theirs.as_deref(), Some("2"));
+    assert_eq!(plan.change.objects[0].fit(&now[0]), Fit::Conflicts);
+
+    draft.overrule(&plan.conflicts[0]);
+    assert!(draft.plan(&now).can_apply());
+    assert!(!draft.plan(&[object("p", json!({ "a": "4" }))]).can_apply());
+}
+
+#[test]
+fn a_change_knows_when_it_is_done_or_its_object_was_replaced() {
+    let objects = [object("p", json!({}))];
+    let change = staged("a", Some(""), &objects).plan(&objects).change.objects.remove(0);
+    assert_eq!(change.fit(&objects[0]), Fit::Applies);
+    assert_eq!(change.fit(&object("p", json!({ "a": "" }))), Fit::AlreadyDone);
+    assert_eq!(
+        change.fit(&Object::Project(decode(json!({ "metadata": { "name": "p", "uid": "new" } })))),
+        Fit::Replaced
+    );
+}
+
+#[test]
+fn what_the_server_would_refuse_or_undo_is_a_problem() {
+    let objects = [object("p", json!({ "kubernetes.io/metadata.name": "p" }))];
+    assert!(!staged("kubernetes.io/metadata.name", None, &objects).plan(&objects).can_apply());
+    let mut draft = Draft::default();
+    draft.stage(Field::Annotation("more".into()), Some("x".repeat(70_000).into()), &objects);
+    assert!(draft.plan(&objects).problems[0].1.0.contains("262,144 bytes"));
+}
+
+#[test]
+fn rows_tell_shared_values_from_mixed_ones() {
+    let objects = [
+        object("p", json!({ "a": "1", "b": "1" })),
+        object("q", json!({ "a": "1", "b": "2" })),
+        object("r", json!({})),
+    ];
+    let rows = staged("b", Some("2"), &objects).rows(Space::Label, &objects);
+    assert_eq!((rows[0].shared.as_deref(), rows[0].holders, &rows[0].staged), (Some("1"), 2, &None));
+    assert_eq!((&rows[1].shared, rows[1].distinct_values, &rows[1].staged), (&None, 2, &Some((Some("2".into()), 2))));
+}
+
+#[test]
+fn an_edit_staged_while_another_is_applied_is_kept() {
+    let before = [object("p", json!({}))];
+    let mut draft = staged("a", Some("1"), &before);
+    let applied = draft.clone();
+    draft.stage(label("a"), Some("2".into()), &before);
+    draft.forget(&applied);
+    assert!(draft.plan(&[object("p", json!({ "a": "1" }))]).can_apply());
+}

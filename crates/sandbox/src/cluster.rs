@@ -1,0 +1,116 @@
+//! Starts the real programs on loopback, in a private folder that goes with them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::{Client, Config};
+use launcher::{Processes, free_port, private_folder};
+use serde_json::json;
+use tempfile::TempDir;
+use tokio::process::Command;
+
+/// Other controllers would mark the nodes lost, and add objects to every namespace.
+const CONTROLLERS: &str = "resourcequota,namespace,garbagecollector,clusterrole-aggregation";
+/// Each user and their groups. `guest` has no rights until a test gives some.
+const USERS: [(&str, &str); 2] = [("admin", "system:masters"), ("guest", "guests")];
+/// A socket file, since etcd asks no caller who they are.
+const ETCD: &str = "unix://etcd-client:0";
+
+pub struct Cluster {
+    pub client: Client,
+    pub processes: Processes,
+    folder: TempDir,
+}
+
+impl Cluster {
+    pub async fn start() -> Result<Self> {
+        let folder = private_folder()?;
+        let mut processes = Processes::new(folder.path());
+        let port = free_port(0)?;
+        write_credentials(folder.path(), port)?;
+
+        let peer = "unix://etcd-peer:0";
+        let mut etcd = program("etcd", folder.path());
+        etcd.args(["--data-dir=etcd", "--unsafe-no-fsync", "--quota-backend-bytes=8000000000"]);
+        etcd.args(["--listen-client-urls", ETCD, "--advertise-client-urls", ETCD, "--listen-peer-urls", peer]);
+        etcd.args(["--initial-advertise-peer-urls", peer, &format!("--initial-cluster=default={peer}")]);
+        processes.start("etcd", &mut etcd)?;
+        processes.wait_for("etcd", async || folder.path().join("etcd-client:0").exists()).await?;
+
+        let mut server = program("kube-apiserver", folder.path());
+        server.args([&format!("--secure-port={port}"), &format!("--etcd-servers={ETCD}")]).args([
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--tls-cert-file=server.crt",
+            "--tls-private-key-file=server.key",
+            "--token-auth-file=tokens.csv",
+            "--anonymous-auth=false",
+            "--authorization-mode=RBAC",
+            "--endpoint-reconciler-type=none",
+            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+            "--service-cluster-ip-range=172.30.0.0/16",
+            "--service-account-issuer=https://sandbox.invalid",
+            "--service-account-key-file=accounts.pub",
+            "--service-account-signing-key-file=accounts.key",
+        ]);
+        processes.start("kube-apiserver", &mut server)?;
+
+        let kubeconfig = Kubeconfig::read_from(kubeconfig_in(folder.path(), "admin"))?;
+        let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
+        config.proxy_url = None;
+        let client = Client::try_from(config)?;
+        for path in ["/readyz", "/api/v1/namespaces/default/services/kubernetes"] {
+            processes.wait_for("the API server", async || crate::api::get_text(&client, path).await.is_ok()).await?;
+        }
+        Ok(Self { client, processes, folder })
+    }
+
+    pub fn start_controller_manager(&mut self) -> Result<()> {
+        let mut manager = program("kube-controller-manager", self.folder.path());
+        manager.arg("--kubeconfig").arg(self.kubeconfig("admin")).arg(format!("--controllers={CONTROLLERS}"));
+        manager.args(["--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400"]);
+        self.processes.start("kube-controller-manager", &mut manager)
+    }
+
+    pub fn kubeconfig(&self, user: &str) -> PathBuf {
+        kubeconfig_in(self.folder.path(), user)
+    }
+}
+
+fn program(name: &str, folder: &Path) -> Command {
+    let mut command = Command::new(name);
+    command.current_dir(folder);
+    command
+}
+
+fn kubeconfig_in(folder: &Path, user: &str) -> PathBuf {
+    folder.join(format!("{user}.kubeconfig"))
+}
+
+fn write_credentials(folder: &Path, port: u16) -> Result<()> {
+    let write =
+        |name: &str, text: String| fs::write(folder.join(name), text).with_context(|| format!("writing {name}"));
+    let server = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()])?;
+    write("server.crt", server.cert.pem())?;
+    write("server.key", server.signing_key.serialize_pem())?;
+    let accounts = rcgen::KeyPair::generate()?;
+    write("accounts.key", accounts.serialize_pem())?;
+    write("accounts.pub", accounts.public_key_pem())?;
+
+    let mut tokens = String::new();
+    for (user, groups) in USERS {
+        let token = launcher::secret();
+        tokens += &format!("{token},{user},{user},{groups}\n");
+        let cluster = json!({ "server": format!("https://127.0.0.1:{port}"), "certificate-authority": folder.join("server.crt") });
+        let kubeconfig = json!({
+            "apiVersion": "v1", "kind": "Config", "current-context": "sandbox",
+            "clusters": [{ "name": "sandbox", "cluster": cluster }],
+            "users": [{ "name": user, "user": { "token": token } }],
+            "contexts": [{ "name": "sandbox", "context": { "cluster": "sandbox", "user": user } }],
+        });
+        fs::write(kubeconfig_in(folder, user), kubeconfig.to_string())?;
+    }
+    write("tokens.csv", tokens)
+}

@@ -1,0 +1,40 @@
+//! Installs OpenShift's kinds.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::api;
+use crate::cluster::Cluster;
+
+const OWN: [&str; 2] = [include_str!("../crds/clusterresourcequotas.yaml"), include_str!("../crds/schedulers.yaml")];
+
+/// Takes the sandbox's own definitions, or the YAML files of the folder that `SHIFTMETER_CRDS` names.
+pub async fn install(cluster: &mut Cluster) -> Result<()> {
+    let sources = match std::env::var_os("SHIFTMETER_CRDS") {
+        Some(folder) => read_folder(Path::new(&folder)).with_context(|| format!("reading {}", folder.display()))?,
+        None => OWN.map(str::to_owned).into(),
+    };
+    for source in sources {
+        let definition: Value = serde_saphyr::from_str(&source)?;
+        api::apply(&cluster.client, &definition).await?;
+        let name = definition["metadata"]["name"].as_str().and_then(|name| name.split_once('.'));
+        let (plural, group) = name.context("a CRD's name is plural.group")?;
+        let path = format!("/apis/{group}/v1/{plural}");
+        cluster.processes.wait_for(plural, async || api::get_text(&cluster.client, &path).await.is_ok()).await?;
+    }
+    Ok(())
+}
+
+fn read_folder(folder: &Path) -> Result<Vec<String>> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "yaml") {
+            sources.push(fs::read_to_string(path)?);
+        }
+    }
+    Ok(sources)
+}

@@ -1,0 +1,54 @@
+//! Watch events, and the Status in which the server explains a failure.
+
+use model::meta::Meta;
+use model::text::Text;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::{Decode, DecodeError, Unreadable};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Status {
+    pub code: u16,
+    #[serde(default)]
+    pub message: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Event<T> {
+    /// Added or modified.
+    Put(T),
+    Deleted(Meta),
+    /// With the version that the watch has reached.
+    Unreadable(Unreadable, Text),
+    Bookmark(Text),
+    Error(Status),
+}
+
+#[derive(Deserialize)]
+struct Frame<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    #[serde(borrow)]
+    object: &'a RawValue,
+}
+
+impl<T: Decode> Event<T> {
+    pub fn from_json(text: &str) -> Result<Self, DecodeError> {
+        let frame: Frame<'_> = serde_json::from_slice(text.as_bytes())?;
+        let object = frame.object.get().as_bytes();
+        Ok(match frame.kind {
+            "ADDED" | "MODIFIED" => match T::from_json(object) {
+                Ok(object) => Self::Put(object),
+                Err(reason) => {
+                    let meta = Meta::from_json(object)?;
+                    Self::Unreadable(Unreadable { name: meta.name, reason }, meta.resource_version)
+                }
+            },
+            "DELETED" => Self::Deleted(Meta::from_json(object)?),
+            "BOOKMARK" => Self::Bookmark(Meta::from_json(object)?.resource_version),
+            "ERROR" => Self::Error(serde_json::from_slice(object)?),
+            other => return Err(DecodeError(format!("unknown event type {other:?}"))),
+        })
+    }
+}

@@ -1,0 +1,39 @@
+//! The API server's JSON and protobuf, decoded into the model's slim objects. Unused fields are dropped on arrival.
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
+
+mod event;
+mod intern;
+mod list;
+mod shapes;
+mod yaml;
+
+use thiserror::Error;
+
+pub use event::{Event, Status};
+pub use list::{Encoding, List, ListReader, Unreadable};
+pub use yaml::without_managed_fields;
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("{0}")]
+pub struct DecodeError(pub String);
+
+impl From<serde_json::Error> for DecodeError {
+    fn from(error: serde_json::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<prost::DecodeError> for DecodeError {
+    fn from(error: prost::DecodeError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+pub trait Decode: Sized {
+    fn from_json(bytes: &[u8]) -> Result<Self, DecodeError>;
+
+    /// Reads the bare message, as it stands in a list.
+    fn from_protobuf(_: &[u8]) -> Result<Self, DecodeError> {
+        Err(DecodeError("this kind is read from JSON only".into()))
+    }
+}

@@ -1,0 +1,81 @@
+//! Reads a list as it arrives, holding one undecoded item at a time.
+
+mod json;
+mod protobuf;
+
+use std::sync::Arc;
+
+use model::meta::Meta;
+use model::text::Text;
+
+use crate::{Decode, DecodeError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Json,
+    Protobuf,
+}
+
+/// An object that could not be decoded. The rest of its list is still good.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub name: Text,
+    pub reason: DecodeError,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct List<T> {
+    pub items: Vec<Arc<T>>,
+    pub unreadable: Vec<Unreadable>,
+    pub resource_version: Text,
+}
+
+trait Splitter {
+    /// Hands over each item that the chunk completes.
+    fn push(&mut self, chunk: &[u8], on_item: &mut dyn FnMut(&[u8])) -> Result<(), DecodeError>;
+
+    /// The list's resource version, if the list came whole.
+    fn finish(&self) -> Result<Text, DecodeError>;
+}
+
+pub struct ListReader<T> {
+    encoding: Encoding,
+    splitter: Box<dyn Splitter>,
+    items: Vec<Arc<T>>,
+    unreadable: Vec<Unreadable>,
+}
+
+fn decode<T: Decode>(encoding: Encoding, bytes: &[u8]) -> Result<T, DecodeError> {
+    match encoding {
+        Encoding::Json => T::from_json(bytes),
+        Encoding::Protobuf => T::from_protobuf(bytes),
+    }
+}
+
+fn cut_short() -> DecodeError {
+    DecodeError("the list was cut short".into())
+}
+
+impl<T: Decode> ListReader<T> {
+    pub fn new(encoding: Encoding) -> Self {
+        let splitter: Box<dyn Splitter> = match encoding {
+            Encoding::Json => Box::<json::JsonSplitter>::default(),
+            Encoding::Protobuf => Box::<protobuf::ProtobufSplitter>::default(),
+        };
+        Self { encoding, splitter, items: Vec::new(), unreadable: Vec::new() }
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) -> Result<(), DecodeError> {
+        self.splitter.push(chunk, &mut |bytes| match decode(self.encoding, bytes) {
+            Ok(item) => self.items.push(Arc::new(item)),
+            Err(reason) => {
+                let name = decode::<Meta>(self.encoding, bytes).unwrap_or_default().name;
+                self.unreadable.push(Unreadable { name, reason });
+            }
+        })
+    }
+
+    pub fn finish(self) -> Result<List<T>, DecodeError> {
+        Ok(List { resource_version: self.splitter.finish()?, items: self.items, unreadable: self.unreadable })
+    }
+}

@@ -1,0 +1,106 @@
+//! Services and claims, as far as quotas count them.
+
+use model::usage::{Claim, Service};
+use serde::Deserialize;
+
+use super::common::{AmountEntry, ObjectMeta, amount, entries, meta, nullable};
+use crate::DecodeError;
+use crate::intern::intern;
+
+decode!(Service, json: ServiceShape);
+decode!(Claim, json: ClaimShape);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ServiceShape {
+    metadata: Option<ObjectMeta>,
+    spec: ServiceSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ServiceSpec {
+    r#type: String,
+    #[serde(deserialize_with = "nullable")]
+    ports: Vec<Port>,
+    allocate_load_balancer_node_ports: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Port {
+    node_port: u32,
+}
+
+impl ServiceShape {
+    fn into_model(self) -> Result<Service, DecodeError> {
+        Ok(Service {
+            meta: meta(self.metadata)?,
+            kind: intern(&self.spec.r#type),
+            ports: self.spec.ports.len(),
+            ports_with_node_port: self.spec.ports.iter().filter(|port| port.node_port != 0).count(),
+            allocates_node_ports: self.spec.allocate_load_balancer_node_ports.unwrap_or(true),
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClaimShape {
+    metadata: Option<ObjectMeta>,
+    spec: ClaimSpec,
+    status: ClaimStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ClaimSpec {
+    storage_class_name: Option<String>,
+    volume_attributes_class_name: Option<String>,
+    resources: ClaimResources,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClaimResources {
+    #[serde(deserialize_with = "entries")]
+    requests: Vec<AmountEntry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ClaimStatus {
+    #[serde(deserialize_with = "entries")]
+    allocated_resources: Vec<AmountEntry>,
+    current_volume_attributes_class_name: Option<String>,
+    modify_volume_status: Modification,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Modification {
+    target_volume_attributes_class_name: Option<String>,
+}
+
+impl ClaimShape {
+    fn into_model(self) -> Result<Claim, DecodeError> {
+        let Self { metadata, spec, status } = self;
+        let classes = [
+            spec.volume_attributes_class_name,
+            status.current_volume_attributes_class_name,
+            status.modify_volume_status.target_volume_attributes_class_name,
+        ];
+        Ok(Claim {
+            meta: meta(metadata)?,
+            storage_class: intern(&spec.storage_class_name.unwrap_or_default()),
+            requested: amount(&spec.resources.requests, "storage")?,
+            allocated: amount(&status.allocated_resources, "storage")?,
+            attribute_classes: classes
+                .iter()
+                .flatten()
+                .filter(|name| !name.is_empty())
+                .map(|name| intern(name))
+                .collect(),
+        })
+    }
+}

@@ -1,0 +1,109 @@
+use model::node::{Node, NodeState, Readiness, Taint};
+
+use super::common::{AmountEntry, ObjectMeta, Time, amount, entries, meta, nullable, seconds};
+use crate::DecodeError;
+use crate::intern::intern;
+
+decode!(Node, json: NodeShape, protobuf: NodeShape);
+
+shape! {
+    /// Also reads a PartialObjectMetadata, which has neither spec nor status.
+    struct NodeShape {
+        #[prost(message, optional, tag = "1")]
+        metadata: Option<ObjectMeta>,
+        #[prost(message, optional, tag = "2")]
+        spec: Option<Spec>,
+        #[prost(message, optional, tag = "3")]
+        status: Option<Status>,
+    }
+}
+
+shape! {
+    struct Spec {
+        #[prost(bool, tag = "4")]
+        unschedulable: bool,
+        #[prost(message, repeated, tag = "5")]
+        #[serde(deserialize_with = "nullable")]
+        taints: Vec<TaintShape>,
+    }
+}
+
+shape! {
+    struct TaintShape {
+        #[prost(string, tag = "1")]
+        key: String,
+        #[prost(string, tag = "2")]
+        value: String,
+        #[prost(string, tag = "3")]
+        effect: String,
+        #[prost(message, optional, tag = "4")]
+        time_added: Option<Time>,
+    }
+}
+
+shape! {
+    struct Status {
+        #[prost(message, repeated, tag = "2")]
+        #[serde(deserialize_with = "entries")]
+        allocatable: Vec<AmountEntry>,
+        #[prost(message, repeated, tag = "4")]
+        #[serde(deserialize_with = "nullable")]
+        conditions: Vec<Condition>,
+        #[prost(message, optional, tag = "7")]
+        node_info: Option<NodeInfo>,
+    }
+}
+
+shape! {
+    struct Condition {
+        #[prost(string, tag = "1")]
+        r#type: String,
+        #[prost(string, tag = "2")]
+        status: String,
+    }
+}
+
+shape! {
+    struct NodeInfo {
+        #[prost(string, tag = "5")]
+        os_image: String,
+        #[prost(string, tag = "7")]
+        kubelet_version: String,
+    }
+}
+
+impl NodeShape {
+    fn into_model(self) -> Result<Node, DecodeError> {
+        let is_whole = self.spec.is_some() || self.status.is_some();
+        let state = is_whole.then(|| state(self.spec.unwrap_or_default(), self.status.unwrap_or_default()));
+        Ok(Node { meta: meta(self.metadata)?, state })
+    }
+}
+
+fn state(spec: Spec, status: Status) -> NodeState {
+    let ready = status.conditions.iter().find(|condition| condition.r#type == "Ready");
+    // Add-ons report conditions of their own, for which true can mean healthy.
+    let is_trouble = |kind: &str| kind.ends_with("Pressure") || kind == "NetworkUnavailable";
+    let pressures = status.conditions.iter().filter(|each| is_trouble(&each.r#type) && each.status == "True");
+    let taint = |taint: &TaintShape| Taint {
+        key: intern(&taint.key),
+        value: intern(&taint.value),
+        effect: intern(&taint.effect),
+        added: seconds(taint.time_added),
+    };
+    let info = status.node_info.unwrap_or_default();
+    NodeState {
+        readiness: match ready.map(|condition| condition.status.as_str()) {
+            Some("True") => Readiness::Ready,
+            Some("False") => Readiness::NotReady,
+            _ => Readiness::Unknown,
+        },
+        cordoned: spec.unschedulable,
+        taints: spec.taints.iter().map(taint).collect(),
+        pressures: pressures.map(|condition| intern(&condition.r#type)).collect(),
+        kubelet_version: intern(&info.kubelet_version),
+        os_image: intern(&info.os_image),
+        allocatable_cpu: amount(&status.allocatable, "cpu").ok().flatten(),
+        allocatable_memory: amount(&status.allocatable, "memory").ok().flatten(),
+    }
+}
