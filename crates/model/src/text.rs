@@ -1,6 +1,7 @@
 //! Shared strings, and how text, counts and ages are written for people.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -74,4 +75,17 @@ pub fn age(seconds: i64) -> String {
         s @ ..172_800 => format!("{}h", s / 3_600),
         s => format!("{}d", s / 86_400),
     }
+}
+
+/// Orders as people do: without regard to case, and `node-2` before `node-10`.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let shared = a.iter().zip(b).take_while(|(x, y)| x.eq_ignore_ascii_case(y)).count();
+    let ((head, a_rest), (_, b_rest)) = (a.split_at(shared), b.split_at(shared));
+    let digits = |rest: &[u8]| rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (a_digits, b_digits) = (digits(a_rest), digits(b_rest));
+    let is_in_number = head.last().is_some_and(u8::is_ascii_digit) || (a_digits > 0 && b_digits > 0);
+    let by_number_length = if is_in_number { a_digits.cmp(&b_digits) } else { Ordering::Equal };
+    let first = |rest: &[u8]| rest.first().map(u8::to_ascii_lowercase);
+    by_number_length.then_with(|| first(a_rest).cmp(&first(b_rest)))
 }

@@ -15,6 +15,8 @@ pub struct Draft {
     wanted: BTreeMap<Field, Value>,
     /// What each object, by uid, held when the user first touched the field.
     seen: BTreeMap<Field, FxHashMap<Text, Value>>,
+    /// Fields, with the object's uid, where the user chose someone else's value over their own.
+    conceded: BTreeSet<(Field, Text)>,
 }
 
 /// A field that someone else changed after the user touched it.
@@ -78,12 +80,14 @@ impl Draft {
 
     pub fn stage(&mut self, field: Field, value: Value, objects: &[Object]) {
         self.touch(&field, objects);
+        self.conceded.retain(|(conceded, _)| *conceded != field);
         self.wanted.insert(field, value);
     }
 
     pub fn revert(&mut self, field: &Field) {
         self.wanted.remove(field);
         self.seen.remove(field);
+        self.conceded.retain(|(conceded, _)| conceded != field);
     }
 
     /// Forgets a field that the user has left as they found it, so that others may change it freely.
@@ -102,6 +106,20 @@ impl Draft {
     pub fn overrule(&mut self, conflict: &Conflict) {
         let seen = self.seen.entry(conflict.edit.field.clone()).or_default();
         seen.insert(conflict.target.uid.clone(), conflict.theirs.clone());
+    }
+
+    /// The user lets the other value stand on that object.
+    pub fn concede(&mut self, conflict: &Conflict) {
+        let field = &conflict.edit.field;
+        if self.seen.get(field).is_some_and(|seen| seen.len() > 1) {
+            self.conceded.insert((field.clone(), conflict.target.uid.clone()));
+        } else {
+            self.revert(field);
+        }
+    }
+
+    fn would_change(&self, field: &Field, wanted: &Value, object: &Object) -> bool {
+        field.read(object) != *wanted && !self.conceded.contains(&(field.clone(), object.meta().uid.clone()))
     }
 
     /// Forgets the edits that were applied, and keeps any staged since.
@@ -124,11 +142,8 @@ impl Draft {
         }
         for object in objects {
             let mut edits = Vec::new();
-            for (field, after) in &self.wanted {
+            for (field, after) in self.wanted.iter().filter(|(field, after)| self.would_change(field, after, object)) {
                 let now = field.read(object);
-                if now == *after {
-                    continue;
-                }
                 let before = self.seen.get(field).and_then(|seen| seen.get(&object.meta().uid)).unwrap_or(&now);
                 let edit = Edit { field: field.clone(), before: before.clone(), after: after.clone() };
                 if edit.before != now {
@@ -159,9 +174,8 @@ impl Draft {
         let row = |key: &Text| {
             let (field, values) = (Field::new(space, key.clone()), values.get(key).unwrap_or(&none));
             let holders: usize = values.values().sum();
-            let staged = self.wanted.get(&field).map(|wanted| match wanted {
-                Some(value) => (wanted.clone(), objects.len() - values.get(value).unwrap_or(&0)),
-                None => (None, holders),
+            let staged = self.wanted.get(&field).map(|wanted| {
+                (wanted.clone(), objects.iter().filter(|object| self.would_change(&field, wanted, object)).count())
             });
             let shared = values.keys().next().filter(|_| values.len() == 1).map(|&value| value.clone());
             Row {

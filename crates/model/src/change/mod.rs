@@ -6,6 +6,8 @@ mod line_breaks;
 mod patch;
 mod typed;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::meta::HasMeta;
@@ -47,6 +49,19 @@ pub enum Fit {
     Conflicts,
     /// The name now belongs to another object.
     Replaced,
+}
+
+impl Change {
+    /// Each field once, with the number of objects that change. Where their values before differ, it has none.
+    pub fn distinct_edits(&self) -> Vec<(Edit, usize)> {
+        let mut distinct: BTreeMap<(&Field, &Value), (Edit, usize)> = BTreeMap::new();
+        for edit in self.objects.iter().flat_map(|object| &object.edits) {
+            let (first, count) = distinct.entry((&edit.field, &edit.after)).or_insert_with(|| (edit.clone(), 0));
+            first.before.take_if(|before| Some(&*before) != edit.before.as_ref());
+            *count += 1;
+        }
+        distinct.into_values().collect()
+    }
 }
 
 impl ObjectChange {

@@ -4,5 +4,6 @@ mod quantity;
 mod quota;
 mod selector;
 mod support;
+mod text;
 mod typed;
 mod validate;

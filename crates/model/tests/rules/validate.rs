@@ -1,5 +1,4 @@
 use model::meta::Space;
-use model::text::reveal;
 use model::validate;
 use proptest::prelude::*;
 
@@ -36,11 +35,6 @@ fn a_refusal_names_its_rule() {
     assert!(reason("-x").contains("start and end with a letter or digit"));
     assert!(reason(&"a".repeat(64)).contains("at most 63 characters; this has 64"));
     assert!(reason("a\u{200b}b").contains("invisible character U+200B"));
-}
-
-#[test]
-fn hidden_characters_are_spelled_out() {
-    assert_eq!(reveal("a\u{202e}b\n"), "a⟨U+202E⟩b↵");
 }
 
 proptest! {

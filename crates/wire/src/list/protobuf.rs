@@ -38,11 +38,17 @@ struct ListMeta {
     resource_version: String,
 }
 
-/// A field's number and length, and what follows them. None if the header has not all arrived.
-fn header(bytes: &[u8]) -> Result<Option<(u32, u64, &[u8])>, DecodeError> {
+struct Header<'a> {
+    field: u32,
+    length: u64,
+    rest: &'a [u8],
+}
+
+/// None if the header has not all arrived.
+fn header(bytes: &[u8]) -> Result<Option<Header<'_>>, DecodeError> {
     let mut rest = bytes;
     match decode_key(&mut rest).and_then(|key| Ok((key, decode_varint(&mut rest)?))) {
-        Ok(((field, WireType::LengthDelimited), length)) => Ok(Some((field, length, rest))),
+        Ok(((field, WireType::LengthDelimited), length)) => Ok(Some(Header { field, length, rest })),
         Err(_) if bytes.len() < HEADER_LIMIT => Ok(None),
         _ => Err(not_a_list()),
     }
@@ -60,7 +66,7 @@ impl ProtobufSplitter {
             self.place = Place::BeforeList;
             return if magic == MAGIC { Ok(Some(rest)) } else { Err(not_a_list()) };
         }
-        let Some((field, length, rest)) = header(bytes)? else { return Ok(None) };
+        let Some(Header { field, length, rest }) = header(bytes)? else { return Ok(None) };
         let in_list = |remaining| if remaining == 0 { Place::AfterList } else { Place::InList { remaining } };
         if self.place == Place::BeforeList && field == 2 {
             self.place = in_list(length);

@@ -1,0 +1,56 @@
+# Every recipe runs with the toolchain that scripts/toolchain.sh installs. See the README.
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/shiftmeter
+TOOLS := $(CACHE)/env
+RUN := env PATH="$(TOOLS)/bin:$(PATH)"
+BIN := $(or $(CARGO_TARGET_DIR),target)/debug
+SOURCES := Cargo.toml Cargo.lock Trunk.toml index.html \
+	$(shell find .cargo src style public crates/model/src crates/wire/src)
+
+.PHONY: demo serve dist test lint test-native test-browser bench screenshots toolchain native browser
+.NOTPARALLEL:
+
+demo: dist native
+	@exec $(RUN) $(BIN)/shiftmeter-sandbox $(ARGS)
+
+# The toolchain comes last on PATH here, so that the user's own oc or kubectl is the one used.
+serve: dist
+	@echo "Building the launcher" >&2
+	@$(RUN) cargo build --locked --package launcher
+	@exec env PATH="$(PATH):$(TOOLS)/bin" $(BIN)/shiftmeter-serve $(ARGS)
+
+dist: dist/index.html
+
+dist/index.html: $(SOURCES) | toolchain
+	@echo "Building the console" >&2
+	@$(RUN) cargo fetch --locked
+	@$(RUN) NO_COLOR=true trunk build --release --locked --offline
+
+native: toolchain
+	@echo "Building the sandbox and the launcher" >&2
+	@$(RUN) cargo build --locked --workspace --exclude shiftmeter
+
+toolchain:
+	@scripts/toolchain.sh "$(TOOLS)"
+
+node_modules/.package-lock.json: package-lock.json | toolchain
+	$(RUN) npm ci
+
+browser: node_modules/.package-lock.json
+	@$(RUN) scripts/browser.sh
+
+test: lint test-native test-browser
+
+lint: node_modules/.package-lock.json toolchain
+	@$(RUN) scripts/lint.sh
+
+test-native: toolchain
+	$(RUN) cargo test --locked --workspace
+
+test-browser: dist native browser
+	$(RUN) npx playwright test $(ARGS)
+
+bench: dist native browser
+	@$(RUN) node tests/bench/main.js $(ARGS)
+
+screenshots: dist native browser
+	@$(RUN) node tests/screenshots.js

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+set -euxo pipefail
+cd "$(dirname "$0")/.."
+
+cargo fmt --all --check
+cargo clippy --locked --workspace --all-targets -- --deny warnings
+shellcheck scripts/*.sh .ci/run
+for file in deploy/*Caddyfile; do
+  caddy fmt "$file" | diff "$file" -
+done
+npx eslint --max-warnings 0 .
+npx stylelint 'style/*.css'
+npx html-validate index.html
+npx tsc

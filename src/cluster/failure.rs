@@ -1,0 +1,47 @@
+//! Why a request failed, in a sentence.
+
+use std::time::Duration;
+
+use thiserror::Error;
+
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum Failure {
+    #[error("The server could not be reached.")]
+    Unreachable,
+    /// The API server's own answer.
+    #[error("{message}")]
+    Refused { code: u16, message: String, retry_after: Option<Duration> },
+    /// An answer that is no Status: a proxy's, or the server's for a group that it does not have.
+    #[error("The server answered {code}. {text}")]
+    Http { code: u16, text: String, retry_after: Option<Duration> },
+    #[error("The server’s answer could not be read: {0}.")]
+    Unreadable(#[from] wire::DecodeError),
+}
+
+impl Failure {
+    pub fn code(&self) -> Option<u16> {
+        match self {
+            Self::Refused { code, .. } | Self::Http { code, .. } => Some(*code),
+            Self::Unreachable | Self::Unreadable(_) => None,
+        }
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Refused { retry_after, .. } | Self::Http { retry_after, .. } => *retry_after,
+            Self::Unreachable | Self::Unreadable(_) => None,
+        }
+    }
+}
+
+impl From<wire::Status> for Failure {
+    fn from(status: wire::Status) -> Self {
+        Self::Refused { code: status.code, message: status.message, retry_after: None }
+    }
+}
+
+impl From<wasm_bindgen::JsValue> for Failure {
+    fn from(_: wasm_bindgen::JsValue) -> Self {
+        Self::Unreachable
+    }
+}

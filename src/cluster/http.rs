@@ -1,0 +1,114 @@
+//! Requests. Dropping one, or its response, aborts it.
+
+use std::time::Duration;
+
+use futures::future::{Either, select};
+use gloo_timers::future::sleep;
+use js_sys::{Promise, Uint8Array};
+use leptos::prelude::window;
+use model::text::shorten;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AbortController, Headers, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestInit,
+};
+
+use super::Failure;
+
+pub const JSON: &str = "application/json";
+/// A little longer than the API server's own limit on a request.
+const SILENCE_LIMIT: Duration = Duration::from_secs(65);
+
+pub struct Request {
+    url: String,
+    options: RequestInit,
+    headers: Vec<(&'static str, &'static str)>,
+}
+
+struct Abort(AbortController);
+
+impl Drop for Abort {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+pub struct Response {
+    inner: web_sys::Response,
+    _abort: Abort,
+}
+
+async fn settle<T: JsCast>(promise: Promise) -> Result<T, Failure> {
+    match select(JsFuture::from(promise), sleep(SILENCE_LIMIT)).await {
+        Either::Left((value, _)) => Ok(value?.unchecked_into()),
+        Either::Right(_) => Err(Failure::Unreachable),
+    }
+}
+
+impl Request {
+    /// One of the console's own files.
+    pub fn file(url: &str) -> Self {
+        Self { url: url.into(), options: RequestInit::new(), headers: Vec::new() }
+    }
+
+    pub fn get(url: String, accept: &'static str) -> Self {
+        let options = RequestInit::new();
+        // Keeps cluster data out of the browser's disk cache.
+        options.set_cache(RequestCache::NoStore);
+        Self { url, options, headers: vec![("Accept", accept)] }
+    }
+
+    pub fn with_body(method: &str, url: String, body: &serde_json::Value) -> Self {
+        let mut request = Self::get(url, JSON);
+        request.options.set_method(method);
+        request.options.set_body(&body.to_string().into());
+        request.headers.push(("Content-Type", if method == "PATCH" { "application/merge-patch+json" } else { JSON }));
+        request
+    }
+
+    /// Any status but success is a failure.
+    pub async fn send(self) -> Result<Response, Failure> {
+        let (abort, headers) = (Abort(AbortController::new()?), Headers::new()?);
+        self.headers.iter().try_for_each(|(name, value)| headers.set(name, value))?;
+        self.options.set_headers(&headers);
+        self.options.set_signal(Some(&abort.0.signal()));
+        let inner = settle(window().fetch_with_str_and_init(&self.url, &self.options)).await?;
+        let response = Response { inner, _abort: abort };
+        if response.inner.ok() { Ok(response) } else { Err(response.into_failure().await) }
+    }
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> String {
+        self.inner.headers().get(name).ok().flatten().unwrap_or_default()
+    }
+
+    pub async fn text(&self) -> Result<String, Failure> {
+        Ok(settle::<JsValue>(self.inner.text()?).await?.as_string().unwrap_or_default())
+    }
+
+    pub fn chunks(&self) -> Result<Chunks, Failure> {
+        Ok(Chunks(self.inner.body().ok_or(Failure::Unreachable)?.get_reader().unchecked_into()))
+    }
+
+    async fn into_failure(self) -> Failure {
+        let (code, text) = (self.inner.status(), self.text().await.unwrap_or_default());
+        let retry_after = self.header("Retry-After").parse().ok().map(Duration::from_secs);
+        match serde_json::from_slice::<wire::Status>(text.as_bytes()) {
+            Ok(status) => Failure::Refused { code, message: status.message, retry_after },
+            Err(_) if self.header("Content-Type").contains("html") => {
+                Failure::Http { code, text: String::new(), retry_after }
+            }
+            Err(_) => Failure::Http { code, text: shorten(text.trim(), 300).into(), retry_after },
+        }
+    }
+}
+
+pub struct Chunks(ReadableStreamDefaultReader);
+
+impl Chunks {
+    pub async fn next(&self) -> Result<Option<Uint8Array>, Failure> {
+        let read: ReadableStreamReadResult = settle(self.0.read()).await?;
+        Ok(read.get_value().dyn_into().ok())
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads a list as it arrives, leaving the page free meanwhile.
+
+use std::time::Duration;
+
+use wire::{Decode, Encoding, List, ListReader};
+
+use super::http::Request;
+use super::{Api, Failure};
+use crate::browser::{Stopwatch, yield_to_browser};
+
+const WORK_BETWEEN_PAUSES: Duration = Duration::from_millis(10);
+const SLICE_BYTES: u32 = 128 * 1024;
+
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Whole,
+    MetadataOnly,
+}
+
+#[derive(Clone, Copy)]
+pub enum Recency {
+    /// From the server's cache, which is quick but may lag. A watch from its version catches up.
+    Cached,
+    Latest,
+}
+
+impl Api {
+    pub(super) async fn list<T: Decode>(
+        self,
+        path: &str,
+        detail: Detail,
+        recency: Recency,
+    ) -> Result<List<T>, Failure> {
+        // Custom resources have no protobuf, and answer in JSON.
+        let accept = match detail {
+            Detail::Whole => "application/vnd.kubernetes.protobuf,application/json",
+            Detail::MetadataOnly => {
+                "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+            }
+        };
+        let query = match recency {
+            Recency::Cached => "resourceVersion=0",
+            Recency::Latest => "",
+        };
+        let response = Request::get(self.url(path, query), accept).send().await?;
+        let is_protobuf = response.header("Content-Type").contains("protobuf");
+        let mut reader = ListReader::new(if is_protobuf { Encoding::Protobuf } else { Encoding::Json });
+
+        let chunks = response.chunks()?;
+        let mut working = Stopwatch::start();
+        while let Some(chunk) = chunks.next().await? {
+            for start in (0..chunk.length()).step_by(SLICE_BYTES as usize) {
+                reader.push(&chunk.subarray(start, start + SLICE_BYTES).to_vec())?;
+                if working.elapsed() > WORK_BETWEEN_PAUSES {
+                    yield_to_browser().await;
+                    working = Stopwatch::start();
+                }
+            }
+        }
+        Ok(reader.finish()?)
+    }
+}

@@ -1,0 +1,117 @@
+//! Writes a change without losing anyone's work.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use futures::{StreamExt, stream};
+use leptos::prelude::untrack;
+use model::change::{Change, Fit, ObjectChange};
+use model::meta::HasMeta;
+use model::object::Object;
+
+use super::backoff::Backoff;
+use super::http::Request;
+use super::paths::object_path;
+use super::read::object_from;
+use super::{Api, Failure};
+use crate::store::Store;
+
+const ATTEMPTS: usize = 12;
+/// What a browser allows to one host over HTTP/1.1.
+const WRITES_AT_ONCE: usize = 6;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Outcome {
+    #[error("Applied.")]
+    Applied,
+    #[error("The server accepted the change, but stored something else.")]
+    Altered,
+    #[error("Someone else changed the same key first.")]
+    Conflict,
+    #[error("It has been deleted.")]
+    Gone,
+    #[error("It has been deleted, and another made under its name.")]
+    Replaced,
+    #[error("{0}")]
+    Refused(Failure),
+    #[error("No answer came, so the change may or may not have been made. {0}")]
+    Unknown(Failure),
+}
+
+impl Api {
+    /// Writes the objects a few at a time. `report` hears of each, and may stop those not yet begun.
+    pub async fn write_all(
+        self,
+        store: Store,
+        change: &Change,
+        report: impl Fn(&ObjectChange, Outcome) -> ControlFlow<()>,
+    ) {
+        let is_stopped = Cell::new(false);
+        let write = async |change: &ObjectChange| {
+            let outcome = match untrack(|| store.get(change.target.kind, &change.target.name)) {
+                Some(known) => self.write(store, change, known).await,
+                None => Outcome::Gone,
+            };
+            if report(change, outcome).is_break() {
+                is_stopped.set(true);
+            }
+        };
+        let waiting = change.objects.iter().take_while(|_| !is_stopped.get());
+        stream::iter(waiting).for_each_concurrent(WRITES_AT_ONCE, write).await;
+        change.objects.iter().for_each(|change| store.announce(change.target.kind));
+    }
+
+    /// Patches the object, starting from the version `known`. All that is learnt on the way goes to the store.
+    async fn write(self, store: Store, change: &ObjectChange, mut known: Object) -> Outcome {
+        let mut backoff = Backoff::new(Duration::from_millis(10), Duration::from_secs(1));
+        let mut last_failure = Failure::Unreachable;
+        for _ in 0..ATTEMPTS {
+            match change.fit(&known) {
+                Fit::Applies => {}
+                Fit::AlreadyDone => return Outcome::Applied,
+                Fit::Conflicts => return Outcome::Conflict,
+                Fit::Replaced => return Outcome::Replaced,
+            }
+            let patch = Request::with_body("PATCH", self.patch_url(change), &change.merge_patch(&known));
+            last_failure = match object_from(patch, change.target.kind).await {
+                Ok(stored) => {
+                    store.learn(&stored);
+                    return if change.fit(&stored) == Fit::AlreadyDone { Outcome::Applied } else { Outcome::Altered };
+                }
+                Err(failure) => failure,
+            };
+            let was_answered = match last_failure.code() {
+                Some(429) => {
+                    backoff.wait(Some(&last_failure)).await;
+                    continue;
+                }
+                // The version is stale, the object has gone, or the uid is another's.
+                Some(404 | 409 | 422) => true,
+                None | Some(500..) => false,
+                Some(_) => return Outcome::Refused(last_failure),
+            };
+            backoff.wait(Some(&last_failure)).await;
+            let fresh = match self.read(&change.target).await {
+                Ok(fresh) => fresh,
+                Err(Failure::Refused { code: 404, .. }) => {
+                    store.forget(&change.target);
+                    return Outcome::Gone;
+                }
+                Err(failure) if was_answered => return Outcome::Refused(failure),
+                Err(_) => return Outcome::Unknown(last_failure),
+            };
+            store.learn(&fresh);
+            // Nothing has moved, so the same patch would meet the same refusal.
+            if fresh.meta().resource_version == known.meta().resource_version {
+                break;
+            }
+            known = fresh;
+        }
+        Outcome::Refused(last_failure)
+    }
+
+    fn patch_url(self, change: &ObjectChange) -> String {
+        self.url(&object_path(&change.target), "fieldManager=shiftmeter&fieldValidation=Strict")
+    }
+}

@@ -1,0 +1,95 @@
+//! Keeps the route in step with the address bar, and asks before a draft is left behind.
+
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use crate::route::Route;
+
+/// What to do with the user's answer to "discard the draft?".
+pub type Question = std::sync::Arc<dyn Fn(bool) + Send + Sync>;
+
+#[derive(Clone, Copy)]
+pub struct Navigation {
+    route: RwSignal<Route>,
+    pub has_draft: RwSignal<bool>,
+    pub question: RwSignal<Option<Question>>,
+}
+
+fn in_address_bar() -> Route {
+    Route::parse(&window().location().hash().unwrap_or_default())
+}
+
+fn record(route: &Route, as_new_entry: bool) {
+    let write =
+        if as_new_entry { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
+    _ = window().history().and_then(|history| write(&history, &JsValue::NULL, "", Some(&route.href())));
+}
+
+impl Navigation {
+    pub fn start() -> Self {
+        let navigation = Self {
+            route: RwSignal::new(in_address_bar()),
+            has_draft: RwSignal::new(false),
+            question: RwSignal::new(None),
+        };
+        window_event_listener(ev::hashchange, move |_| navigation.follow_address_bar());
+        window_event_listener(ev::beforeunload, move |event| {
+            if navigation.has_draft.get_untracked() {
+                event.prevent_default();
+            }
+        });
+        navigation
+    }
+
+    pub fn route(self) -> Route {
+        self.route.get()
+    }
+
+    /// One part of the route, which notifies only when that part changes.
+    pub fn part<T: PartialEq + Send + Sync + 'static>(self, pick: fn(&Route) -> T) -> Memo<T> {
+        Memo::new(move |_| self.route.with(pick))
+    }
+
+    /// Goes somewhere that Back returns from.
+    pub fn go(self, route: Route) {
+        if self.route.with_untracked(|current| *current != route) {
+            self.before_reaching(&route.clone(), move |may_leave| {
+                if may_leave {
+                    record(&route, true);
+                    self.route.set(route.clone());
+                }
+            });
+        }
+    }
+
+    /// Changes the view in place, with no entry in the history.
+    pub fn adjust(self, change: impl FnOnce(&mut Route)) {
+        self.route.update(change);
+        self.route.with_untracked(|route| record(route, false));
+    }
+
+    /// Tells `then` whether it may close the panel: at once if there is no draft, else when the user has said.
+    pub fn before_leaving(self, then: impl Fn(bool) + Send + Sync + 'static) {
+        if self.has_draft.get_untracked() { self.question.set(Some(std::sync::Arc::new(then))) } else { then(true) }
+    }
+
+    fn before_reaching(self, route: &Route, then: impl Fn(bool) + Send + Sync + 'static) {
+        if self.route.with_untracked(|current| current.has_same_panel(route)) {
+            then(true)
+        } else {
+            self.before_leaving(then)
+        }
+    }
+
+    fn follow_address_bar(self) {
+        let route = in_address_bar();
+        self.before_reaching(&route.clone(), move |may_leave| {
+            if may_leave {
+                self.route.set(route.clone())
+            } else {
+                self.route.with_untracked(|current| record(current, true))
+            }
+        });
+    }
+}

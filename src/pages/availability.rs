@@ -1,0 +1,92 @@
+//! The words for data that is late, forbidden, not installed, unreadable or stale.
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::text::{age, counted};
+
+use crate::store::{Freshness, Load, Store};
+use crate::widgets::message::{Tone, empty, notice, skeleton, status};
+use crate::widgets::table::{Cell, Progress};
+use crate::widgets::text::code;
+
+const FOLLOWED: [Kind; 4] = [Kind::Node, Kind::Project, Kind::Quota, Kind::Pod];
+
+/// What stands in for objects that are not here. Nothing when they are.
+pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {
+    let noun = kind.noun();
+    Some(match load {
+        Load::NamesOnly | Load::Complete => return None,
+        Load::Loading => skeleton(10),
+        Load::Forbidden(reason) => empty(format!("You are not permitted to list {noun}s"), reason.clone()),
+        Load::Failed(reason) => empty(format!("The {noun}s could not be loaded"), format!("{reason} Trying again.")),
+        Load::NotInstalled if kind == Kind::Quota => empty(
+            "This cluster has no ClusterResourceQuotas",
+            "They are part of OpenShift, and this server does not have the quota.openshift.io API installed. \
+             Nodes and projects work without it.",
+        ),
+        Load::NotInstalled => {
+            empty("There is no Kubernetes API here", "Check the proxy, and apiBase in the console’s config.json.")
+        }
+    })
+}
+
+/// The same, for a cell that depends on another kind.
+pub fn absent_cell(load: &Load) -> Option<Cell> {
+    match load {
+        Load::NamesOnly | Load::Complete => None,
+        Load::Loading | Load::Failed(_) => Some(Cell::Pending),
+        Load::Forbidden(_) => Some(Cell::Status(Tone::Quiet, "Not permitted".into())),
+        Load::NotInstalled => Some(Cell::Status(Tone::Quiet, "Not installed".into())),
+    }
+}
+
+/// For a table of one kind, whose columns also draw on others.
+pub fn progress(store: Store, kind: Kind, others: &[Kind]) -> Progress {
+    match store.load(kind) {
+        Load::Loading | Load::Failed(_) => Progress::RowsArriving,
+        Load::NamesOnly => Progress::ColumnsArriving,
+        _ if others.iter().any(|other| store.load(*other).is_arriving()) => Progress::ColumnsArriving,
+        _ => Progress::Done,
+    }
+}
+
+pub fn unreadable_notice(store: Store, kind: Kind) -> impl IntoView {
+    move || {
+        let unreadable = store.unreadable(kind);
+        let line = |each: &wire::Unreadable| view! { <div>{code(&each.name)} ": " {each.reason.to_string()}</div> };
+        let title = format!("{} could not be read, and left out", counted(unreadable.len(), kind.noun()));
+        (!unreadable.is_empty()).then(|| notice(Tone::Warn, title, unreadable.iter().take(3).map(line).collect_view()))
+    }
+}
+
+/// That of the collection which is furthest behind.
+fn worst_freshness(store: Store) -> Freshness {
+    let rank = |freshness: &Freshness| match freshness {
+        Freshness::Stale { since, .. } => (0, *since),
+        Freshness::Polled { at } => (1, *at),
+        Freshness::Live => (2, 0),
+    };
+    FOLLOWED.map(|kind| store.freshness(kind)).into_iter().min_by_key(rank).unwrap_or(Freshness::Live)
+}
+
+pub fn connection(store: Store) -> impl IntoView {
+    let loads = move || FOLLOWED.map(|kind| store.load(kind));
+    move || match worst_freshness(store) {
+        Freshness::Stale { since, .. } => status(Tone::Warn, format!("Stale, {} old", age(store.now.get() - since))),
+        Freshness::Polled { at } => status(Tone::Quiet, format!("Polling, {} old", age(store.now.get() - at))),
+        Freshness::Live if loads().iter().any(|load| matches!(load, Load::Failed(_))) => status(Tone::Warn, "Retrying"),
+        Freshness::Live if loads().iter().all(|load| *load == Load::Loading) => status(Tone::Quiet, "Connecting"),
+        Freshness::Live => status(Tone::Good, "Live"),
+    }
+}
+
+pub fn stale_banner(store: Store) -> impl IntoView {
+    let banner = move || {
+        let Freshness::Stale { since, reason } = worst_freshness(store) else { return None };
+        let age = move || format!("What you see is {} old.", age(store.now.get() - since));
+        Some(
+            view! { <div class="banner">{status(Tone::Warn, "Reconnecting.")} {reason} <span aria-live="off">{age}</span></div> },
+        )
+    };
+    view! { <div role="status">{banner}</div> }
+}

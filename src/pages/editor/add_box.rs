@@ -1,0 +1,89 @@
+//! The box where pairs are typed or pasted. It is a text area, since an input would drop pasted line breaks.
+
+use leptos::html;
+use leptos::prelude::*;
+use model::meta::Space;
+use model::text::count;
+use web_sys::KeyboardEvent;
+
+use super::Editor;
+use super::suggestions::{Suggestion, suggestions};
+use crate::widgets::text::legible;
+
+pub fn add_box(editor: Editor, space: Space) -> impl IntoView {
+    let entry = editor.entry(space);
+    let area = NodeRef::<html::Textarea>::new();
+    let (all, is_offering) = (suggestions(editor, space), RwSignal::new(false));
+    let offered = Memo::new(move |_| if is_offering.get() { all.get() } else { Vec::new() });
+    let highlighted = RwSignal::<Option<usize>>::new(None);
+    let error = Memo::new(move |_| entry.parsed.get().err().filter(|_| entry.shows_error.get()));
+
+    let set_text = move |text: String| {
+        editor.type_text(space, text);
+        highlighted.set(None);
+        is_offering.set(true);
+    };
+    let on_key = move |event: KeyboardEvent| {
+        let (offers, at) = (offered.get(), highlighted.get());
+        let chosen = at.and_then(|at| offers.get(at));
+        match (&*event.key(), chosen) {
+            _ if event.is_composing() || event.ctrl_key() || event.meta_key() => return,
+            ("Enter" | "Tab", Some(chosen)) => set_text(chosen.completed.clone()),
+            ("Enter", None) if !event.shift_key() => {
+                editor.stage_typed();
+                is_offering.set(false);
+            }
+            ("ArrowDown", _) if !offers.is_empty() => highlighted.set(Some(at.map_or(0, |at| (at + 1) % offers.len()))),
+            ("ArrowUp", Some(_)) => highlighted.set(at.and_then(|at| at.checked_sub(1))),
+            ("Escape", _) if !offers.is_empty() => is_offering.set(false),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let on_blur = move |_| {
+        is_offering.try_set(false);
+        entry.shows_error.try_set(true);
+    };
+    let option = move |(at, Suggestion { shown, completed, holders }): (usize, Suggestion)| {
+        let take = move |event: web_sys::MouseEvent| {
+            // Keeps the focus in the box.
+            event.prevent_default();
+            set_text(completed.clone());
+        };
+        view! {
+            <li role="option" id=format!("suggestion-{at}") aria-selected=move || (highlighted.get() == Some(at)).to_string() on:mousedown=take>
+                <span class="clip">{legible(&shown)}</span>
+                <span class="note">{count(holders)}</span>
+            </li>
+        }
+    };
+    let has_offers = move || !offered.read().is_empty();
+    view! {
+        <div class="add-box">
+            <textarea
+                node_ref=area
+                id="add-pair"
+                rows="1"
+                spellcheck="false"
+                autocapitalize="off"
+                placeholder="key=value, or paste several"
+                aria-label=format!("Add {}", space.noun())
+                aria-autocomplete="list"
+                aria-controls=move || has_offers().then_some("suggestions")
+                aria-activedescendant=move || highlighted.get().filter(|_| has_offers()).map(|at| format!("suggestion-{at}"))
+                aria-invalid=move || error.read().is_some().to_string()
+                aria-describedby=move || error.read().is_some().then_some("add-error")
+                prop:value=entry.text
+                on:input=move |event| set_text(event_target_value(&event))
+                on:keydown=on_key
+                on:blur=on_blur
+            ></textarea>
+            {move || has_offers().then(|| view! {
+                <ul id="suggestions" class="popover" role="listbox" aria-label="In use">
+                    {offered.get().into_iter().enumerate().map(option).collect_view()}
+                </ul>
+            })}
+        </div>
+        {move || error.get().map(|error| view! { <p id="add-error" class="field-error" role="alert">{error.to_string()}</p> })}
+    }
+}

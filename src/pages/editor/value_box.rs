@@ -1,0 +1,73 @@
+//! A value, open for editing in place. Each key stroke is staged.
+
+use leptos::html;
+use leptos::prelude::*;
+use model::change::{Row, keep_line_breaks};
+use model::meta::Space;
+use web_sys::KeyboardEvent;
+
+use super::Editor;
+use crate::widgets::text::legible;
+
+pub fn value_box(
+    editor: Editor,
+    row: Row,
+    problem: Memo<Option<String>>,
+    on_done: impl Fn() + 'static,
+) -> impl IntoView {
+    let staged_before = editor.draft.read_untracked().wanted(&row.field).cloned();
+    let original = staged_before.clone().flatten().or(row.shared).unwrap_or_default();
+    let (space, label) = (row.field.space(), format!("Value of {}", legible(row.field.key())));
+    let text = RwSignal::new(original.to_string());
+    let has_lines = Memo::new(move |_| space == Space::Annotation && text.read().contains('\n'));
+
+    let area = NodeRef::<html::Textarea>::new();
+    Effect::new(move || {
+        if let Some(area) = area.get() {
+            _ = area.focus();
+            if !has_lines.get_untracked() {
+                area.select();
+            }
+        }
+    });
+    let (field, initial) = (row.field.clone(), original.to_string());
+    let on_input = move |event| {
+        let typed = event_target_value(&event);
+        let value = if space == Space::Label { typed.trim().to_owned() } else { keep_line_breaks(&original, &typed) };
+        editor.stage(field.clone(), Some(value.into()));
+        text.set(typed);
+    };
+    let on_key = move |event: KeyboardEvent| {
+        let breaks_line = space == Space::Annotation && (event.shift_key() || has_lines.get());
+        match (&*event.key(), &staged_before) {
+            _ if event.is_composing() => return,
+            ("Enter", _) if !breaks_line => {}
+            ("Escape", Some(value)) => editor.stage(row.field.clone(), value.clone()),
+            ("Escape", None) => editor.revert(&row.field),
+            _ => return,
+        }
+        event.prevent_default();
+        editor.end_editing();
+        on_done();
+    };
+    let hint = move || match (space, has_lines.get()) {
+        (Space::Label, _) => "Enter keeps it, Escape cancels.",
+        (_, false) => "Enter keeps it, Shift+Enter adds a line, Escape cancels.",
+        (_, true) => "Kept as you type. Escape cancels.",
+    };
+    view! {
+        <div class="value-box">
+            <textarea
+                node_ref=area
+                rows="1"
+                spellcheck="false"
+                aria-label=label
+                aria-invalid=move || problem.read().is_some().to_string()
+                prop:value=initial
+                on:input=on_input
+                on:keydown=on_key
+            ></textarea>
+            <p class="hint">{hint}</p>
+        </div>
+    }
+}

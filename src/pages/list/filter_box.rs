@@ -1,0 +1,48 @@
+//! The filter box, whose text lives in the address.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use model::filter::Filter;
+use web_sys::KeyboardEvent;
+
+use crate::pages::Console;
+
+pub fn filter_box(Console { navigation, .. }: Console, placeholder: &'static str) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let shortcut = window_event_listener(ev::keydown, move |event| {
+        let is_typing =
+            event_target::<web_sys::Element>(&event).matches("input:not([type=checkbox]), textarea, select");
+        if event.key() == "/" && is_typing == Ok(false) {
+            event.prevent_default();
+            _ = input.get_untracked().map(|input| input.focus());
+        }
+    });
+    on_cleanup(move || shortcut.remove());
+    let query = navigation.part(|route| route.filter.clone());
+    let set = move |text| navigation.adjust(|route| route.filter = text);
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Escape" && !query.read().is_empty() {
+            event.prevent_default();
+            set(String::new());
+        }
+    };
+    view! {
+        <input
+            node_ref=input
+            type="search"
+            class="filter"
+            aria-label="Filter"
+            placeholder=placeholder
+            spellcheck="false"
+            autocomplete="off"
+            prop:value=query
+            on:input=move |event| set(event_target_value(&event))
+            on:keydown=on_key
+        />
+    }
+}
+
+pub fn explanation(filter: &Filter) -> Option<AnyView> {
+    let Filter::Words { not_a_selector: Some(reason), .. } = filter else { return None };
+    Some(view! { <p class="hint" role="status">{format!("Searched as text, since it is not a label selector. {reason}")}</p> }.into_any())
+}

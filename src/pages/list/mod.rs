@@ -1,0 +1,126 @@
+//! The one list page. A kind supplies its columns, and inherits filtering, sorting and the empty states.
+
+mod column_picker;
+mod columns;
+mod filter_box;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::filter::Filter;
+use model::meta::HasMeta;
+use model::object::Kind;
+use model::text::count;
+
+pub use columns::{age_column, filter_href, label_chip, labels_column, name_column};
+pub use filter_box::filter_box;
+
+use super::{Console, availability};
+use crate::reactive::derived;
+use crate::route::{Route, Section};
+use crate::store::Collection;
+use crate::widgets::message::empty;
+use crate::widgets::table::{Column, Sheet, Table, sorted};
+use crate::widgets::text::link;
+
+pub struct List<T: 'static> {
+    pub kind: Kind,
+    pub collection: Collection<T>,
+    pub columns: Vec<Column<T>>,
+    /// Where the user's own columns go.
+    pub key_columns_at: usize,
+    pub default_sort: &'static str,
+    /// Other kinds that the columns draw on.
+    pub draws_on: &'static [Kind],
+}
+
+/// The sort in the address, or else the default.
+pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 'static) -> Memo<String> {
+    let chosen = console.navigation.part(|route| route.sort.clone());
+    Memo::new(move |_| Some(chosen.get()).filter(|sort| !sort.is_empty()).unwrap_or_else(&default))
+}
+
+pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
+    let List { kind, collection, columns: own_columns, key_columns_at, default_sort, draws_on } = list;
+    let keys = console.navigation.part(|route| route.columns.clone());
+    let columns = derived(move || {
+        let mut columns = own_columns.clone();
+        let keys = keys.get().into_iter().map(|key| columns::key_column(console, kind, key));
+        columns.splice(key_columns_at..key_columns_at, keys);
+        columns
+    });
+    let sort = sort_or(console, move || default_sort.into());
+    let query = console.navigation.part(|route| route.filter.clone());
+    let filter = Memo::new(move |_| Filter::parse(&query.read()));
+    // Sorting comes first, so that typing in the filter does not sort again.
+    let in_order = derived(move || sorted(&collection.objects.read(), &columns.read(), &sort.read()));
+    let rows = derived(move || {
+        let (filter, columns) = (filter.read(), columns.read());
+        let matches = |row: &&Arc<T>| {
+            filter.matches(row.meta(), |is_wanted| columns.iter().any(|each| each.has_text(row, is_wanted)))
+        };
+        in_order.read().iter().filter(matches).cloned().collect()
+    });
+    let sheet = Sheet::new(rows, columns, |row| &row.meta().name);
+    frame(console, Frame { kind, draws_on, sheet, sort, query, filter })
+}
+
+struct Frame {
+    kind: Kind,
+    draws_on: &'static [Kind],
+    sheet: Sheet,
+    sort: Memo<String>,
+    query: Memo<String>,
+    filter: Memo<Filter>,
+}
+
+fn frame(console: Console, Frame { kind, draws_on, sheet, sort, query, filter }: Frame) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let title = Section::of(kind).title();
+    let total = Memo::new(move |_| store.count(kind));
+    let tally = move || {
+        total.get().map(|total| match sheet.count.get() {
+            shown if shown == total => count(total),
+            shown => format!("{} of {}", count(shown), count(total)),
+        })
+    };
+    let when_empty = move || {
+        availability::absence(kind, &store.load(kind)).unwrap_or_else(|| match total.get() {
+            Some(0) => empty(format!("There are no {}s", kind.noun()), "Any that is made will appear here at once."),
+            _ => no_match(kind, &navigation.route(), &filter.read()),
+        })
+    };
+    view! {
+        <section class="page list">
+            <div class="page-head">
+                <h1>{title}</h1>
+                <span class="tally" role="status">{tally}</span>
+                <div class="actions">{column_picker::column_picker(console, kind)}</div>
+            </div>
+            {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")}
+            {move || filter_box::explanation(&filter.read())}
+            {availability::unreadable_notice(store, kind)}
+            <Table
+                label=title
+                sheet
+                progress=Memo::new(move |_| availability::progress(store, kind, draws_on))
+                sort
+                on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
+                open=navigation.part(|route| route.name.clone())
+                filter=query
+                when_empty
+            />
+        </section>
+    }
+    .into_any()
+}
+
+fn no_match(kind: Kind, route: &Route, filter: &Filter) -> AnyView {
+    let with_filter = |filter: String| Route { filter, ..route.clone() }.href();
+    let as_text = matches!(filter, Filter::Selector(_)).then(|| {
+        let quoted = with_filter(format!("\"{}\"", route.filter.trim()));
+        view! { <p>"It was read as a label selector. " {link(quoted, "Search for it as text")}</p> }
+    });
+    let body = view! { {as_text} <p>{link(with_filter(String::new()), "Clear the filter")}</p> };
+    empty(format!("No {} matches this filter", kind.noun()), body)
+}

@@ -1,0 +1,98 @@
+use model::amount::Unit;
+use model::node::{Node, NodeState, Readiness};
+use model::object::Kind;
+use model::quantity::Quantity;
+
+use crate::pages::Console;
+use crate::pages::list::{age_column, label_chip, labels_column, name_column};
+use crate::widgets::message::Tone;
+use crate::widgets::table::{Cell, Chip, Column, Key};
+
+pub fn columns(console: Console) -> Vec<Column<Node>> {
+    let status_cell = |state: &NodeState| {
+        let (tone, text) = condition(state);
+        Cell::Status(tone, text)
+    };
+    let status_key = |state: &NodeState| {
+        let (tone, text) = condition(state);
+        Key::Ranked(tone as u8, text.into())
+    };
+    let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
+    vec![
+        name_column(console, (280, 3)),
+        of_state("status", "Status", (112, 1), status_cell, status_key).searched(),
+        roles(console),
+        of_state("version", "Version", (88, 0), |state| Cell::text(Some(&state.kubelet_version)), version_key)
+            .searched(),
+        allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu),
+        allocatable("memory", "Memory", 100, Unit::Bytes, |state| state.allocatable_memory),
+        of_state("taints", "Taints", (130, 2), taints_cell, taints_key).searched(),
+        age_column(console),
+        labels_column(console, Kind::Node),
+    ]
+}
+
+/// All that is wrong with a node, worst first, or "Ready".
+pub fn condition(state: &NodeState) -> (Tone, String) {
+    let unready = match state.readiness {
+        Readiness::Ready => None,
+        Readiness::NotReady => Some("Not ready"),
+        Readiness::Unknown => Some("Unknown"),
+    };
+    let troubles = unready
+        .into_iter()
+        .chain(state.cordoned.then_some("Cordoned"))
+        .chain(state.pressures.iter().map(|each| &**each));
+    match troubles.collect::<Vec<_>>().join(", ") {
+        text if text.is_empty() => (Tone::Good, "Ready".into()),
+        text => (if unready.is_some() { Tone::Bad } else { Tone::Warn }, text),
+    }
+}
+
+/// A column that waits for the whole node to arrive.
+fn of_state(
+    id: &str,
+    title: &str,
+    width: (u16, u8),
+    cell: impl Fn(&NodeState) -> Cell + Send + Sync + 'static,
+    key: impl Fn(&NodeState) -> Key + Send + Sync + 'static,
+) -> Column<Node> {
+    let cell = move |node: &Node| node.state.as_ref().map_or(Cell::Pending, &cell);
+    Column::new(id, title, width, cell, move |node| node.state.as_ref().map_or(Key::Missing, &key))
+}
+
+fn roles(console: Console) -> Column<Node> {
+    let cell = move |node: &Node| {
+        Cell::Chips(node.roles().map(|role| label_chip(console, Kind::Node, role.name, role.key, role.value)).collect())
+    };
+    let key = |node: &Node| joined(node.roles().map(|role| role.name.to_owned()));
+    Column::new("roles", "Roles", (90, 1), cell, key).searched()
+}
+
+fn allocatable(
+    id: &str,
+    title: &str,
+    width: u16,
+    unit: Unit,
+    read: fn(&NodeState) -> Option<Quantity>,
+) -> Column<Node> {
+    let hinted =
+        move |amount| Cell::Hinted { text: unit.short(amount), hint: format!("Allocatable: {}", unit.exact(amount)) };
+    let cell = move |state: &NodeState| read(state).map_or(Cell::Missing, hinted);
+    of_state(id, title, (width, 0), cell, move |state| read(state).map_or(Key::Missing, Key::Amount)).figure()
+}
+
+fn taints_cell(state: &NodeState) -> Cell {
+    // A key's prefix is long and says least.
+    let chip =
+        |taint: String| Chip { text: taint.rsplit('/').next().unwrap_or_default().into(), href: None, hint: taint };
+    Cell::Chips(state.taints.iter().map(ToString::to_string).map(chip).collect())
+}
+
+fn taints_key(state: &NodeState) -> Key {
+    joined(state.taints.iter().map(ToString::to_string))
+}
+
+fn joined(texts: impl Iterator<Item = String>) -> Key {
+    texts.reduce(|all, next| all + "," + &next).map_or(Key::Missing, |text| Key::Text(text.into()))
+}

@@ -1,0 +1,98 @@
+//! The panel of one object: it follows the object, and holds on to it if it goes while being edited.
+
+use leptos::prelude::*;
+use model::meta::HasMeta;
+use model::object::{Kind, Object};
+use model::text::{Text, age};
+
+use super::editor::{Editor, ExtraTab, PanelParts};
+use super::{Console, availability, editor, yaml};
+use crate::browser::local_time;
+use crate::route::Route;
+use crate::widgets::button::button;
+use crate::widgets::message::{Tone, empty, notice};
+use crate::widgets::text::legible;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Present,
+    Deleted,
+    Replaced,
+}
+
+pub struct ObjectPanel {
+    pub kind: Kind,
+    pub name: String,
+    pub kicker: AnyView,
+    pub summary: fn(Console, &Object) -> AnyView,
+    pub tabs: Vec<ExtraTab>,
+    /// Where closing it leads.
+    pub closed: fn(&Route) -> Route,
+}
+
+pub fn object_panel(
+    console: Console,
+    ObjectPanel { kind, name, kicker, summary, mut tabs, closed }: ObjectPanel,
+) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let title = legible(&name);
+    let current = Memo::new(move |_| store.get(kind, &name));
+    let adopted = RwSignal::new(Text::default());
+    let objects = Memo::new(move |held: Option<&Vec<Object>>| {
+        let held = held.and_then(|held| held.first()).cloned();
+        let may_follow = |now: &Object| {
+            let uid = &now.meta().uid;
+            held.as_ref().is_none_or(|held| held.meta().uid == *uid)
+                || !navigation.has_draft.get()
+                || adopted.get() == *uid
+        };
+        current.get().filter(may_follow).or(held).into_iter().collect()
+    });
+    let fate = Memo::new(move |_| match (objects.read().first(), current.get()) {
+        (Some(_), None) => Fate::Deleted,
+        (Some(held), Some(now)) if held.meta().uid != now.meta().uid => Fate::Replaced,
+        _ => Fate::Present,
+    });
+    let editor = Editor::new(console, kind, objects, Signal::derive(move || fate.get() != Fate::Present));
+
+    let adopt = move || adopted.set(current.get().map(|now| now.meta().uid.clone()).unwrap_or_default());
+    let noun = kind.noun();
+    let fate_notice = move || match fate.get() {
+        Fate::Present => None,
+        Fate::Deleted => {
+            Some(notice(Tone::Warn, format!("This {noun} has been deleted"), "Below is how it was last seen."))
+        }
+        Fate::Replaced => Some(notice(
+            Tone::Warn,
+            format!("This {noun} was deleted and made again"),
+            view! { <p>"Your edits were for the old one."</p> {button("small", "Move my edits to the new one", adopt)} },
+        )),
+    };
+    let when_empty = move || {
+        availability::absence(kind, &store.load(kind)).unwrap_or_else(|| {
+            empty(format!("There is no such {noun}"), "It may have been deleted, or its name mistyped.")
+        })
+    };
+    tabs.push(ExtraTab { id: "yaml", title: "YAML", view: yaml::tab });
+    let top = view! { {fate_notice} {move || editor.only().map(|object| summary(console, &object))} };
+    editor::panel(
+        editor,
+        PanelParts {
+            title: title.into(),
+            kicker,
+            top: top.into_any(),
+            tabs,
+            when_empty: when_empty.into(),
+            on_close: Callback::new(move |()| navigation.go(closed(&navigation.route()))),
+        },
+    )
+}
+
+/// The fact "Created", for any summary.
+pub fn created(console: Console, object: &impl HasMeta) -> (&'static str, Option<AnyView>) {
+    let when = |created: i64| {
+        let time = local_time(created);
+        (move || format!("{} ago, {time}", age(console.store.now.get() - created))).into_any()
+    };
+    ("Created", object.meta().created.map(when))
+}

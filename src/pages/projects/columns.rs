@@ -1,0 +1,49 @@
+use leptos::prelude::*;
+use model::object::Kind;
+use model::project::Project;
+use model::text::Text;
+
+use crate::pages::list::{age_column, labels_column, name_column};
+use crate::pages::{Console, availability};
+use crate::route::Route;
+use crate::widgets::message::Tone;
+use crate::widgets::table::{Cell, Chip, Column, Key};
+
+const QUOTAS_SHOWN: usize = 3;
+
+pub fn columns(console: Console) -> Vec<Column<Project>> {
+    let phase = |project: &Project| Cell::Status(phase_tone(project), project.phase.to_string());
+    vec![
+        name_column(console, (190, 2)),
+        Column::text("display-name", "Display name", (140, 2), Project::display_name),
+        Column::text("requester", "Requester", (170, 2), Project::requester),
+        Column::new("phase", "Phase", (112, 0), phase, |project| Key::Text(project.phase.clone())).searched(),
+        quotas(console),
+        age_column(console),
+        labels_column(console, Kind::Project),
+    ]
+}
+
+pub fn phase_tone(project: &Project) -> Tone {
+    if &*project.phase == "Active" { Tone::Good } else { Tone::Warn }
+}
+
+/// Worked out from the selectors, not copied from the statuses.
+fn quotas(Console { store, .. }: Console) -> Column<Project> {
+    let selecting = move |project: &Project| store.quota_index.read().selecting(&project.meta);
+    let chip = |name: &Text| Chip {
+        text: name.to_string(),
+        href: Some(Route::object(Kind::Quota, name).href()),
+        hint: format!("Open the quota {name}"),
+    };
+    let cell = move |project: &Project| {
+        availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| {
+            let names = selecting(project);
+            Cell::Chips(Chip::first(QUOTAS_SHOWN, names.iter().map(chip), names.len()))
+        })
+    };
+    let key = move |project: &Project| Some(selecting(project).join(",")).filter(|names| !names.is_empty());
+    Column::new("quotas", "Quotas", (200, 3), cell, move |project| {
+        key(project).map_or(Key::Missing, |names| Key::Text(names.into()))
+    })
+}

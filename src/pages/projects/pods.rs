@@ -1,0 +1,102 @@
+//! A project's pods, and a pod's panel.
+
+use leptos::prelude::*;
+use model::amount::Unit;
+use model::object::{Kind, Object};
+use model::pod::{Pod, Side};
+
+use crate::pages::editor::Editor;
+use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::pages::{Console, availability};
+use crate::reactive::derived;
+use crate::route::Route;
+use crate::widgets::message::{Tone, empty, status};
+use crate::widgets::table::{Cell, Column, Key, Sheet, Table, sorted};
+use crate::widgets::text::{facts, link};
+
+fn phase(pod: &Pod) -> (Tone, &str) {
+    match &*pod.phase {
+        _ if pod.meta.deleted.is_some() => (Tone::Warn, "Terminating"),
+        "Running" => (Tone::Good, &pod.phase),
+        "Failed" | "Unknown" => (Tone::Bad, &pod.phase),
+        _ => (Tone::Quiet, &pod.phase),
+    }
+}
+
+fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
+    let name = move |pod: &Pod| {
+        Cell::link(
+            &pod.meta.name,
+            Route { pod: pod.meta.name.to_string(), tab: String::new(), ..navigation.route() }.href(),
+        )
+    };
+    let requested = |title, resource: &'static str, width| {
+        let (unit, cost) = (Unit::of(resource), move |pod: &Pod| pod.cost(Side::Requests, resource));
+        let cell = move |pod: &Pod| Cell::Hinted {
+            text: unit.short(cost(pod)),
+            hint: format!("Requests {}", unit.exact(cost(pod))),
+        };
+        Column::new(resource, title, (width, 0), cell, move |pod| Key::Amount(cost(pod))).figure()
+    };
+    let phase_cell = |pod: &Pod| Cell::Status(phase(pod).0, phase(pod).1.into());
+    vec![
+        Column::new("name", "Name", (130, 1), name, |pod| Key::Text(pod.meta.name.clone())),
+        Column::new("phase", "Phase", (108, 0), phase_cell, |pod| Key::Text(phase(pod).1.into())),
+        requested("CPU", "cpu", 64),
+        requested("Memory", "memory", 92),
+    ]
+}
+
+pub fn tab(Editor { console, .. }: Editor) -> AnyView {
+    let store = console.store;
+    let sort = RwSignal::new("name".to_owned());
+    let columns = derived(move || columns(console));
+    let rows = derived(move || sorted(&store.pods.objects.read(), &columns.read(), &sort.read()));
+    let when_empty = move || {
+        availability::absence(Kind::Pod, &store.pods.load.read())
+            .unwrap_or_else(|| empty("This project has no pods", ()))
+    };
+    view! {
+        {availability::unreadable_notice(store, Kind::Pod)}
+        <Table
+            label="Pods"
+            sheet=Sheet::new(rows, columns, |pod| &pod.meta.name)
+            progress=Memo::new(move |_| availability::progress(store, Kind::Pod, &[]))
+            sort
+            on_sort=move |by| sort.set(by)
+            when_empty
+        />
+    }
+    .into_any()
+}
+
+fn among_pods(route: &Route) -> Route {
+    Route { pod: String::new(), tab: "pods".into(), ..route.clone() }
+}
+
+pub fn panel(console: Console, name: String) -> AnyView {
+    let project = move || {
+        let route = console.navigation.route();
+        link(among_pods(&route).href(), &route.name)
+    };
+    let kicker = view! { "Pod in " {project} }.into_any();
+    object_panel(console, ObjectPanel { kind: Kind::Pod, name, kicker, summary, tabs: Vec::new(), closed: among_pods })
+}
+
+fn summary(console: Console, object: &Object) -> AnyView {
+    let Object::Pod(pod) = object else { return ().into_any() };
+    let cost = |side| {
+        let stated = ["cpu", "memory"]
+            .map(|name| (Unit::of(name), pod.cost(side, name)))
+            .into_iter()
+            .filter(|(_, cost)| !cost.is_zero());
+        stated.map(|(unit, cost)| unit.long(cost)).reduce(|all, next| all + ", " + &next).map(IntoAny::into_any)
+    };
+    facts(vec![
+        ("Phase", Some(status(phase(pod).0, phase(pod).1))),
+        ("Node", (!pod.node.is_empty()).then(|| link(Route::object(Kind::Node, &pod.node).href(), &pod.node))),
+        ("Requests", cost(Side::Requests)),
+        ("Limits", cost(Side::Limits)),
+        created(console, object),
+    ])
+}

@@ -1,0 +1,75 @@
+use leptos::prelude::*;
+use model::object::Kind;
+use model::quota::{Gauge, Quota};
+use model::text::count;
+
+use super::{idleness, tone};
+use crate::pages::list::{age_column, name_column};
+use crate::pages::{Console, availability};
+use crate::reactive::derived;
+use crate::widgets::message::Tone;
+use crate::widgets::table::{Cell, Chip, Column, Key};
+
+pub fn columns(console: Console) -> Vec<Column<Quota>> {
+    let store = console.store;
+    let counts = derived(move || {
+        store
+            .projects
+            .with_all(|projects| store.quota_index.read().member_counts(projects.iter().map(|each| &each.meta)))
+    });
+    let selected = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).copied();
+    let projects = move |quota: &Quota| {
+        availability::absent_cell(&store.load(Kind::Project)).unwrap_or_else(|| Cell::text(selected(quota).map(count)))
+    };
+    let fullness = move |quota: &Quota| match (idleness(quota, selected(quota)), tightest(quota)) {
+        (Some((tone, reason)), _) => Cell::Status(tone, reason.into()),
+        (None, None) => Cell::Status(Tone::Quiet, "Limits nothing".into()),
+        (None, Some(gauge)) => {
+            let fraction = gauge.fullness().pressure().unwrap_or_default();
+            Cell::Meter { text: gauge.verdict(), hint: gauge.exact_figures(), fraction, tone: tone(gauge.fullness()) }
+        }
+    };
+    let pressure =
+        |quota: &Quota| tightest(quota).and_then(|gauge| gauge.fullness().pressure()).map_or(Key::Missing, Key::Number);
+    let resource = |quota: &Quota| tightest(quota).map(|gauge| gauge.resource);
+    let figures = |quota: &Quota| {
+        tightest(quota)
+            .map_or(Cell::Missing, |gauge| Cell::Hinted { text: gauge.figures(), hint: gauge.exact_figures() })
+    };
+    let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
+    vec![
+        name_column(console, (170, 2)),
+        Column::new("fullness", "Fullness", (220, 0), fullness, pressure).largest_first(),
+        Column::new(
+            "tightest",
+            "Tightest resource",
+            (150, 1),
+            move |quota| Cell::text(resource(quota)),
+            move |quota| Key::text(resource(quota).as_ref()),
+        )
+        .searched(),
+        Column::new("used", "Used", (170, 0), figures, used).figure(),
+        Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(selected(quota))).figure(),
+        Column::new("selector", "Selector", (240, 5), selector, |quota| Key::Text(quota.selector.to_string().into()))
+            .searched(),
+        age_column(console),
+    ]
+}
+
+/// A quota whose members have all left keeps zeros, which say nothing about room.
+fn tightest(quota: &Quota) -> Option<Gauge> {
+    quota.tightest().filter(|_| idleness(quota, None).is_none())
+}
+
+fn selector(quota: &Quota) -> Cell {
+    let chips = quota.selector.conditions().iter().map(|condition| Chip {
+        text: condition.to_string(),
+        href: None,
+        hint: format!("{} {condition}", condition.space.noun()),
+    });
+    if quota.selector.conditions().is_empty() {
+        Cell::Text("Every project".into())
+    } else {
+        Cell::Chips(chips.collect())
+    }
+}

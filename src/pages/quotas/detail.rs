@@ -1,0 +1,107 @@
+//! A quota's page.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::object::{Kind, Object};
+use model::quota::{Breakdown, Fullness, Quota, Standing};
+
+use super::{idleness, members, selector, tone, usage};
+use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::pages::{Console, availability};
+use crate::reactive::{derived, keyed};
+use crate::route::{Route, Section};
+use crate::widgets::message::{Tone, empty, status};
+use crate::widgets::text::{facts, legible, link};
+
+/// What the parts of the page share.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub quota: Memo<Arc<Quota>>,
+    pub breakdown: Memo<Breakdown>,
+    /// How many projects the selector matches, once they are here.
+    pub selected: Memo<Option<usize>>,
+}
+
+pub fn page(console: Console, name: String) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let name = StoredValue::new(name);
+    let current = Memo::new_with_compare(
+        move |_| store.quotas.get(&name.read_value()),
+        |a, b| a.map(|quota| quota.as_ref().map(Arc::as_ptr)) != b.map(|quota| quota.as_ref().map(Arc::as_ptr)),
+    );
+    let content = move |_| match current.get_untracked() {
+        // The page outlives its quota for a moment, and then keeps the one that it began with.
+        Some(first) => body(console, derived(move || current.get().unwrap_or_else(|| first.clone()))),
+        None => (move || {
+            let missing = || empty("There is no such quota", link(Route::to(Section::Quotas).href(), "See all quotas"));
+            availability::absence(Kind::Quota, &store.quotas.load.read()).unwrap_or_else(missing)
+        })
+        .into_any(),
+    };
+    let has_panel = navigation.part(|route| !route.tab.is_empty());
+    let panel = move |()| {
+        let (name, kicker) = (name.get_value(), "Quota".into_any());
+        object_panel(
+            console,
+            ObjectPanel { kind: Kind::Quota, name, kicker, summary, tabs: Vec::new(), closed: Route::closed },
+        )
+    };
+    view! {
+        <section class="page scrolling">
+            <div class="kicker">{link(Route::to(Section::Quotas).href(), "Quotas")} " /"</div>
+            {keyed(move || Some(current.read().is_some()), content)}
+        </section>
+        {keyed(move || has_panel.get().then_some(()), panel)}
+    }
+    .into_any()
+}
+
+fn summary(console: Console, object: &Object) -> AnyView {
+    facts(vec![created(console, object)])
+}
+
+fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let breakdown = derived(move || {
+        let quota = quota.read();
+        store.projects.with_all(|all| Breakdown::new(&quota, Some(all))).unwrap_or_else(|| Breakdown::new(&quota, None))
+    });
+    let selected = Memo::new(move |_| {
+        let count =
+            breakdown.read().members.iter().filter(|member| member.standing != Standing::NoLongerSelected).count();
+        store.projects.load.read().has_all_rows().then_some(count)
+    });
+    let subject = Subject { quota, breakdown, selected };
+    let opener = move |tab: &'static str, text: &'static str| {
+        view! { <a class="button" href=move || Route { tab: tab.into(), ..navigation.route() }.href()>{text}</a> }
+    };
+    let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
+    view! {
+        <div class="page-head">
+            <h1>{move || legible(&quota.read().meta.name)}</h1>
+            {move || badges(subject).into_iter().map(|(tone, text)| view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }).collect_view()}
+            <div class="actions">{opener("labels", "Labels and annotations")} {opener("yaml", "YAML")}</div>
+        </div>
+        {move || description().map(|text| view! { <p class="description">{text}</p> })}
+        {selector::section(console, subject)}
+        {usage::section(subject)}
+        {members::section(console, subject)}
+    }
+    .into_any()
+}
+
+fn badges(Subject { quota, selected, .. }: Subject) -> Vec<(Tone, &'static str)> {
+    let quota = quota.read();
+    let fullness = || {
+        let fullness = quota.tightest()?.fullness();
+        let text = match fullness {
+            Fullness::Over { .. } => "Over limit",
+            Fullness::Full => "Full",
+            _ if fullness.is_near() => "Nearly full",
+            _ => return None,
+        };
+        Some((tone(fullness), text))
+    };
+    idleness(&quota, selected.get()).or_else(fullness).into_iter().collect()
+}

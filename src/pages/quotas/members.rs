@@ -1,0 +1,107 @@
+//! The table of usage by project.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::amount::{Unit, percent};
+use model::filter::Filter;
+use model::meta::Meta;
+use model::object::Kind;
+use model::quantity::Quantity;
+use model::quota::{Member, Standing};
+use model::text::Text;
+
+use super::detail::Subject;
+use crate::pages::list::{filter_box, sort_or};
+use crate::pages::{Console, availability};
+use crate::reactive::derived;
+use crate::route::Route;
+use crate::widgets::message::{Tone, empty};
+use crate::widgets::table::{Cell, Column, Key, Sheet, Table, sorted};
+
+pub fn section(console: Console, subject: Subject) -> impl IntoView {
+    let Console { store, navigation, .. } = console;
+    let breakdown = subject.breakdown;
+    // Columns keep the order that they were first seen in, or they would trade places as usage moves.
+    let resources = Memo::new(move |before: Option<&Vec<(Text, Option<Quantity>)>>| {
+        let breakdown = breakdown.read();
+        let counted = breakdown.splits.iter().map(|split| &split.gauge).filter(|gauge| gauge.used.is_some());
+        let mut resources: Vec<_> = counted.map(|gauge| (gauge.resource.clone(), gauge.limit.amount)).collect();
+        resources.sort_by_key(|(name, _)| {
+            before.and_then(|before| before.iter().position(|(old, _)| old == name)).unwrap_or(usize::MAX)
+        });
+        resources
+    });
+    let columns = derived(move || {
+        let usage = resources.get().into_iter().map(|(resource, hard)| usage_column(resource, hard));
+        [project_column(subject)].into_iter().chain(usage).chain([remark_column()]).collect::<Vec<_>>()
+    });
+    let sort =
+        sort_or(console, move || resources.read().first().map_or("project".into(), |(name, _)| format!("-{name}")));
+    let query = navigation.part(|route| route.filter.clone());
+    let in_order = derived(move || sorted(&breakdown.read().members, &columns.read(), &sort.read()));
+    let rows = derived(move || {
+        let (filter, has_filter) = (Filter::parse(&query.read()), !query.read().is_empty());
+        let matches = |member: &&Arc<Member>| match store.projects.get(&member.name) {
+            Some(project) => filter.matches(&project.meta, |_| false),
+            None => filter.matches(&Meta { name: member.name.clone(), ..Meta::default() }, |_| false),
+        };
+        in_order.read().iter().filter(|member| !has_filter || matches(member)).cloned().collect()
+    });
+    let when_empty = move || match breakdown.read().members.is_empty() {
+        true => empty("No project is under this quota", "A project joins when it meets every condition above."),
+        false => empty("No project matches this filter", ()),
+    };
+    view! {
+        <section aria-labelledby="members-title">
+            <div class="section-head">
+                <h2 id="members-title">"Usage by project"</h2>
+                {filter_box(console, "Filter projects")}
+            </div>
+            <Table
+                label="Usage by project"
+                sheet=Sheet::new(rows, columns, |member| &member.name)
+                progress=Memo::new(move |_| availability::progress(store, Kind::Quota, &[Kind::Project]))
+                sort
+                on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
+                filter=query
+                when_empty
+            />
+        </section>
+    }
+}
+
+fn project_column(Subject { breakdown, .. }: Subject) -> Column<Member> {
+    let cell = move |member: &Member| Cell::Link {
+        text: member.name.to_string(),
+        href: Route::object(Kind::Project, &member.name).href(),
+        swatch: Some(breakdown.read().leaders.iter().position(|leader| *leader == member.name)),
+    };
+    Column::new("project", "Project", (200, 2), cell, |member| Key::Text(member.name.clone()))
+}
+
+fn usage_column(resource: Text, hard: Option<Quantity>) -> Column<Member> {
+    let (unit, name, sorted_by) = (Unit::of(&resource), resource.clone(), resource.clone());
+    let hard = hard.filter(|hard| *hard > Quantity::ZERO);
+    let cell = move |member: &Member| {
+        member.used.get(&name).map_or(Cell::Missing, |&used| Cell::Meter {
+            text: unit.short(used),
+            hint: unit.exact(used)
+                + &hard.map(|hard| format!(", {} of the limit", percent(used, hard))).unwrap_or_default(),
+            fraction: hard.map_or(0.0, |hard| used.fraction_of(hard)),
+            tone: Tone::Plain,
+        })
+    };
+    let key = move |member: &Member| member.used.get(&sorted_by).map_or(Key::Missing, |&used| Key::Amount(used));
+    let width = (resource.len() * 7 + 36).clamp(if unit == Unit::Bytes { 156 } else { 124 }, 260) as u16;
+    Column::new(&resource, &resource, (width, 1), cell, key).figure()
+}
+
+fn remark_column() -> Column<Member> {
+    let cell = |member: &Member| match member.standing {
+        Standing::Counted => Cell::Missing,
+        Standing::MissingFromStatus => Cell::Status(Tone::Warn, "Missing from the status".into()),
+        Standing::NoLongerSelected => Cell::Status(Tone::Warn, "No longer selected".into()),
+    };
+    Column::new("remark", "Remark", (190, 2), cell, |member| Key::count(Some(member.standing as usize)))
+}

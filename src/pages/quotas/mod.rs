@@ -1,0 +1,51 @@
+//! The quota list, and a quota's page.
+
+mod columns;
+mod detail;
+mod members;
+mod selector;
+mod usage;
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::quota::{Fullness, Quota};
+
+use super::Console;
+use super::list::{List, list_page};
+use crate::reactive::keyed;
+use crate::widgets::message::Tone;
+
+pub fn page(console: Console) -> AnyView {
+    let name = console.navigation.part(|route| route.name.clone());
+    let page = move |name: String| {
+        if !name.is_empty() {
+            return detail::page(console, name);
+        }
+        let (kind, collection, columns) = (Kind::Quota, console.store.quotas, columns::columns(console));
+        let draws_on = &[Kind::Project];
+        list_page(console, List { kind, collection, columns, key_columns_at: 5, default_sort: "-fullness", draws_on })
+    };
+    keyed(move || Some(name.get()), page)
+}
+
+pub fn tone(fullness: Fullness) -> Tone {
+    match fullness {
+        Fullness::Over { .. } | Fullness::UnreadableLimit => Tone::Bad,
+        Fullness::Full => Tone::Warn,
+        Fullness::Room { .. } if fullness.is_near() => Tone::Warn,
+        Fullness::Room { .. } => Tone::Plain,
+        Fullness::NotAllowed | Fullness::NotCounted => Tone::Quiet,
+    }
+}
+
+/// Why the quota has no usage to show, if it has none. `selected` is unknown until the projects are here.
+fn idleness(quota: &Quota, selected: Option<usize>) -> Option<(Tone, &'static str)> {
+    let has_rows = quota.status.as_ref().is_some_and(|status| !status.rows.is_empty());
+    match selected {
+        _ if has_rows => None,
+        _ if !quota.selector.compiles() => Some((Tone::Bad, "Invalid selector")),
+        Some(0) => Some((Tone::Quiet, "Selects no project")),
+        Some(_) => Some((Tone::Warn, "Not counted yet")),
+        None => Some((Tone::Quiet, "No usage reported")),
+    }
+}

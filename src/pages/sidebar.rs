@@ -1,0 +1,57 @@
+//! Navigation, who is signed in, and the theme.
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::text::count;
+
+use super::{Console, availability};
+use crate::browser::local_storage;
+use crate::reactive::spawn_scoped;
+use crate::route::{Route, Section};
+use crate::widgets::text::legible;
+
+const THEME_KEY: &str = "shiftmeter.theme";
+
+pub fn sidebar(console: Console) -> impl IntoView {
+    let user = RwSignal::new(None);
+    spawn_scoped(async move { user.set(console.api.user_name().await) });
+    let current = console.navigation.part(|route| route.section);
+    let entry = move |kind: Kind| {
+        let section = Section::of(kind);
+        let total = Memo::new(move |_| console.store.count(kind));
+        view! {
+            <a href=Route::to(section).href() aria-current=move || (current.get() == section).then_some("page")>
+                {section.title()}
+                <span class="count" aria-hidden="true">{move || total.get().map(count)}</span>
+            </a>
+        }
+    };
+    view! {
+        <header class="sidebar">
+            <div class="brand">
+                <strong>"Shiftmeter"</strong>
+                <span class="clip" title="Signed in as">{move || user.read().as_deref().map(legible)}</span>
+            </div>
+            <nav aria-label="Pages">{[Kind::Node, Kind::Project, Kind::Quota].map(entry)}</nav>
+            <div class="sidebar-foot">{availability::connection(console.store)} {theme_picker()}</div>
+        </header>
+    }
+}
+
+fn theme_picker() -> impl IntoView {
+    let stored = local_storage().and_then(|storage| storage.get_item(THEME_KEY).ok()?);
+    let theme = RwSignal::new(stored.unwrap_or_else(|| "system".into()));
+    Effect::new(move || _ = document().document_element().map(|root| root.set_attribute("data-theme", &theme.read())));
+    let choose = move |event| {
+        theme.set(event_target_value(&event));
+        _ = local_storage().map(|storage| storage.set_item(THEME_KEY, &theme.read()));
+    };
+    let choice = move |(value, text): (&'static str, &'static str)| {
+        view! { <option value=value selected=move || *theme.read() == value>{text}</option> }
+    };
+    view! {
+        <select aria-label="Theme" on:change=choose>
+            {[("system", "System theme"), ("light", "Light theme"), ("dark", "Dark theme")].map(choice)}
+        </select>
+    }
+}

@@ -1,0 +1,45 @@
+//! Bars. Their figures always stand beside them as text.
+
+use leptos::prelude::*;
+
+use super::message::Tone;
+
+fn width(fraction: f64) -> String {
+    format!("{:.2}%", fraction.clamp(0.0, 1.0) * 100.0)
+}
+
+/// Past its end, the bar is striped, so that over looks different from full.
+pub fn meter(fraction: f64, tone: Tone) -> AnyView {
+    let fill = (fraction > 0.0).then(|| view! { <span style:width=width(fraction)></span> });
+    let is_over = fraction > 1.0;
+    view! { <span class=format!("meter {}", tone.class()) class:over=is_over aria-hidden="true">{fill}</span> }
+        .into_any()
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Slice {
+    pub fraction: f64,
+    /// Which of the series colours; none is grey.
+    pub series: Option<usize>,
+    pub label: String,
+}
+
+pub fn series_class(series: Option<usize>) -> String {
+    series.map_or("series-rest".into(), |series| format!("series-{series}"))
+}
+
+/// `mark` is where the limit falls, on a bar that passes it.
+pub fn stacked_bar(slices: Vec<Slice>, mark: Option<f64>) -> AnyView {
+    let label = slices.iter().map(|slice| slice.label.as_str()).collect::<Vec<_>>().join("; ");
+    let label = if label.is_empty() { "Nothing used".into() } else { label };
+    let slice = |slice: Slice| {
+        view! { <span class=series_class(slice.series) style:width=width(slice.fraction) title=slice.label></span> }
+    };
+    view! {
+        <div class="stacked" role="img" aria-label=label>
+            <div>{slices.into_iter().map(slice).collect_view()}</div>
+            {mark.map(|mark| view! { <span class="limit-mark" style:left=width(mark) title="The limit"></span> })}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,10 @@
+//! Parts that know nothing of Kubernetes.
+
+pub mod bar;
+pub mod button;
+pub mod dialog;
+pub mod message;
+pub mod panel;
+pub mod popover;
+pub mod table;
+pub mod text;

@@ -1,0 +1,87 @@
+//! The side panel, and its tabs.
+
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use super::button::{Icon, icon_button};
+
+#[component]
+pub fn Panel(
+    #[prop(into)] title: Signal<String>,
+    /// What the panel shows, above its title.
+    kicker: AnyView,
+    on_close: Callback<()>,
+    children: Children,
+) -> impl IntoView {
+    let escape = window_event_listener(ev::keydown, move |event| {
+        if event.key() == "Escape" && !event.default_prevented() {
+            event.prevent_default();
+            on_close.run(());
+        }
+    });
+    let (panel, opener) = (NodeRef::<html::Aside>::new(), StoredValue::new_local(document().active_element()));
+    on_cleanup(move || {
+        escape.remove();
+        let focused = document().active_element();
+        let has_focus = panel.try_get_untracked().flatten().is_some_and(|panel| panel.contains(focused.as_deref()));
+        if let Some(opener) = opener.try_get_value().flatten().filter(|_| has_focus) {
+            _ = opener.unchecked_into::<HtmlElement>().focus();
+        }
+    });
+    view! {
+        <aside class="panel" node_ref=panel aria-labelledby="panel-title">
+            <header>
+                <div>
+                    <div class="kicker">{kicker}</div>
+                    <h2 id="panel-title">{title}</h2>
+                </div>
+                {icon_button(Icon::Close, "Close panel".into(), move || on_close.run(()))}
+            </header>
+            {children()}
+        </aside>
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tab {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// Whether it holds something unsaved.
+    pub is_marked: Signal<bool>,
+}
+
+#[component]
+pub fn Tabs(tabs: Vec<Tab>, active: Memo<&'static str>, on_select: Callback<&'static str>) -> impl IntoView {
+    let ids: Vec<&'static str> = tabs.iter().map(|tab| tab.id).collect();
+    let on_key = move |event: KeyboardEvent| {
+        let step = match &*event.key() {
+            "ArrowRight" => 1,
+            "ArrowLeft" => ids.len() - 1,
+            _ => return,
+        };
+        if let Some(&id) = ids.iter().cycle().skip_while(|id| **id != active.get()).nth(step) {
+            on_select.run(id);
+            _ = document()
+                .get_element_by_id(&format!("tab-{id}"))
+                .map(|tab| tab.unchecked_into::<HtmlElement>().focus());
+        }
+    };
+    let tab = move |Tab { id, title, is_marked }: Tab| {
+        view! {
+            <button
+                type="button"
+                role="tab"
+                id=format!("tab-{id}")
+                class:marked=is_marked
+                aria-selected=move || (active.get() == id).to_string()
+                tabindex=move || if active.get() == id { "0" } else { "-1" }
+                on:click=move |_| on_select.run(id)
+            >
+                {title}
+            </button>
+        }
+    };
+    view! { <div class="tabs" role="tablist" on:keydown=on_key>{tabs.into_iter().map(tab).collect_view()}</div> }
+}

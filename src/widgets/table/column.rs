@@ -1,0 +1,140 @@
+//! Columns: how to draw a row's cell, and how to order rows by it.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use model::quantity::Quantity;
+use model::text::{Text, natural_order};
+
+use super::Cell;
+
+/// Rows with a missing key come last in either direction.
+#[derive(Clone, Debug)]
+pub enum Key {
+    Missing,
+    Text(Text),
+    /// Ordered by its rank, and searched by its text.
+    Ranked(u8, Text),
+    Number(f64),
+    Amount(Quantity),
+}
+
+impl Key {
+    pub fn text(text: Option<&Text>) -> Self {
+        text.map_or(Self::Missing, |text| Self::Text(text.clone()))
+    }
+
+    pub fn count(count: Option<usize>) -> Self {
+        count.map_or(Self::Missing, |count| Self::Number(count as f64))
+    }
+
+    fn compare(&self, other: &Self, is_descending: bool) -> Ordering {
+        let order = match (self, other) {
+            (Self::Text(a), Self::Text(b)) => natural_order(a, b),
+            (Self::Ranked(a, a_text), Self::Ranked(b, b_text)) => a.cmp(b).then_with(|| natural_order(a_text, b_text)),
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Amount(a), Self::Amount(b)) => a.cmp(b),
+            _ => return matches!(self, Self::Missing).cmp(&matches!(other, Self::Missing)),
+        };
+        if is_descending { order.reverse() } else { order }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Heading {
+    pub id: String,
+    pub title: String,
+    /// The least width in pixels, and the column's share of any room left.
+    pub width: (u16, u8),
+    /// Figures are set to the right.
+    pub is_figure: bool,
+    pub sorts_largest_first: bool,
+    pub is_code: bool,
+}
+
+type Reader<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
+
+pub struct Column<T> {
+    pub heading: Heading,
+    pub cell: Reader<T, Cell>,
+    key: Reader<T, Key>,
+    is_searched: bool,
+}
+
+impl<T> Clone for Column<T> {
+    fn clone(&self) -> Self {
+        Self { heading: self.heading.clone(), cell: self.cell.clone(), key: self.key.clone(), ..*self }
+    }
+}
+
+impl<T> Column<T> {
+    pub fn new(
+        id: &str,
+        title: &str,
+        width: (u16, u8),
+        cell: impl Fn(&T) -> Cell + Send + Sync + 'static,
+        key: impl Fn(&T) -> Key + Send + Sync + 'static,
+    ) -> Self {
+        let heading = Heading {
+            id: id.into(),
+            title: title.into(),
+            width,
+            is_figure: false,
+            sorts_largest_first: false,
+            is_code: false,
+        };
+        Self { heading, cell: Arc::new(cell), key: Arc::new(key), is_searched: false }
+    }
+
+    /// Plain text, which the filter looks through.
+    pub fn text(id: &str, title: &str, width: (u16, u8), read: fn(&T) -> Option<&Text>) -> Self
+    where
+        T: 'static,
+    {
+        let key = move |row: &T| Key::text(read(row).filter(|text| !text.is_empty()));
+        Self::new(id, title, width, move |row| Cell::text(read(row)), key).searched()
+    }
+
+    pub fn searched(self) -> Self {
+        Self { is_searched: true, ..self }
+    }
+
+    pub fn figure(mut self) -> Self {
+        self.heading.is_figure = true;
+        self.largest_first()
+    }
+
+    pub fn largest_first(mut self) -> Self {
+        self.heading.sorts_largest_first = true;
+        self
+    }
+
+    pub fn code(mut self) -> Self {
+        self.heading.is_code = true;
+        self
+    }
+
+    pub fn has_text(&self, row: &T, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        self.is_searched && matches!((self.key)(row), Key::Text(text) | Key::Ranked(_, text) if is_wanted(&text))
+    }
+}
+
+/// Splits an address's sort into a column's id and whether it descends.
+pub fn direction(sort: &str) -> (&str, bool) {
+    sort.strip_prefix('-').map_or((sort, false), |id| (id, true))
+}
+
+/// Rows that tie, and all rows if no column has the id, keep their order.
+pub fn sorted<T>(rows: &[Arc<T>], columns: &[Column<T>], sort: &str) -> Vec<Arc<T>> {
+    let (id, is_descending) = direction(sort);
+    let Some(column) = columns.iter().find(|column| column.heading.id == id) else { return rows.to_vec() };
+    let order = order_of(&rows.iter().map(|row| (column.key)(row)).collect::<Vec<_>>(), is_descending);
+    order.into_iter().filter_map(|at| rows.get(at).cloned()).collect()
+}
+
+/// Not generic, so that the wasm holds one copy of the sort.
+fn order_of(keys: &[Key], is_descending: bool) -> Vec<usize> {
+    let mut order: Vec<(usize, &Key)> = keys.iter().enumerate().collect();
+    order.sort_by(|a, b| a.1.compare(b.1, is_descending));
+    order.into_iter().map(|(at, _)| at).collect()
+}

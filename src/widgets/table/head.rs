@@ -1,0 +1,45 @@
+//! The row of headings, which sorts.
+
+use leptos::prelude::*;
+
+use super::column::direction;
+use super::{Heading, Sheet};
+use crate::widgets::text::legible;
+
+pub fn head(sheet: Sheet, sort: Signal<String>, on_sort: Callback<(String,)>) -> impl IntoView {
+    view! {
+        <div class="table-head" role="rowgroup">
+            <div role="row" aria-rowindex="1">
+                <For
+                    each=move || sheet.headings.get()
+                    key=Heading::clone
+                    children=move |each| heading(each, sort, on_sort)
+                />
+            </div>
+        </div>
+    }
+}
+
+fn heading(heading: Heading, sort: Signal<String>, on_sort: Callback<(String,)>) -> impl IntoView {
+    let Heading { id, title, is_figure, sorts_largest_first, is_code, .. } = heading;
+    let own_id = id.clone();
+    let is_descending = Memo::new(move |_| {
+        sort.with(|sort| Some(direction(sort)).filter(|(id, _)| *id == own_id).map(|(_, is_descending)| is_descending))
+    });
+    let turn = move |_| {
+        let descends = is_descending.get().map_or(sorts_largest_first, |is_descending| !is_descending);
+        on_sort.run((format!("{}{id}", if descends { "-" } else { "" }),));
+    };
+    view! {
+        <div
+            role="columnheader"
+            class:end=is_figure
+            class:code=is_code
+            aria-sort=move || is_descending.get().map(|is_descending| if is_descending { "descending" } else { "ascending" })
+        >
+            <button type="button" title=legible(&title) on:click=turn>
+                <span class="clip">{legible(&title)}</span>
+            </button>
+        </div>
+    }
+}

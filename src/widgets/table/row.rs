@@ -1,0 +1,48 @@
+//! One row. It is drawn again only when its own cells change.
+
+use std::ops::Range;
+
+use leptos::prelude::*;
+use model::text::Text;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, MouseEvent};
+
+use super::{Cell, Heading, Row, Sheet};
+
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub sheet: Sheet,
+    pub range: Memo<Range<usize>>,
+    pub in_view: Memo<Vec<Row>>,
+    pub open: Signal<String>,
+}
+
+pub fn row(name: Text, Surroundings { sheet, range, in_view, open }: Surroundings) -> impl IntoView {
+    let own_name = name.clone();
+    let position = Memo::new(move |_| in_view.read().iter().position(|row| row.name == own_name));
+    let cells = Memo::new(move |_| position.get().and_then(|at| Some(in_view.read().get(at)?.cells.clone())));
+    let cell = |(cell, heading): (Cell, &Heading)| {
+        view! { <div role="cell" class=heading.is_figure.then_some("end")>{cell.view()}</div> }
+    };
+    view! {
+        <div
+            role="row"
+            aria-rowindex=move || position.get().map(|at| range.read().start + at + 2)
+            aria-current=move || (**open.read() == *name).then_some("true")
+            on:click=follow_first_link
+        >
+            {move || cells.get().into_iter().flatten().zip(sheet.headings.read().iter()).map(cell).collect_view()}
+        </div>
+    }
+}
+
+/// A click anywhere else in the row opens it, unless the user is selecting text.
+fn follow_first_link(event: MouseEvent) {
+    let target = event_target::<Element>(&event);
+    let is_on_control = matches!(target.closest("a[href], button, label"), Ok(Some(_)));
+    let is_selecting = matches!(window().get_selection(), Ok(Some(selection)) if !selection.is_collapsed());
+    let link = target.closest("[role=row]").ok().flatten().and_then(|row| row.query_selector("a[href]").ok()?);
+    if let Some(link) = link.filter(|_| !is_on_control && !is_selecting) {
+        link.unchecked_into::<HtmlElement>().click();
+    }
+}

@@ -1,0 +1,63 @@
+// Starts the sandbox and the launcher, as `make demo` and `make serve` do, and talks to the API server directly.
+import { execFile, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import https from "node:https";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+
+const programs = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug`;
+
+/** The Chromium on PATH, or else Playwright's own. */
+export const executablePath =
+  spawnSync("bash", ["-c", "command -v chromium chromium-browser"], { encoding: "utf8" }).stdout.split("\n")[0] || undefined;
+
+async function start(program, args, env) {
+  const child = spawn(`${programs}/${program}`, args, { env: { ...process.env, ...env } });
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const exited = once(child, "close");
+  const failed = exited.then(() => Promise.reject(new Error(`${program} stopped: ${log}`)));
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
+  const stop = async (signal = "SIGINT") => {
+    child.kill(signal);
+    await exited;
+  };
+  return { line, pid: child.pid, stop };
+}
+
+export async function startLauncher(kubeconfig, port = 0) {
+  const { line, ...launcher } = await start("shiftmeter-serve", ["--port", String(port)], { KUBECONFIG: kubeconfig });
+  return { address: line, ...launcher };
+}
+
+export async function startSandbox(...args) {
+  const { line, ...sandbox } = await start("shiftmeter-sandbox", ["--json", "--port", "0", ...args]);
+  const { address, kubeconfigs } = JSON.parse(line);
+  return { address, kubeconfigs, ...sandbox, ...adminOf(kubeconfigs.admin) };
+}
+
+function adminOf(kubeconfig) {
+  const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
+  const agent = new https.Agent({ ca: readFileSync(clusters[0].cluster["certificate-authority"]), keepAlive: true, maxSockets: 8 });
+  const request = async (method, path, body) => {
+    const headers = {
+      authorization: `Bearer ${users[0].user.token}`,
+      "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+    };
+    const sent = https.request(clusters[0].cluster.server + path, { method, agent, headers }).end(body && JSON.stringify(body));
+    const [response] = await once(sent, "response");
+    const text = Buffer.concat(await response.toArray()).toString();
+    if (response.statusCode >= 300) {
+      throw Object.assign(new Error(`${method} ${path}: ${text}`), { code: response.statusCode });
+    }
+    return JSON.parse(text);
+  };
+  return {
+    get: (path) => request("GET", path),
+    post: (path, body) => request("POST", path, body),
+    patch: (path, body) => request("PATCH", path, body),
+    delete: (path) => request("DELETE", path),
+    kubectl: async (...args) => (await promisify(execFile)("kubectl", ["--kubeconfig", kubeconfig, ...args])).stdout,
+  };
+}
