@@ -36,7 +36,7 @@ impl Failure {
 
 impl From<wire::Status> for Failure {
     fn from(status: wire::Status) -> Self {
-        Self::Refused { code: status.code, message: status.message, retry_after: None }
+        Self::Refused { code: status.code as u16, message: status.message, retry_after: None }
     }
 }
 

@@ -12,6 +12,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, Headers, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestInit,
 };
+use wire::{Encoding, Status};
 
 use super::Failure;
 
@@ -79,7 +80,15 @@ impl Request {
 }
 
 impl Response {
-    pub fn header(&self, name: &str) -> String {
+    pub fn encoding(&self) -> Encoding {
+        if self.header("Content-Type").contains("protobuf") { Encoding::Protobuf } else { Encoding::Json }
+    }
+
+    pub async fn bytes(&self) -> Result<Vec<u8>, Failure> {
+        Ok(Uint8Array::new(&settle::<JsValue>(self.inner.array_buffer()?).await?).to_vec())
+    }
+
+    fn header(&self, name: &str) -> String {
         self.inner.headers().get(name).ok().flatten().unwrap_or_default()
     }
 
@@ -92,15 +101,14 @@ impl Response {
     }
 
     async fn into_failure(self) -> Failure {
-        let (code, text) = (self.inner.status(), self.text().await.unwrap_or_default());
+        let (code, body) = (self.inner.status(), self.bytes().await.unwrap_or_default());
         let retry_after = self.header("Retry-After").parse().ok().map(Duration::from_secs);
-        match serde_json::from_slice::<wire::Status>(text.as_bytes()) {
-            Ok(status) => Failure::Refused { code, message: status.message, retry_after },
-            Err(_) if self.header("Content-Type").contains("html") => {
-                Failure::Http { code, text: String::new(), retry_after }
-            }
-            Err(_) => Failure::Http { code, text: shorten(text.trim(), 300).into(), retry_after },
+        if let Some(status) = Status::from_body(self.encoding(), &body) {
+            return Failure::Refused { code, message: status.message, retry_after };
         }
+        let is_page = self.header("Content-Type").contains("html");
+        let text = if is_page { String::new() } else { shorten(String::from_utf8_lossy(&body).trim(), 300).into() };
+        Failure::Http { code, text, retry_after }
     }
 }
 

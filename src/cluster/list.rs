@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use wire::{Decode, Encoding, List, ListReader};
+use wire::{Decode, List, ListReader};
 
 use super::http::Request;
 use super::{Api, Failure};
@@ -43,8 +43,7 @@ impl Api {
             Recency::Latest => "",
         };
         let response = Request::get(self.url(path, query), accept).send().await?;
-        let is_protobuf = response.header("Content-Type").contains("protobuf");
-        let mut reader = ListReader::new(if is_protobuf { Encoding::Protobuf } else { Encoding::Json });
+        let mut reader = ListReader::new(response.encoding());
 
         let chunks = response.chunks()?;
         let mut working = Stopwatch::start();

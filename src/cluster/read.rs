@@ -12,8 +12,7 @@ use super::{Api, Failure};
 
 /// Sends a request whose answer is an object of this kind.
 pub(super) async fn object_from(request: Request, kind: Kind) -> Result<Object, Failure> {
-    let text = request.send().await?.text().await?;
-    let bytes = text.as_bytes();
+    let bytes = &request.send().await?.bytes().await?;
     Ok(match kind {
         Kind::Node => Object::Node(Arc::new(Decode::from_json(bytes)?)),
         Kind::Project => Object::Project(Arc::new(Decode::from_json(bytes)?)),

@@ -37,7 +37,7 @@ export async function startSandbox(...args) {
   return { address, kubeconfigs, ...sandbox, ...adminOf(kubeconfigs.admin) };
 }
 
-function adminOf(kubeconfig) {
+export function adminOf(kubeconfig) {
   const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
   const agent = new https.Agent({ ca: readFileSync(clusters[0].cluster["certificate-authority"]), keepAlive: true, maxSockets: 8 });
   const request = async (method, path, body) => {

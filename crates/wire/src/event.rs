@@ -1,18 +1,11 @@
-//! Watch events, and the Status in which the server explains a failure.
+//! Watch events.
 
 use model::meta::Meta;
 use model::text::Text;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{Decode, DecodeError, Unreadable};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Status {
-    pub code: u16,
-    #[serde(default)]
-    pub message: String,
-}
+use crate::{Decode, DecodeError, Status, Unreadable};
 
 #[derive(Debug, PartialEq)]
 pub enum Event<T> {

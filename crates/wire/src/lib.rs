@@ -5,13 +5,17 @@ mod event;
 mod intern;
 mod list;
 mod shapes;
+mod status;
 mod yaml;
 
 use thiserror::Error;
 
-pub use event::{Event, Status};
+pub use event::Event;
 pub use list::{Encoding, List, ListReader, Unreadable};
+pub use status::Status;
 pub use yaml::without_managed_fields;
+
+const PROTOBUF_MAGIC: &[u8] = b"k8s\0";
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error("{0}")]

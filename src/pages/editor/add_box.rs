@@ -42,7 +42,7 @@ pub fn add_box(editor: Editor, space: Space) -> impl IntoView {
     };
     let on_blur = move |_| {
         is_offering.try_set(false);
-        entry.shows_error.try_set(true);
+        entry.shows_error.try_set(matches!(entry.parsed.try_get_untracked(), Some(Err(_))));
     };
     let option = move |(at, Suggestion { shown, completed, holders }): (usize, Suggestion)| {
         let take = move |event: web_sys::MouseEvent| {

@@ -22,15 +22,14 @@ pub fn value_box(
     let has_lines = Memo::new(move |_| space == Space::Annotation && text.read().contains('\n'));
 
     let area = NodeRef::<html::Textarea>::new();
-    Effect::new(move || {
-        if let Some(area) = area.get() {
-            _ = area.focus();
-            if !has_lines.get_untracked() {
-                area.select();
-            }
+    area.on_load(move |area| {
+        area.set_value(&text.read_untracked());
+        _ = area.focus();
+        if !has_lines.get_untracked() {
+            area.select();
         }
     });
-    let (field, initial) = (row.field.clone(), original.to_string());
+    let field = row.field.clone();
     let on_input = move |event| {
         let typed = event_target_value(&event);
         let value = if space == Space::Label { typed.trim().to_owned() } else { keep_line_breaks(&original, &typed) };
@@ -63,7 +62,6 @@ pub fn value_box(
                 spellcheck="false"
                 aria-label=label
                 aria-invalid=move || problem.read().is_some().to_string()
-                prop:value=initial
                 on:input=on_input
                 on:keydown=on_key
             ></textarea>

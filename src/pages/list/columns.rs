@@ -26,9 +26,9 @@ pub fn label_chip(console: Console, kind: Kind, text: &str, key: &Text, value: &
     Chip { text: text.into(), href, hint: format!("Filter by {key}={value}") }
 }
 
-pub fn name_column<T: HasMeta>(console: Console, width: (u16, u8)) -> Column<T> {
+pub fn name_column<T: HasMeta>(console: Console, width: u16) -> Column<T> {
     let cell = move |row: &T| Cell::link(&row.meta().name, console.navigation.route().opening(&row.meta().name).href());
-    Column::new("name", "Name", width, cell, |row| Key::Text(row.meta().name.clone()))
+    Column::new("name", "Name", (width, 1), cell, |row| Key::Text(row.meta().name.clone()))
 }
 
 pub fn age_column<T: HasMeta>(console: Console) -> Column<T> {

@@ -12,7 +12,7 @@ use model::meta::HasMeta;
 use model::object::Kind;
 use model::text::count;
 
-pub use columns::{age_column, filter_href, label_chip, labels_column, name_column};
+pub use columns::{age_column, filter_href, label_chip, labels_column};
 pub use filter_box::filter_box;
 
 use super::{Console, availability};
@@ -26,6 +26,7 @@ use crate::widgets::text::link;
 pub struct List<T: 'static> {
     pub kind: Kind,
     pub collection: Collection<T>,
+    /// Those after the name.
     pub columns: Vec<Column<T>>,
     /// Where the user's own columns go.
     pub key_columns_at: usize,
@@ -43,8 +44,13 @@ pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 's
 pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
     let List { kind, collection, columns: own_columns, key_columns_at, default_sort, draws_on } = list;
     let keys = console.navigation.part(|route| route.columns.clone());
+    let name_width = Memo::new(move |_| {
+        let longest = collection.objects.read().iter().map(|row| row.meta().name.len()).max().unwrap_or(0);
+        (longest * 7 + 24).clamp(140, 360) as u16
+    });
     let columns = derived(move || {
         let mut columns = own_columns.clone();
+        columns.insert(0, columns::name_column(console, name_width.get()));
         let keys = keys.get().into_iter().map(|key| columns::key_column(console, kind, key));
         columns.splice(key_columns_at..key_columns_at, keys);
         columns

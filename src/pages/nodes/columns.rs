@@ -4,7 +4,7 @@ use model::object::Kind;
 use model::quantity::Quantity;
 
 use crate::pages::Console;
-use crate::pages::list::{age_column, label_chip, labels_column, name_column};
+use crate::pages::list::{age_column, label_chip, labels_column};
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
 
@@ -19,7 +19,6 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
     };
     let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
     vec![
-        name_column(console, (280, 3)),
         of_state("status", "Status", (112, 1), status_cell, status_key).searched(),
         roles(console),
         of_state("version", "Version", (88, 0), |state| Cell::text(Some(&state.kubelet_version)), version_key)

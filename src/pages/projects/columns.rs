@@ -3,7 +3,7 @@ use model::object::Kind;
 use model::project::Project;
 use model::text::Text;
 
-use crate::pages::list::{age_column, labels_column, name_column};
+use crate::pages::list::{age_column, labels_column};
 use crate::pages::{Console, availability};
 use crate::route::Route;
 use crate::widgets::message::Tone;
@@ -14,7 +14,6 @@ const QUOTAS_SHOWN: usize = 3;
 pub fn columns(console: Console) -> Vec<Column<Project>> {
     let phase = |project: &Project| Cell::Status(phase_tone(project), project.phase.to_string());
     vec![
-        name_column(console, (190, 2)),
         Column::text("display-name", "Display name", (140, 2), Project::display_name),
         Column::text("requester", "Requester", (170, 2), Project::requester),
         Column::new("phase", "Phase", (112, 0), phase, |project| Key::Text(project.phase.clone())).searched(),

@@ -4,7 +4,7 @@ use model::quota::{Gauge, Quota};
 use model::text::count;
 
 use super::{idleness, tone};
-use crate::pages::list::{age_column, name_column};
+use crate::pages::list::age_column;
 use crate::pages::{Console, availability};
 use crate::reactive::derived;
 use crate::widgets::message::Tone;
@@ -38,7 +38,6 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
     };
     let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
     vec![
-        name_column(console, (170, 2)),
         Column::new("fullness", "Fullness", (220, 0), fullness, pressure).largest_first(),
         Column::new(
             "tightest",

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 use model::text::Text;
-use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, MouseEvent};
+use web_sys::{Element, MouseEvent};
 
 use super::{Cell, Heading, Row, Sheet};
 
@@ -43,6 +42,6 @@ fn follow_first_link(event: MouseEvent) {
     let is_selecting = matches!(window().get_selection(), Ok(Some(selection)) if !selection.is_collapsed());
     let link = target.closest("[role=row]").ok().flatten().and_then(|row| row.query_selector("a[href]").ok()?);
     if let Some(link) = link.filter(|_| !is_on_control && !is_selecting) {
-        link.unchecked_into::<HtmlElement>().click();
+        _ = window().location().set_hash(&link.get_attribute("href").unwrap_or_default());
     }
 }

@@ -8,9 +8,8 @@ use prost::Message;
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::{Splitter, cut_short};
-use crate::DecodeError;
+use crate::{DecodeError, PROTOBUF_MAGIC};
 
-const MAGIC: &[u8] = b"k8s\0";
 /// A key and a length take at most this many bytes.
 const HEADER_LIMIT: usize = 15;
 
@@ -62,9 +61,9 @@ impl ProtobufSplitter {
     /// Reads one field, and returns what follows it. None if more bytes are needed.
     fn step<'a>(&mut self, bytes: &'a [u8], on_item: &mut dyn FnMut(&[u8])) -> Result<Option<&'a [u8]>, DecodeError> {
         if self.place == Place::Magic {
-            let Some((magic, rest)) = bytes.split_at_checked(MAGIC.len()) else { return Ok(None) };
+            let Some((magic, rest)) = bytes.split_at_checked(PROTOBUF_MAGIC.len()) else { return Ok(None) };
             self.place = Place::BeforeList;
-            return if magic == MAGIC { Ok(Some(rest)) } else { Err(not_a_list()) };
+            return if magic == PROTOBUF_MAGIC { Ok(Some(rest)) } else { Err(not_a_list()) };
         }
         let Some(Header { field, length, rest }) = header(bytes)? else { return Ok(None) };
         let in_list = |remaining| if remaining == 0 { Place::AfterList } else { Place::InList { remaining } };

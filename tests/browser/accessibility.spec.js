@@ -1,0 +1,34 @@
+import AxeBuilder from "@axe-core/playwright";
+
+import { expect, test } from "../support/fixtures.js";
+
+const VIEWS = {
+  "#/nodes/worker-3": async (ui) => {
+    await ui.stage("label", "a=1 rack=r9 region-");
+    await ui.stage("label", "e");
+  },
+  "#/projects/billing-prod?tab=pods": (ui) => ui.expectRow("Pods", { Name: "api-0" }),
+  "#/quotas": (ui) => ui.button("Columns").click(),
+  "#/quotas/owner-payments?tab=yaml": (ui) => ui.button("Copy YAML").waitFor(),
+};
+
+for (const colorScheme of ["light", "dark"]) {
+  for (const [route, prepare] of Object.entries(VIEWS)) {
+    test(`${route} passes axe in the ${colorScheme} theme`, async ({ ui, page }) => {
+      await page.emulateMedia({ colorScheme });
+      await ui.open(route);
+      await prepare(ui);
+      await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze();
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+    });
+  }
+}
+
+test("a chosen theme overrides the system's, and is remembered", async ({ ui, page }) => {
+  await ui.open("#/nodes");
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+  await page.getByRole("combobox", { name: "Theme" }).selectOption("dark");
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 22, 28)");
+});

@@ -1,0 +1,30 @@
+// Every test gets the demo cluster behind the real proxy, and fails on a console error that it did not declare.
+import { test as base, expect } from "@playwright/test";
+
+import { startSandbox } from "./launch.js";
+import { Ui } from "./ui.js";
+
+export { expect };
+
+export const test = base.extend({
+  sandboxArguments: [[], { scope: "worker", option: true }],
+
+  cluster: [
+    async ({ sandboxArguments }, use) => {
+      const sandbox = await startSandbox(...sandboxArguments);
+      await use(sandbox);
+      await sandbox.stop();
+    },
+    { scope: "worker", timeout: 180_000 },
+  ],
+
+  ui: async ({ page, cluster }, use) => {
+    const ui = new Ui(page, cluster.address);
+    const errors = [];
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on("pageerror", (error) => errors.push(String(error)));
+    await use(ui);
+    expect(errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)))).toEqual([]);
+    await expect(page.locator("#fatal")).toBeHidden();
+  },
+});

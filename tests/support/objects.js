@@ -1,0 +1,57 @@
+// Small objects for tests to make. Each helper returns the object's path.
+export const NODES = "/api/v1/nodes";
+export const NAMESPACES = "/api/v1/namespaces";
+export const QUOTAS = "/apis/quota.openshift.io/v1/clusterresourcequotas";
+
+async function create(cluster, collection, object) {
+  await cluster.post(collection, object);
+  return `${collection}/${object.metadata.name}`;
+}
+
+export function makeNode(cluster, name, metadata = {}, spec = {}) {
+  const status = { conditions: [{ type: "Ready", status: "True" }] };
+  return create(cluster, NODES, { metadata: { name, ...metadata }, spec, status });
+}
+
+export function makeProject(cluster, name, metadata = {}) {
+  return create(cluster, NAMESPACES, { metadata: { name, ...metadata } });
+}
+
+export function makePod(cluster, project, name, resources = {}, spec = {}) {
+  const containers = [{ name: "main", image: "registry.example/app", resources }];
+  return create(cluster, `${NAMESPACES}/${project}/pods`, { metadata: { name }, spec: { containers, ...spec } });
+}
+
+export function makeQuota(cluster, name, selector, quota, annotations = {}) {
+  const type = { apiVersion: "quota.openshift.io/v1", kind: "ClusterResourceQuota" };
+  return create(cluster, QUOTAS, { ...type, metadata: { name, annotations }, spec: { selector, quota } });
+}
+
+/** A quota that the sandbox's controller leaves alone, with the given usage by project. */
+export async function makeFrozenQuota(cluster, name, selector, hard, used, rows) {
+  const path = await makeQuota(cluster, name, selector, { hard }, { "sandbox.shiftmeter.example/frozen": "true" });
+  const namespaces = Object.entries(rows).map(([namespace, used]) => ({ namespace, status: { hard, used } }));
+  await cluster.patch(`${path}/status`, { status: { total: { hard, used }, namespaces } });
+  return path;
+}
+
+export async function labelsOf(cluster, path) {
+  return (await cluster.get(path)).metadata.labels ?? {};
+}
+
+export async function annotationsOf(cluster, path) {
+  return (await cluster.get(path)).metadata.annotations ?? {};
+}
+
+/** Makes the server refuse any node that has this label, as a webhook would. */
+export async function forbidNodeLabel(cluster, key, message, path) {
+  const group = "/apis/admissionregistration.k8s.io/v1";
+  const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["UPDATE"], resources: ["nodes"] };
+  const validations = [{ expression: `!has(object.metadata.labels) || !("${key}" in object.metadata.labels)`, message }];
+  const metadata = { name: key };
+  await cluster.post(`${group}/validatingadmissionpolicies`, { metadata, spec: { matchConstraints: { resourceRules: [rule] }, validations } });
+  await cluster.post(`${group}/validatingadmissionpolicybindings`, { metadata, spec: { policyName: key, validationActions: ["Deny"] } });
+  // The server takes a moment to load a policy.
+  const isAllowed = () => cluster.patch(`${path}?dryRun=All`, { metadata: { labels: { [key]: "" } } }).then(Boolean, () => false);
+  while (await isAllowed()) await new Promise((resolve) => setTimeout(resolve, 100));
+}

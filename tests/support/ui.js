@@ -1,0 +1,89 @@
+// The console as a person uses it: by roles and labels.
+import { expect } from "@playwright/test";
+
+export class Ui {
+  declaredErrors = [];
+
+  constructor(page, address) {
+    this.page = page;
+    this.address = address;
+    this.panel = page.getByRole("complementary");
+    this.filter = page.getByRole("searchbox", { name: "Filter" });
+    this.applyButton = page.getByRole("button", { name: /^Apply/ });
+  }
+
+  expectErrors(...patterns) {
+    this.declaredErrors.push(...patterns);
+  }
+
+  async open(route) {
+    await this.page.goto(this.address + route);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole("tab", { name, exact: true });
+  }
+
+  table(name) {
+    return this.page.getByRole("table", { name, exact: true });
+  }
+
+  addBox(space) {
+    return this.page.getByRole("textbox", { name: `Add ${space}` });
+  }
+
+  async stage(space, text) {
+    await this.tab(space === "label" ? "Labels" : "Annotations").click();
+    await this.addBox(space).fill(text);
+    await this.addBox(space).press("Enter");
+  }
+
+  /** The editor's row for a key. */
+  pair(key) {
+    return this.panel.getByRole("listitem").filter({ has: this.page.getByRole("button", { name: `Edit ${key}`, exact: true }) });
+  }
+
+  async apply() {
+    await this.applyButton.click();
+    await this.expectApplied();
+  }
+
+  async expectApplied() {
+    await expect(this.panel.locator("footer").getByRole("status")).toHaveText(/^Applied( to [\d,]+ [a-z]+)?$/);
+  }
+
+  /** The rows that are drawn, each as its cells' texts by column name. */
+  rows(table) {
+    return this.table(table).evaluate((element) => {
+      const text = (cell) => [...cell.children].map((part) => part.textContent).filter(Boolean).join(" ");
+      const [head, ...rows] = [...element.querySelectorAll("[role=row]")].map((row) => [...row.children].map(text));
+      return rows.map((cells) => Object.fromEntries(cells.map((cell, at) => [head[at], cell])));
+    });
+  }
+
+  async expectRow(table, cells) {
+    await expect.poll(() => this.rows(table)).toContainEqual(expect.objectContaining(cells));
+  }
+
+  async expectColumn(table, column, texts) {
+    await expect.poll(async () => (await this.rows(table)).map((row) => row[column])).toEqual(texts);
+  }
+
+  /** The bodies of the writes that the page sends from now on, dry runs aside. */
+  recordPatches() {
+    const patches = [];
+    this.page.on("request", (request) => {
+      if (request.method() === "PATCH" && !request.url().includes("dryRun")) patches.push(request.postDataJSON());
+    });
+    return patches;
+  }
+
+  /** Watches open, and then never say a word. */
+  async silenceWatches() {
+    await this.page.routeWebSocket(/watch=true/, () => {});
+  }
+}
