@@ -3,6 +3,7 @@
 
 mod browser;
 mod cluster;
+mod journal;
 mod navigation;
 mod pages;
 mod reactive;

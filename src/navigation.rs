@@ -69,6 +69,13 @@ impl Navigation {
         self.route.with_untracked(|route| record(route, false));
     }
 
+    /// For as long as the calling view lives, leaving asks first if `has_draft`.
+    pub fn guard(self, has_draft: impl Fn() -> bool + Send + Sync + 'static) {
+        let has_draft = Memo::new(move |_| has_draft());
+        Effect::new(move || self.has_draft.set(has_draft.get()));
+        on_cleanup(move || self.has_draft.set(false));
+    }
+
     /// Tells `then` whether it may close the panel: at once if there is no draft, else when the user has said.
     pub fn before_leaving(self, then: impl Fn(bool) + Send + Sync + 'static) {
         if self.has_draft.get_untracked() { self.question.set(Some(std::sync::Arc::new(then))) } else { then(true) }

@@ -1,8 +1,11 @@
 //! Every address, parsed and printed in one place.
 
 use model::meta::Space;
-use model::object::Kind;
+use model::object::{Kind, Target};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+pub const DEFAULT_SELECTOR_FORM: &str = "default-node-selector";
+pub const NEW_FORM: &str = "new";
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// Leaves a selector readable in the address bar.
@@ -14,17 +17,19 @@ pub enum Section {
     Nodes,
     Projects,
     Quotas,
+    Changes,
     Unknown,
 }
 
 impl Section {
-    pub const ALL: [Self; 3] = [Self::Nodes, Self::Projects, Self::Quotas];
+    pub const ALL: [Self; 4] = [Self::Nodes, Self::Projects, Self::Quotas, Self::Changes];
 
     fn slug(self) -> &'static str {
         match self {
             Self::Nodes => "nodes",
             Self::Projects => "projects",
             Self::Quotas => "quotas",
+            Self::Changes => "changes",
             Self::Unknown => "unknown",
         }
     }
@@ -34,6 +39,7 @@ impl Section {
             Self::Nodes => "Nodes",
             Self::Projects => "Projects",
             Self::Quotas => "Quotas",
+            Self::Changes => "Changes",
             Self::Unknown => "Not found",
         }
     }
@@ -41,7 +47,7 @@ impl Section {
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Node => Self::Nodes,
-            Kind::Project | Kind::Pod => Self::Projects,
+            Kind::Project | Kind::Pod | Kind::Scheduler => Self::Projects,
             Kind::Quota => Self::Quotas,
         }
     }
@@ -73,7 +79,11 @@ pub struct Route {
     pub name: String,
     /// The open pod, within the open project.
     pub pod: String,
+    /// A panel that belongs to no row, such as the form for a new project.
+    pub form: String,
     pub filter: String,
+    /// Narrows the projects by where they may run.
+    pub runs: String,
     /// A column's id, after a `-` for descending.
     pub sort: String,
     pub columns: Vec<KeyColumn>,
@@ -89,24 +99,36 @@ impl Route {
         Self { name: name.into(), ..Self::to(Section::of(kind)) }
     }
 
+    pub fn target(target: &Target) -> Self {
+        match target.kind {
+            Kind::Pod => Self { pod: target.name.to_string(), ..Self::object(Kind::Project, &target.namespace) },
+            Kind::Scheduler => Self::to(Section::Projects).with_form(DEFAULT_SELECTOR_FORM),
+            kind => Self::object(kind, &target.name),
+        }
+    }
+
+    pub fn with_form(&self, form: &str) -> Self {
+        Self { form: form.into(), ..self.closed() }
+    }
+
     /// The same list, with another object open beside it. A quota has a page of its own.
     pub fn opening(&self, name: &str) -> Self {
         match self.section {
             Section::Quotas => Self::object(Kind::Quota, name),
-            _ => Self { name: name.into(), pod: String::new(), ..self.clone() },
+            _ => Self { name: name.into(), pod: String::new(), form: String::new(), ..self.clone() },
         }
     }
 
     /// The same page with its panel closed.
     pub fn closed(&self) -> Self {
         let name = if self.section == Section::Quotas { self.name.clone() } else { String::new() };
-        Self { name, pod: String::new(), tab: String::new(), ..self.clone() }
+        Self { name, pod: String::new(), form: String::new(), tab: String::new(), ..self.clone() }
     }
 
     /// Whether going there keeps this route's panel, and so any draft in it.
     pub fn has_same_panel(&self, other: &Self) -> bool {
         let is_quota_panel_open = |route: &Self| route.section == Section::Quotas && !route.tab.is_empty();
-        (self.section, &self.name, &self.pod) == (other.section, &other.name, &other.pod)
+        (self.section, &self.name, &self.pod, &self.form) == (other.section, &other.name, &other.pod, &other.form)
             && is_quota_panel_open(self) == is_quota_panel_open(other)
     }
 
@@ -122,6 +144,8 @@ impl Route {
                 "q" => route.filter = value.into(),
                 "sort" => route.sort = value.into(),
                 "pod" => route.pod = value.into(),
+                "form" => route.form = value.into(),
+                "runs" => route.runs = value.into(),
                 "tab" => route.tab = value.into(),
                 "cols" => value.split(',').filter_map(KeyColumn::from_id).for_each(|column| {
                     if !route.columns.contains(&column) {
@@ -140,8 +164,15 @@ impl Route {
             href += &format!("/{}", utf8_percent_encode(&self.name, IN_PATH));
         }
         let columns = self.columns.iter().map(KeyColumn::id).collect::<Vec<_>>().join(",");
-        let parts =
-            [("q", &self.filter), ("sort", &self.sort), ("cols", &columns), ("pod", &self.pod), ("tab", &self.tab)];
+        let parts = [
+            ("q", &self.filter),
+            ("runs", &self.runs),
+            ("sort", &self.sort),
+            ("cols", &columns),
+            ("pod", &self.pod),
+            ("form", &self.form),
+            ("tab", &self.tab),
+        ];
         for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
             href += &format!("{}{key}={}", if at == 0 { '?' } else { '&' }, utf8_percent_encode(value, IN_QUERY));
         }
@@ -162,7 +193,9 @@ mod tests {
             "#/nodes",
             "#/nodes/a.b?q=rack=r1,!gpu&sort=-cpu&cols=label:rack,annotation:a.io/b&tab=yaml",
             "#/projects/dma?pod=hello",
+            "#/projects?runs=node:worker-0&form=new",
             "#/quotas/all-prod",
+            "#/changes",
         ] {
             assert_eq!(Route::parse(href).href(), href);
         }

@@ -10,6 +10,18 @@ pub struct Backoff {
     next: Duration,
 }
 
+/// Tries a read again while its failure is a passing one, `attempts` times in all.
+pub async fn persist<T>(attempts: usize, read: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+    let mut backoff = Backoff::new(Duration::from_millis(300), Duration::from_secs(6));
+    for _ in 1..attempts {
+        match read().await {
+            Err(failure) if failure.is_passing() => backoff.wait(Some(&failure)).await,
+            result => return result,
+        }
+    }
+    read().await
+}
+
 impl Backoff {
     pub fn new(first: Duration, most: Duration) -> Self {
         Self { first, most, next: first }

@@ -26,6 +26,11 @@ impl Failure {
         }
     }
 
+    /// Whether the same request may well succeed later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.code(), None | Some(429 | 500..))
+    }
+
     pub fn retry_after(&self) -> Option<Duration> {
         match self {
             Self::Refused { retry_after, .. } | Self::Http { retry_after, .. } => *retry_after,

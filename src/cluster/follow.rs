@@ -25,7 +25,7 @@ const HEALTHY_LIFE: Duration = Duration::from_secs(2);
 const UNAVAILABLE_RECHECK: Duration = Duration::from_secs(30);
 
 enum Step {
-    List(Recency),
+    List(Recency<'static>),
     Watch,
     /// One short watch over plain HTTP. It stands in for a refused socket, and unlike one, shows why it fails.
     Poll,
@@ -65,7 +65,7 @@ pub async fn follow<T: Decode + HasMeta + Send + Sync>(api: Api, path: String, c
 }
 
 impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
-    async fn list(&mut self, recency: Recency) -> Step {
+    async fn list(&mut self, recency: Recency<'static>) -> Step {
         match self.api.list(&self.path, Detail::Whole, recency).await {
             Ok(list) => {
                 (self.version, self.in_step_at) = (list.resource_version.clone(), now());

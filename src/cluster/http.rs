@@ -67,6 +67,10 @@ impl Request {
         request
     }
 
+    pub async fn json(self) -> Result<serde_json::Value, Failure> {
+        Ok(serde_json::from_slice(&self.send().await?.bytes().await?).map_err(wire::DecodeError::from)?)
+    }
+
     /// Any status but success is a failure.
     pub async fn send(self) -> Result<Response, Failure> {
         let (abort, headers) = (Abort(AbortController::new()?), Headers::new()?);

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use wire::{Decode, List, ListReader};
 
-use super::http::Request;
+use super::http::{JSON, Request};
+use super::paths::segment;
 use super::{Api, Failure};
 use crate::browser::{Stopwatch, yield_to_browser};
 
@@ -18,10 +19,12 @@ pub enum Detail {
 }
 
 #[derive(Clone, Copy)]
-pub enum Recency {
+pub enum Recency<'a> {
     /// From the server's cache, which is quick but may lag. A watch from its version catches up.
     Cached,
     Latest,
+    /// The latest of those that a field selector picks.
+    LatestWith(&'a str),
 }
 
 impl Api {
@@ -29,20 +32,21 @@ impl Api {
         self,
         path: &str,
         detail: Detail,
-        recency: Recency,
+        recency: Recency<'_>,
     ) -> Result<List<T>, Failure> {
-        // Custom resources have no protobuf, and answer in JSON.
         let accept = match detail {
-            Detail::Whole => "application/vnd.kubernetes.protobuf,application/json",
+            Detail::Whole if T::READS_PROTOBUF => "application/vnd.kubernetes.protobuf,application/json",
+            Detail::Whole => JSON,
             Detail::MetadataOnly => {
                 "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
             }
         };
         let query = match recency {
-            Recency::Cached => "resourceVersion=0",
-            Recency::Latest => "",
+            Recency::Cached => "resourceVersion=0".into(),
+            Recency::Latest => String::new(),
+            Recency::LatestWith(fields) => format!("fieldSelector={}", segment(fields)),
         };
-        let response = Request::get(self.url(path, query), accept).send().await?;
+        let response = Request::get(self.url(path, &query), accept).send().await?;
         let mut reader = ListReader::new(response.encoding());
 
         let chunks = response.chunks()?;

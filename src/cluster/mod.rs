@@ -1,9 +1,13 @@
 //! The conversation with the API server.
 
 mod backoff;
+mod census;
+mod count;
+mod create;
 mod failure;
 mod follow;
 mod http;
+mod identity;
 mod list;
 mod paths;
 mod read;

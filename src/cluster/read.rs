@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use model::object::{Kind, Object, Target};
-use serde_json::{Value, json};
+use serde_json::Value;
 use wire::Decode;
 
 use super::http::{JSON, Request};
@@ -18,6 +18,7 @@ pub(super) async fn object_from(request: Request, kind: Kind) -> Result<Object, 
         Kind::Project => Object::Project(Arc::new(Decode::from_json(bytes)?)),
         Kind::Quota => Object::Quota(Arc::new(Decode::from_json(bytes)?)),
         Kind::Pod => Object::Pod(Arc::new(Decode::from_json(bytes)?)),
+        Kind::Scheduler => Object::Scheduler(Arc::new(Decode::from_json(bytes)?)),
     })
 }
 
@@ -32,11 +33,7 @@ impl Api {
         Ok(wire::without_managed_fields(&response.text().await?))
     }
 
-    pub async fn user_name(self) -> Option<String> {
-        let url = self.url("/apis/authentication.k8s.io/v1/selfsubjectreviews", "");
-        let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview" });
-        let text = Request::with_body("POST", url, &review).send().await.ok()?.text().await.ok()?;
-        let review: Value = serde_json::from_slice(text.as_bytes()).ok()?;
-        Some(review.pointer("/status/userInfo/username")?.as_str()?.to_owned())
+    pub(super) async fn json(self, path: &str) -> Result<Value, Failure> {
+        Request::get(self.url(path, ""), JSON).json().await
     }
 }

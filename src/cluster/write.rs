@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use leptos::prelude::untrack;
-use model::change::{Change, Fit, ObjectChange};
+use model::change::{Change, Fit, ObjectChange, Verb};
 use model::meta::HasMeta;
 use model::object::Object;
 
@@ -25,6 +25,10 @@ const WRITES_AT_ONCE: usize = 6;
 pub enum Outcome {
     #[error("Applied.")]
     Applied,
+    #[error("It was already so.")]
+    Unneeded,
+    #[error("Created; the {what} could not be set. {reason}")]
+    CreatedInPart { what: String, reason: String },
     #[error("The server accepted the change, but stored something else.")]
     Altered,
     #[error("Someone else changed the same key first.")]
@@ -39,6 +43,17 @@ pub enum Outcome {
     Unknown(Failure),
 }
 
+impl Outcome {
+    pub fn is_success(&self) -> bool {
+        matches!(self, Self::Applied | Self::Unneeded)
+    }
+
+    /// Whether the cluster is, or may be, different because of this write.
+    pub fn left_a_mark(&self) -> bool {
+        matches!(self, Self::Applied | Self::CreatedInPart { .. } | Self::Altered | Self::Unknown(_))
+    }
+}
+
 impl Api {
     /// Writes the objects a few at a time. `report` hears of each, and may stop those not yet begun.
     pub async fn write_all(
@@ -49,9 +64,12 @@ impl Api {
     ) {
         let is_stopped = Cell::new(false);
         let write = async |change: &ObjectChange| {
-            let outcome = match untrack(|| store.get(change.target.kind, &change.target.name)) {
-                Some(known) => self.write(store, change, known).await,
-                None => Outcome::Gone,
+            let outcome = match (change.verb, untrack(|| store.get(change.target.kind, &change.target.name))) {
+                (Verb::Update, Some(known)) => self.write(store, change, known).await,
+                (Verb::Update, None) => Outcome::Gone,
+                (Verb::Create, _) => self.create(store, change).await,
+                (Verb::Request, _) => self.request_project(store, change).await,
+                (Verb::Delete, _) => self.delete(store, &change.target).await,
             };
             if report(change, outcome).is_break() {
                 is_stopped.set(true);
@@ -63,20 +81,25 @@ impl Api {
     }
 
     /// Patches the object, starting from the version `known`. All that is learnt on the way goes to the store.
-    async fn write(self, store: Store, change: &ObjectChange, mut known: Object) -> Outcome {
+    pub(super) async fn write(self, store: Store, change: &ObjectChange, mut known: Object) -> Outcome {
         let mut backoff = Backoff::new(Duration::from_millis(10), Duration::from_secs(1));
-        let mut last_failure = Failure::Unreachable;
+        let (mut last_failure, mut may_have_landed) = (Failure::Unreachable, false);
         for _ in 0..ATTEMPTS {
             match change.fit(&known) {
                 Fit::Applies => {}
-                Fit::AlreadyDone => return Outcome::Applied,
+                Fit::AlreadyDone if may_have_landed => return Outcome::Applied,
+                Fit::AlreadyDone => return Outcome::Unneeded,
                 Fit::Conflicts => return Outcome::Conflict,
                 Fit::Replaced => return Outcome::Replaced,
             }
-            let patch = Request::with_body("PATCH", self.patch_url(change), &change.merge_patch(&known));
+            let patch = Request::with_body(
+                "PATCH",
+                self.write_url(&object_path(&change.target), false),
+                &change.merge_patch(&known),
+            );
             last_failure = match object_from(patch, change.target.kind).await {
                 Ok(stored) => {
-                    store.learn(&stored);
+                    store.learn(&stored, false);
                     return if change.fit(&stored) == Fit::AlreadyDone { Outcome::Applied } else { Outcome::Altered };
                 }
                 Err(failure) => failure,
@@ -91,6 +114,7 @@ impl Api {
                 None | Some(500..) => false,
                 Some(_) => return Outcome::Refused(last_failure),
             };
+            may_have_landed |= !was_answered;
             backoff.wait(Some(&last_failure)).await;
             let fresh = match self.read(&change.target).await {
                 Ok(fresh) => fresh,
@@ -101,7 +125,7 @@ impl Api {
                 Err(failure) if was_answered => return Outcome::Refused(failure),
                 Err(_) => return Outcome::Unknown(last_failure),
             };
-            store.learn(&fresh);
+            store.learn(&fresh, false);
             // Nothing has moved, so the same patch would meet the same refusal.
             if fresh.meta().resource_version == known.meta().resource_version {
                 break;
@@ -111,7 +135,21 @@ impl Api {
         Outcome::Refused(last_failure)
     }
 
-    fn patch_url(self, change: &ObjectChange) -> String {
-        self.url(&object_path(&change.target), "fieldManager=shiftmeter&fieldValidation=Strict")
+    /// Whether the server would take the change. A project request is never tried, since it ignores dry run.
+    pub async fn dry_run(self, store: Store, change: &ObjectChange) -> Option<Result<(), Failure>> {
+        let request = match change.verb {
+            Verb::Update => {
+                let known = untrack(|| store.get(change.target.kind, &change.target.name))?;
+                Request::with_body("PATCH", self.write_url(&object_path(&change.target), true), &change.content(&known))
+            }
+            Verb::Create => self.creation(change, true),
+            Verb::Request | Verb::Delete => return None,
+        };
+        Some(request.json().await.map(drop))
+    }
+
+    pub(super) fn write_url(self, path: &str, is_dry_run: bool) -> String {
+        let dry_run = if is_dry_run { "dryRun=All&" } else { "" };
+        self.url(path, &format!("{dry_run}fieldManager=shiftmeter&fieldValidation=Strict"))
     }
 }

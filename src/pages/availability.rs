@@ -9,7 +9,7 @@ use crate::widgets::message::{Tone, empty, notice, skeleton, status};
 use crate::widgets::table::{Cell, Progress};
 use crate::widgets::text::code;
 
-const FOLLOWED: [Kind; 4] = [Kind::Node, Kind::Project, Kind::Quota, Kind::Pod];
+const FOLLOWED: [Kind; 5] = [Kind::Node, Kind::Project, Kind::Quota, Kind::Pod, Kind::Scheduler];
 
 /// What stands in for objects that are not here. Nothing when they are.
 pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {
@@ -24,6 +24,9 @@ pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {
             "They are part of OpenShift, and this server does not have the quota.openshift.io API installed. \
              Nodes and projects work without it.",
         ),
+        Load::NotInstalled if kind == Kind::Scheduler => {
+            empty("This cluster has no default node selector", "That setting is part of OpenShift.")
+        }
         Load::NotInstalled => {
             empty("There is no Kubernetes API here", "Check the proxy, and apiBase in the console’s config.json.")
         }

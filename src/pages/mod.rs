@@ -1,12 +1,15 @@
 //! The pages. They draw what the store holds by the model's rules, and have no rules of their own.
 
 mod availability;
+mod changes;
 mod editor;
 mod list;
 mod nodes;
 mod object_panel;
+mod placement;
 mod projects;
 mod quotas;
+mod review;
 mod shell;
 mod sidebar;
 mod yaml;
@@ -14,6 +17,7 @@ mod yaml;
 pub use shell::Shell;
 
 use crate::cluster::Api;
+use crate::journal::Journal;
 use crate::navigation::Navigation;
 use crate::store::Store;
 
@@ -22,5 +26,6 @@ use crate::store::Store;
 pub struct Console {
     pub api: Api,
     pub store: Store,
+    pub journal: Journal,
     pub navigation: Navigation,
 }

@@ -5,8 +5,8 @@ use model::meta::HasMeta;
 use model::object::{Kind, Object};
 use model::text::{Text, age};
 
-use super::editor::{Editor, ExtraTab, PanelParts};
-use super::{Console, availability, editor, yaml};
+use super::editor::{Editor, EditorTab, PanelParts, Purpose};
+use super::{Console, availability, editor};
 use crate::browser::local_time;
 use crate::route::Route;
 use crate::widgets::button::button;
@@ -24,15 +24,20 @@ pub struct ObjectPanel {
     pub kind: Kind,
     pub name: String,
     pub kicker: AnyView,
-    pub summary: fn(Console, &Object) -> AnyView,
-    pub tabs: Vec<ExtraTab>,
+    pub summary: fn(Editor, &Object) -> AnyView,
+    pub actions: fn(Editor) -> AnyView,
+    pub tabs: &'static [EditorTab],
     /// Where closing it leads.
     pub closed: fn(&Route) -> Route,
 }
 
+pub fn no_actions(_: Editor) -> AnyView {
+    ().into_any()
+}
+
 pub fn object_panel(
     console: Console,
-    ObjectPanel { kind, name, kicker, summary, mut tabs, closed }: ObjectPanel,
+    ObjectPanel { kind, name, kicker, summary, actions, tabs, closed }: ObjectPanel,
 ) -> AnyView {
     let Console { store, navigation, .. } = console;
     let title = legible(&name);
@@ -53,7 +58,12 @@ pub fn object_panel(
         (Some(held), Some(now)) if held.meta().uid != now.meta().uid => Fate::Replaced,
         _ => Fate::Present,
     });
-    let editor = Editor::new(console, kind, objects, Signal::derive(move || fate.get() != Fate::Present));
+    let editor = Editor::new(
+        console,
+        kind,
+        objects,
+        Purpose::Update { is_locked: Signal::derive(move || fate.get() != Fate::Present) },
+    );
 
     let adopt = move || adopted.set(current.get().map(|now| now.meta().uid.clone()).unwrap_or_default());
     let noun = kind.noun();
@@ -73,13 +83,13 @@ pub fn object_panel(
             empty(format!("There is no such {noun}"), "It may have been deleted, or its name mistyped.")
         })
     };
-    tabs.push(ExtraTab { id: "yaml", title: "YAML", view: yaml::tab });
-    let top = view! { {fate_notice} {move || editor.only().map(|object| summary(console, &object))} };
+    let top = view! { {fate_notice} {move || editor.only().map(|object| summary(editor, &object))} };
     editor::panel(
         editor,
         PanelParts {
             title: title.into(),
             kicker,
+            actions: actions(editor),
             top: top.into_any(),
             tabs,
             when_empty: when_empty.into(),

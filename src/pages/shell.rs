@@ -4,8 +4,9 @@ use leptos::prelude::*;
 use model::object::Kind;
 
 use super::sidebar::sidebar;
-use super::{Console, availability, nodes, projects, quotas};
+use super::{Console, availability, changes, nodes, projects, quotas};
 use crate::cluster::{Api, collection_path, follow, follow_nodes};
+use crate::journal::Journal;
 use crate::navigation::Navigation;
 use crate::reactive::{keyed, spawn_scoped};
 use crate::route::{Route, Section};
@@ -17,14 +18,17 @@ use crate::widgets::text::link;
 
 #[component]
 pub fn Shell(api: Api) -> impl IntoView {
-    let console = Console { api, store: Store::new(), navigation: Navigation::start() };
-    let Console { store, navigation, .. } = console;
+    let (store, navigation) = (Store::new(), Navigation::start());
+    let console = Console { api, store, journal: Journal::new(store), navigation };
+    spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
+    spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
     when_due(console, Kind::Node, move || follow_nodes(api, store.nodes));
     when_due(console, Kind::Project, move || follow(api, collection_path(Kind::Project, ""), store.projects));
     when_due(console, Kind::Quota, move || follow(api, collection_path(Kind::Quota, ""), store.quotas));
 
     let title = navigation.part(|route| {
-        let parts = [&route.pod, &route.name, route.section.title(), "Shiftmeter"];
+        let name = if route.section == Section::Changes { "" } else { &route.name };
+        let parts = [&route.pod, name, route.section.title(), "Shiftmeter"];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     });
     Effect::new(move || document().set_title(&title.read()));
@@ -34,6 +38,7 @@ pub fn Shell(api: Api) -> impl IntoView {
         Section::Nodes => nodes::page(console),
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
+        Section::Changes => changes::page(console),
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
@@ -53,7 +58,8 @@ fn needs(section: Section) -> &'static [Kind] {
     match section {
         Section::Nodes => &[Kind::Node],
         Section::Projects => &[Kind::Project],
-        Section::Quotas | Section::Unknown => &[Kind::Quota, Kind::Project],
+        Section::Quotas => &[Kind::Quota, Kind::Project],
+        _ => &[],
     }
 }
 

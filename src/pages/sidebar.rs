@@ -6,19 +6,23 @@ use model::text::count;
 
 use super::{Console, availability};
 use crate::browser::local_storage;
-use crate::reactive::spawn_scoped;
 use crate::route::{Route, Section};
 use crate::widgets::text::legible;
 
 const THEME_KEY: &str = "shiftmeter.theme";
 
 pub fn sidebar(console: Console) -> impl IntoView {
-    let user = RwSignal::new(None);
-    spawn_scoped(async move { user.set(console.api.user_name().await) });
+    let Console { store, journal, .. } = console;
+    let user = move || store.identity.read().as_ref().and_then(|identity| identity.user.as_deref().map(legible));
     let current = console.navigation.part(|route| route.section);
-    let entry = move |kind: Kind| {
-        let section = Section::of(kind);
-        let total = Memo::new(move |_| console.store.count(kind));
+    let entry = move |section: Section| {
+        let total = Memo::new(move |_| match section {
+            Section::Nodes => store.count(Kind::Node),
+            Section::Projects => store.count(Kind::Project),
+            Section::Quotas => store.count(Kind::Quota),
+            Section::Changes => Some(journal.entries.read().len()).filter(|count| *count > 0),
+            _ => None,
+        });
         view! {
             <a href=Route::to(section).href() aria-current=move || (current.get() == section).then_some("page")>
                 {section.title()}
@@ -30,9 +34,9 @@ pub fn sidebar(console: Console) -> impl IntoView {
         <header class="sidebar">
             <div class="brand">
                 <strong>"Shiftmeter"</strong>
-                <span class="clip" title="Signed in as">{move || user.read().as_deref().map(legible)}</span>
+                <span class="clip" title="Signed in as">{user}</span>
             </div>
-            <nav aria-label="Pages">{[Kind::Node, Kind::Project, Kind::Quota].map(entry)}</nav>
+            <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
             <div class="sidebar-foot">{availability::connection(console.store)} {theme_picker()}</div>
         </header>
     }

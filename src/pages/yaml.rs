@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use model::meta::HasMeta;
 use model::object::Target;
 
-use super::editor::Editor;
+use super::editor::{Editor, EditorTab};
 use crate::cluster::Failure;
 use crate::reactive::spawn_scoped;
 use crate::widgets::button::copy_button;
@@ -17,7 +17,9 @@ use crate::widgets::message::{Tone, notice, skeleton};
 /// The browser lays out only the blocks in view, which matters for a quota with thousands of rows.
 const LINES_PER_BLOCK: usize = 200;
 
-pub fn tab(editor: Editor) -> AnyView {
+pub const YAML: EditorTab = EditorTab { id: "yaml", title: "YAML", view: tab };
+
+fn tab(editor: Editor) -> AnyView {
     let yaml = RwSignal::<Option<Result<String, Failure>>>::new(None);
     // The channel holds one request, so an object that changes all the time is read twice a second at most.
     let (mut sender, mut requests) = mpsc::channel::<Target>(0);

@@ -119,10 +119,10 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
         });
     }
 
-    /// Takes a version that did not come from the watch. It adds nothing, since the watch may have seen it go.
-    pub fn refresh(self, object: &Arc<T>) {
+    /// Takes a version that did not come from the watch. An old object is not added, since the watch may have seen it go.
+    pub fn learn(self, object: &Arc<T>, is_new: bool) {
         let meta = object.meta();
-        if untrack(|| self.get(&meta.name)).is_some_and(|known| known.meta().namespace == meta.namespace) {
+        if is_new || untrack(|| self.get(&meta.name)).is_some_and(|known| known.meta().namespace == meta.namespace) {
             self.put(object.clone());
         }
     }
@@ -162,7 +162,7 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
 
     /// Tells readers now what would wait for the next frame.
     pub fn announce(self) {
-        if self.has_news.get_value() {
+        if self.has_news.try_get_value() == Some(true) {
             self.has_news.set_value(false);
             self.objects.notify();
         }

@@ -2,27 +2,50 @@
 
 mod collection;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use model::impact::Known;
 use model::meta::{HasMeta, Meta};
 use model::node::Node;
 use model::object::{Kind, Object, Target};
+use model::placement::{Placements, Scheduler};
 use model::pod::Pod;
 use model::project::Project;
 use model::quota::{Quota, QuotaIndex};
+use model::text::Text;
 
 pub use collection::{Collection, Freshness, Load};
 
 use crate::browser;
+use crate::reactive::derived;
+
+pub const SCHEDULER_NAME: &str = "cluster";
+
+/// Who is asking, and of which cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Identity {
+    pub user: Option<Text>,
+    /// The same at any address, and another after the cluster is made again.
+    pub cluster: Option<Text>,
+    pub has_project_api: bool,
+}
 
 #[derive(Clone, Copy)]
 pub struct Store {
     pub nodes: Collection<Node>,
     pub projects: Collection<Project>,
     pub quotas: Collection<Quota>,
-    /// Those of the open project only.
+    /// Those of one project only, which is `pods_project`.
     pub pods: Collection<Pod>,
+    pub pods_project: RwSignal<Text>,
+    pub schedulers: Collection<Scheduler>,
+    pub identity: RwSignal<Option<Identity>>,
+    /// Absent while the Scheduler cannot be read; empty when there is no default.
+    pub default_node_selector: Memo<Option<Text>>,
+    /// Absent until the nodes and the projects are all here.
+    pub placements: Memo<Option<Placements>>,
     pub quota_index: Memo<QuotaIndex>,
     /// Seconds since the epoch, ticking.
     pub now: RwSignal<i64>,
@@ -36,6 +59,7 @@ macro_rules! on_collection {
             Kind::Project => on_collection!(@ $collection = $store.projects, $wrap = Object::Project, $body),
             Kind::Quota => on_collection!(@ $collection = $store.quotas, $wrap = Object::Quota, $body),
             Kind::Pod => on_collection!(@ $collection = $store.pods, $wrap = Object::Pod, $body),
+            Kind::Scheduler => on_collection!(@ $collection = $store.schedulers, $wrap = Object::Scheduler, $body),
         }
     };
     (@ $collection:ident = $source:expr, $wrap:pat_param = $variant:expr, $body:expr) => {{
@@ -46,16 +70,50 @@ macro_rules! on_collection {
 
 impl Store {
     pub fn new() -> Self {
-        let quotas = Collection::new();
+        let (nodes, projects, quotas) = (Collection::new(), Collection::<Project>::new(), Collection::new());
+        let schedulers = Collection::<Scheduler>::new();
+        let default_node_selector = Memo::new(move |_| {
+            let is_known = matches!(*schedulers.load.read(), Load::Complete | Load::NotInstalled)
+                && schedulers.unreadable.read().is_empty();
+            is_known
+                .then(|| schedulers.get(SCHEDULER_NAME).map(|it| it.default_node_selector.clone()).unwrap_or_default())
+        });
+        let place = move |nodes: &[_]| {
+            projects
+                .with_all(|all| Placements::new(all.iter().map(|each| &each.meta), nodes, default_node_selector.get()))
+        };
         let now = RwSignal::new(browser::now());
         set_interval(move || now.set(browser::now()), Duration::from_secs(1));
         Self {
-            nodes: Collection::new(),
-            projects: Collection::new(),
+            nodes,
+            projects,
             quotas,
             pods: Collection::new(),
+            pods_project: RwSignal::default(),
+            schedulers,
+            identity: RwSignal::new(None),
+            default_node_selector,
+            placements: derived(move || nodes.with_all(place).flatten()),
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
             now,
+        }
+    }
+
+    /// The lists of these kinds, for working out what a change would do.
+    pub fn known(self, kinds: &[Kind]) -> Known {
+        fn whole<T: HasMeta + Send + Sync>(is_wanted: bool, collection: Collection<T>) -> Option<Vec<Arc<T>>> {
+            match collection.load.get() {
+                _ if !is_wanted => None,
+                Load::Complete | Load::NotInstalled => Some(collection.objects.get()),
+                _ => None,
+            }
+        }
+        Known {
+            nodes: whole(kinds.contains(&Kind::Node), self.nodes),
+            projects: whole(kinds.contains(&Kind::Project), self.projects),
+            quotas: whole(kinds.contains(&Kind::Quota), self.quotas),
+            default_node_selector: self.default_node_selector.get(),
+            user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
         }
     }
 
@@ -83,12 +141,14 @@ impl Store {
         on_collection!(self, kind, |collection, _| read(&mut collection.objects.read().iter().map(|each| each.meta())))
     }
 
-    pub fn learn(self, object: &Object) {
+    /// Takes an object from the answer to a request. Only one that `is_new` may be added to its list.
+    pub fn learn(self, object: &Object, is_new: bool) {
         match object {
-            Object::Node(node) => self.nodes.refresh(node),
-            Object::Project(project) => self.projects.refresh(project),
-            Object::Quota(quota) => self.quotas.refresh(quota),
-            Object::Pod(pod) => self.pods.refresh(pod),
+            Object::Node(node) => self.nodes.learn(node, is_new),
+            Object::Project(project) => self.projects.learn(project, is_new),
+            Object::Quota(quota) => self.quotas.learn(quota, is_new),
+            Object::Pod(pod) => self.pods.learn(pod, is_new),
+            Object::Scheduler(scheduler) => self.schedulers.learn(scheduler, is_new),
         }
     }
 

@@ -3,6 +3,7 @@
 pub mod bar;
 pub mod button;
 pub mod dialog;
+pub mod field;
 pub mod message;
 pub mod panel;
 pub mod popover;

@@ -12,6 +12,7 @@ pub fn Panel(
     #[prop(into)] title: Signal<String>,
     /// What the panel shows, above its title.
     kicker: AnyView,
+    actions: AnyView,
     on_close: Callback<()>,
     children: Children,
 ) -> impl IntoView {
@@ -37,7 +38,9 @@ pub fn Panel(
                     <div class="kicker">{kicker}</div>
                     <h2 id="panel-title">{title}</h2>
                 </div>
-                {icon_button(Icon::Close, "Close panel".into(), move || on_close.run(()))}
+                <div class="actions">
+                    {actions} {icon_button(Icon::Close, "Close panel".into(), move || on_close.run(()))}
+                </div>
             </header>
             {children()}
         </aside>

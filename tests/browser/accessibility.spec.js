@@ -8,6 +8,17 @@ const VIEWS = {
     await ui.stage("label", "e");
   },
   "#/projects/billing-prod?tab=pods": (ui) => ui.expectRow("Pods", { Name: "api-0" }),
+  "#/projects/openshift-infra?tab=placement": async (ui) => {
+    await ui.page.getByRole("textbox", { name: "Node labels" }).fill("region=gpu");
+    await ui.button("Which nodes, and why not the others").click();
+  },
+  "#/nodes?q=infra": async (ui) => {
+    await ui.selectAll();
+    await ui.stage("label", "region-");
+    await ui.applyButton.click();
+  },
+  "#/projects?form=new": (ui) => ui.page.getByRole("textbox", { name: "Name", exact: true }).fill("Bad name"),
+  "#/changes": (ui) => ui.table("Changes").waitFor(),
   "#/quotas": (ui) => ui.button("Columns").click(),
   "#/quotas/owner-payments?tab=yaml": (ui) => ui.button("Copy YAML").waitFor(),
 };

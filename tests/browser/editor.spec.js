@@ -103,7 +103,7 @@ test("the system's keys are folded away, and edits on another tab stay in sight"
 });
 
 test("leaving a draft asks first", async ({ ui, page }) => {
-  await ui.open("#/nodes");
+  await ui.open("#/nodes?q=worker-");
   await page.getByRole("link", { name: "worker-4" }).click();
   await ui.stage("label", "a=1");
   for (const leave of [() => page.getByRole("link", { name: "worker-5" }).click(), () => page.goBack(), () => page.keyboard.press("Escape")]) {

@@ -43,6 +43,10 @@ test("only the paths and methods that the console uses get through", async ({ cl
   const refused = [
     ["GET", "/version"],
     ["GET", "/api/v1/namespaces/billing-prod/secrets/credentials-0"],
+    ["GET", "/api/v1/secrets"],
+    ["GET", "/api/v1/secrets?pretty=false&includeObject=None&includeObject=Object"],
+    ["GET", "/api/v1/secrets?pretty=false&includeObject=None", UPGRADE],
+    ["GET", "/api/v1/pods?watch=true", UPGRADE],
     ["GET", `${pod}/log`],
     ["GET", `${pod}%2Flog`],
     ["GET", `${pod}/../../secrets/credentials-0`],
@@ -60,6 +64,14 @@ test("only the paths and methods that the console uses get through", async ({ cl
   for (const [method, path, headers] of refused) {
     expect(await statusOf(address, path, { method, headers }), `${method} ${path}`).toBe(403);
   }
+});
+
+test("secrets can be counted, and never read", async ({ cluster }) => {
+  await cluster.post("/api/v1/namespaces/dma/secrets", { metadata: { name: "s", annotations: { copy: "hunter2" } }, stringData: { key: "hunter2" } });
+  const url = new URL("../api/v1/namespaces/dma/secrets?pretty=false&includeObject=None", cluster.address);
+  const text = await (await fetch(url, { headers: { accept: "application/json" } })).text();
+  expect(JSON.parse(text).rows).toHaveLength(1);
+  expect(text).not.toMatch(/hunter2|aHVudGVyMg/);
 });
 
 test("a page cannot change who it is, and runs under a strict policy", async ({ cluster: { address } }) => {

@@ -1,6 +1,7 @@
 // Small objects for tests to make. Each helper returns the object's path.
 export const NODES = "/api/v1/nodes";
 export const NAMESPACES = "/api/v1/namespaces";
+export const SCHEDULER = "/apis/config.openshift.io/v1/schedulers/cluster";
 export const QUOTAS = "/apis/quota.openshift.io/v1/clusterresourcequotas";
 
 async function create(cluster, collection, object) {
@@ -11,6 +12,11 @@ async function create(cluster, collection, object) {
 export function makeNode(cluster, name, metadata = {}, spec = {}) {
   const status = { conditions: [{ type: "Ready", status: "True" }] };
   return create(cluster, NODES, { metadata: { name, ...metadata }, spec, status });
+}
+
+export function makeNodes(cluster, group, count, labels = {}) {
+  const name = (at) => `${group}-${String(at).padStart(2, "0")}`;
+  return Promise.all(Array.from({ length: count }, (_, at) => makeNode(cluster, name(at), { labels: { group, ...labels } })));
 }
 
 export function makeProject(cluster, name, metadata = {}) {

@@ -8,6 +8,7 @@ export class Ui {
     this.page = page;
     this.address = address;
     this.panel = page.getByRole("complementary");
+    this.preview = page.getByRole("region", { name: "What this changes" });
     this.filter = page.getByRole("searchbox", { name: "Filter" });
     this.applyButton = page.getByRole("button", { name: /^Apply/ });
   }
@@ -52,8 +53,25 @@ export class Ui {
     await this.expectApplied();
   }
 
+  async applyDangerous() {
+    await this.applyButton.click();
+    await this.button("Confirm change").click();
+    await this.expectApplied();
+  }
+
+  async selectAll() {
+    await expect(this.page.getByRole("table").first()).toHaveAttribute("aria-busy", "false");
+    await this.page.getByRole("checkbox", { name: "Select all" }).click();
+  }
+
+  /** Opens the newest entry of the change log. */
+  async openLastChange() {
+    await this.page.getByRole("link", { name: "Changes", exact: true }).click();
+    await this.table("Changes").getByRole("link").first().click();
+  }
+
   async expectApplied() {
-    await expect(this.panel.locator("footer").getByRole("status")).toHaveText(/^Applied( to [\d,]+ [a-z]+)?$/);
+    await expect(this.panel.locator("footer").getByRole("status")).toHaveText(/^Applied( to [\d,]+ [a-z]+)?$/, { timeout: 30_000 });
   }
 
   /** The rows that are drawn, each as its cells' texts by column name. */

@@ -4,9 +4,12 @@
 pub mod amount;
 pub mod change;
 pub mod filter;
+pub mod history;
+pub mod impact;
 pub mod meta;
 pub mod node;
 pub mod object;
+pub mod placement;
 pub mod pod;
 pub mod project;
 pub mod quantity;

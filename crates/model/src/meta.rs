@@ -113,13 +113,6 @@ impl Meta {
         }
     }
 
-    pub fn pairs_mut(&mut self, space: Space) -> &mut Pairs {
-        match space {
-            Space::Label => &mut self.labels,
-            Space::Annotation => &mut self.annotations,
-        }
-    }
-
     /// Resource versions of one kind are decimal numbers of any length.
     pub fn is_older_than(&self, other: &Self) -> bool {
         let (mine, theirs) = (&self.resource_version, &other.resource_version);
@@ -143,7 +136,9 @@ macro_rules! has_meta {
 
 has_meta!(
     crate::node::Node,
+    crate::placement::Scheduler,
     crate::pod::Pod,
+    crate::usage::LimitRange,
     crate::project::Project,
     crate::quota::Quota,
     crate::usage::Claim,

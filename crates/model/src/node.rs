@@ -9,6 +9,7 @@ use crate::text::Text;
 pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
 /// Names a role by its value; `oc get nodes` reads this too.
 pub const ROLE_KEY: &str = "kubernetes.io/role";
+pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
@@ -63,6 +64,13 @@ pub struct Role<'a> {
 }
 
 impl Node {
+    /// Ready, uncordoned and untainted.
+    pub fn is_usable(&self) -> bool {
+        self.state
+            .as_ref()
+            .is_some_and(|state| state.readiness == Readiness::Ready && !state.cordoned && state.taints.is_empty())
+    }
+
     pub fn roles(&self) -> impl Iterator<Item = Role<'_>> {
         self.meta.labels.iter().filter_map(|(key, value)| {
             let name = if &**key == ROLE_KEY { value } else { key.strip_prefix(ROLE_PREFIX)? };

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::meta::{HasMeta, Meta};
 use crate::node::Node;
+use crate::placement::Scheduler;
 use crate::pod::Pod;
-use crate::project::Project;
+use crate::project::{NAME_LABEL, Project};
 use crate::quota::Quota;
 use crate::text::Text;
 
@@ -18,15 +19,28 @@ pub enum Kind {
     Project,
     Quota,
     Pod,
+    Scheduler,
 }
 
 impl Kind {
+    /// Its apiVersion and kind on the server.
+    pub fn api_type(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Node => ("v1", "Node"),
+            Self::Project => ("v1", "Namespace"),
+            Self::Quota => ("quota.openshift.io/v1", "ClusterResourceQuota"),
+            Self::Pod => ("v1", "Pod"),
+            Self::Scheduler => ("config.openshift.io/v1", "Scheduler"),
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Node => "node",
             Self::Project => "project",
             Self::Quota => "quota",
             Self::Pod => "pod",
+            Self::Scheduler => "scheduler",
         }
     }
 }
@@ -40,12 +54,24 @@ pub struct Target {
     pub uid: Text,
 }
 
+impl Target {
+    pub fn of(kind: Kind, meta: &Meta) -> Self {
+        Self { kind, namespace: meta.namespace.clone(), name: meta.name.clone(), uid: meta.uid.clone() }
+    }
+
+    /// Enough for a link.
+    pub fn named(kind: Kind, name: &Text) -> Self {
+        Self { kind, namespace: Text::default(), name: name.clone(), uid: Text::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Object {
     Node(Arc<Node>),
     Project(Arc<Project>),
     Quota(Arc<Quota>),
     Pod(Arc<Pod>),
+    Scheduler(Arc<Scheduler>),
 }
 
 /// Objects never change in place, so two are the same version when they are the same allocation.
@@ -62,6 +88,7 @@ impl HasMeta for Object {
             Self::Project(project) => &project.meta,
             Self::Quota(quota) => &quota.meta,
             Self::Pod(pod) => &pod.meta,
+            Self::Scheduler(scheduler) => &scheduler.meta,
         }
     }
 }
@@ -73,11 +100,39 @@ impl Object {
             Self::Project(_) => Kind::Project,
             Self::Quota(_) => Kind::Quota,
             Self::Pod(_) => Kind::Pod,
+            Self::Scheduler(_) => Kind::Scheduler,
         }
     }
 
     pub fn target(&self) -> Target {
-        let meta = self.meta();
-        Target { kind: self.kind(), namespace: meta.namespace.clone(), name: meta.name.clone(), uid: meta.uid.clone() }
+        Target::of(self.kind(), self.meta())
+    }
+
+    /// What an object that is yet to be made starts from.
+    pub fn blank(kind: Kind, name: &str) -> Self {
+        let mut object = match kind {
+            Kind::Node => Self::Node(Arc::default()),
+            Kind::Project => Self::Project(Arc::default()),
+            Kind::Quota => Self::Quota(Arc::default()),
+            Kind::Pod => Self::Pod(Arc::default()),
+            Kind::Scheduler => Self::Scheduler(Arc::default()),
+        };
+        let meta = object.meta_mut();
+        meta.name = name.into();
+        if kind == Kind::Project {
+            meta.labels.set(&NAME_LABEL.into(), Some(name.into()));
+        }
+        object
+    }
+
+    /// Copies the object first, if anything else holds it.
+    pub(crate) fn meta_mut(&mut self) -> &mut Meta {
+        match self {
+            Self::Node(node) => &mut Arc::make_mut(node).meta,
+            Self::Project(project) => &mut Arc::make_mut(project).meta,
+            Self::Quota(quota) => &mut Arc::make_mut(quota).meta,
+            Self::Pod(pod) => &mut Arc::make_mut(pod).meta,
+            Self::Scheduler(scheduler) => &mut Arc::make_mut(scheduler).meta,
+        }
     }
 }

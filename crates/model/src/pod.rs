@@ -1,6 +1,7 @@
 //! Pods, and what each one costs a quota.
 
 use crate::meta::Meta;
+use crate::node::Taint;
 use crate::quantity::{Amounts, Quantity};
 use crate::text::Text;
 
@@ -15,10 +16,20 @@ pub struct Pod {
     pub resources: Resources,
     pub overhead: Amounts,
     pub priority_class: Text,
+    pub tolerations: Vec<Toleration>,
     pub has_deadline: bool,
     pub has_cross_namespace_affinity: bool,
     pub resize_is_infeasible: bool,
     pub deletion_grace_seconds: Option<i64>,
+}
+
+/// An empty key or effect stands for any, and so does no value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Toleration {
+    pub key: Text,
+    pub value: Option<Text>,
+    pub effect: Text,
+    pub seconds: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,6 +88,23 @@ impl Pod {
 
     pub fn is_best_effort(&self) -> bool {
         !self.resources.claim_compute() && !self.containers.iter().any(|each| each.resources.claim_compute())
+    }
+
+    /// Whether it states the figure as a quota demands: for the pod as a whole, or in every container.
+    pub fn states(&self, side: Side, resource: &str) -> bool {
+        self.resources != Resources::default()
+            || self.containers.iter().all(|each| each.resources.get(side, resource).is_some())
+    }
+
+    /// How long it stays on a node that gets this NoExecute taint. None if for good.
+    pub fn seconds_until_evicted(&self, taint: &Taint) -> Option<i64> {
+        let fits = |wanted: &Text, actual: &Text| wanted.is_empty() || wanted == actual;
+        let toleration = self.tolerations.iter().find(|each| {
+            fits(&each.key, &taint.key)
+                && fits(&each.effect, &taint.effect)
+                && each.value.as_ref().is_none_or(|value| *value == taint.value)
+        });
+        toleration.map_or(Some(0), |toleration| toleration.seconds)
     }
 
     pub fn cost(&self, side: Side, resource: &str) -> Quantity {

@@ -6,6 +6,16 @@ use crate::text::Text;
 pub const DISPLAY_NAME: &str = "openshift.io/display-name";
 pub const DESCRIPTION: &str = "openshift.io/description";
 pub const REQUESTER: &str = "openshift.io/requester";
+pub const RUN_LEVEL: &str = "openshift.io/run-level";
+/// The server keeps this label equal to the namespace's name.
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+const NEVER_LIMITED: [&str; 6] =
+    ["default", "kube-system", "kube-public", "openshift", "openshift-infra", "openshift-node"];
+
+pub fn is_privileged_run_level(level: Option<&Text>) -> bool {
+    level.is_some_and(|level| matches!(&**level, "0" | "1"))
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -16,6 +26,11 @@ pub struct Project {
 impl Project {
     fn stated(&self, key: &str) -> Option<&Text> {
         self.meta.annotations.get(key).filter(|value| !value.is_empty())
+    }
+
+    /// Where it is not, a cluster quota still counts the project's usage.
+    pub fn is_quota_enforced(&self) -> bool {
+        !NEVER_LIMITED.contains(&&*self.meta.name) && !is_privileged_run_level(self.meta.labels.get(RUN_LEVEL))
     }
 
     pub fn display_name(&self) -> Option<&Text> {

@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use crate::meta::Pairs;
+use crate::meta::{Pairs, Space};
+use crate::system_keys::is_system;
 use crate::text::Text;
 
 /// Longer values are data, not something to pick from a list.
 const VALUE_LIMIT: usize = 200;
+const KEYS_CONSIDERED: usize = 30;
+const GROUPS_LIMIT: usize = 4;
 
 /// A key or a value, and how many objects have it.
 pub type Tally = Vec<(Text, usize)>;
@@ -41,4 +44,22 @@ pub fn narrow(tally: &[(Text, usize)], typed: &str, limit: usize) -> Tally {
     let starting = tally.iter().filter(|entry| position(entry) == Some(0));
     let holding = tally.iter().filter(|entry| position(entry) > Some(0));
     starting.chain(holding).take(limit).cloned().collect()
+}
+
+/// As `key=value`, the commonest labels that tell a few large groups of objects apart.
+pub fn dividing_labels(maps: &[&Pairs], limit: usize) -> Tally {
+    let keys = keys_in_use(maps.iter().copied())
+        .into_iter()
+        .filter(|(key, _)| !key.starts_with("beta."))
+        .take(KEYS_CONSIDERED);
+    let pairs = keys.flat_map(|(key, _)| {
+        let values = Some(values_in_use(maps.iter().copied(), &key)).filter(|values| values.len() <= GROUPS_LIMIT);
+        values.into_iter().flatten().map(move |(value, holders)| (Text::from(format!("{key}={value}")), holders))
+    });
+    let mut pairs: Tally = pairs.filter(|(_, holders)| *holders < maps.len()).collect();
+    pairs.sort_by_key(|(pair, holders)| {
+        (is_system(Space::Label, pair.split('=').next().unwrap_or_default()), Reverse(*holders))
+    });
+    pairs.truncate(limit);
+    pairs
 }

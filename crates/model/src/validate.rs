@@ -42,6 +42,11 @@ const DOMAIN: Alphabet = Alphabet {
     in_words: "lower-case letters, digits, “-” and “.”",
 };
 
+const HOST: Alphabet = Alphabet {
+    allows: |c| matches!(c, 'a'..='z' | '0'..='9' | '-'),
+    in_words: "lower-case letters, digits and “-”",
+};
+
 fn check(what: &str, text: &str, alphabet: &Alphabet, limit: usize) -> Result<(), Invalid> {
     if let Some(c) = text.chars().find(|&c| !(alphabet.allows)(c)) {
         return refuse(format!("{what} may not hold {}: only {}.", name_of(c), alphabet.in_words));
@@ -91,6 +96,10 @@ pub fn value(space: Space, value: &str) -> Result<(), Invalid> {
         Space::Label if !value.is_empty() => check("A label value", value, &NAME, NAME_LIMIT),
         _ => Ok(()),
     }
+}
+
+pub fn project_name(name: &str) -> Result<(), Invalid> {
+    check("A project’s name", name, &HOST, NAME_LIMIT)
 }
 
 pub fn annotation_size(annotations: &Pairs) -> Result<(), Invalid> {

@@ -38,7 +38,8 @@ pub async fn load(client: &Client, size: Size, seed: u64) -> Result<()> {
     announce(size.pods, "pod");
     apply_all(client, (0..size.pods).map(|index| pod(rng, index, &projects, &nodes))).await?;
     announce(size.quotas, "quota");
-    apply_all(client, (0..size.quotas).map(|index| quota(index, size))).await
+    apply_all(client, (0..size.quotas).map(|index| quota(index, size)).chain([objects::scheduler("region=primary")]))
+        .await
 }
 
 fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {

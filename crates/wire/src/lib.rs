@@ -34,6 +34,9 @@ impl From<prost::DecodeError> for DecodeError {
 }
 
 pub trait Decode: Sized {
+    /// Whether `from_protobuf` works.
+    const READS_PROTOBUF: bool = false;
+
     fn from_json(bytes: &[u8]) -> Result<Self, DecodeError>;
 
     /// Reads the bare message, as it stands in a list.

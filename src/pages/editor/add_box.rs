@@ -1,8 +1,7 @@
 //! The box where pairs are typed or pasted. It is a text area, since an input would drop pasted line breaks.
 
-use leptos::html;
 use leptos::prelude::*;
-use model::meta::Space;
+use model::change::Family;
 use model::text::count;
 use web_sys::KeyboardEvent;
 
@@ -10,16 +9,15 @@ use super::Editor;
 use super::suggestions::{Suggestion, suggestions};
 use crate::widgets::text::legible;
 
-pub fn add_box(editor: Editor, space: Space) -> impl IntoView {
-    let entry = editor.entry(space);
-    let area = NodeRef::<html::Textarea>::new();
-    let (all, is_offering) = (suggestions(editor, space), RwSignal::new(false));
+pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
+    let entry = editor.entry(family);
+    let (all, is_offering) = (suggestions(editor, family), RwSignal::new(false));
     let offered = Memo::new(move |_| if is_offering.get() { all.get() } else { Vec::new() });
     let highlighted = RwSignal::<Option<usize>>::new(None);
     let error = Memo::new(move |_| entry.parsed.get().err().filter(|_| entry.shows_error.get()));
 
     let set_text = move |text: String| {
-        editor.type_text(space, text);
+        editor.type_text(family, text);
         highlighted.set(None);
         is_offering.set(true);
     };
@@ -53,7 +51,7 @@ pub fn add_box(editor: Editor, space: Space) -> impl IntoView {
         view! {
             <li role="option" id=format!("suggestion-{at}") aria-selected=move || (highlighted.get() == Some(at)).to_string() on:mousedown=take>
                 <span class="clip">{legible(&shown)}</span>
-                <span class="note">{count(holders)}</span>
+                <span class="note">{holders.map(count)}</span>
             </li>
         }
     };
@@ -61,13 +59,11 @@ pub fn add_box(editor: Editor, space: Space) -> impl IntoView {
     view! {
         <div class="add-box">
             <textarea
-                node_ref=area
-                id="add-pair"
                 rows="1"
                 spellcheck="false"
                 autocapitalize="off"
-                placeholder="key=value, or paste several"
-                aria-label=format!("Add {}", space.noun())
+                placeholder=if family == Family::Taints { "key=value:NoSchedule" } else { "key=value, or paste several" }
+                aria-label=format!("Add {}", family.noun())
                 aria-autocomplete="list"
                 aria-controls=move || has_offers().then_some("suggestions")
                 aria-activedescendant=move || highlighted.get().filter(|_| has_offers()).map(|at| format!("suggestion-{at}"))

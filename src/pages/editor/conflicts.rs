@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::change::{Conflict, Draft};
-use model::text::{counted, quoted};
+use model::text::counted;
 
 use super::Editor;
 use super::diff::value_in_words;
@@ -49,7 +49,6 @@ fn question(editor: Editor, group: Vec<Conflict>) -> Option<AnyView> {
             {button("small", "Use mine", choose(Draft::overrule))}
         </div>
     };
-    let title =
-        format!("Conflict: someone changed the {} {}{place}", edit.field.space().noun(), quoted(edit.field.key()));
+    let title = format!("Conflict: someone changed the {}{place}", legible(&edit.field.in_words()));
     Some(notice(Tone::Warn, title, body))
 }

@@ -11,6 +11,8 @@ pub fn tab_of(field: &Field) -> &'static str {
     match field {
         Field::Label(_) => "labels",
         Field::Annotation(_) => "annotations",
+        Field::Taint { .. } => "taints",
+        _ => "",
     }
 }
 
@@ -32,8 +34,8 @@ pub fn edit_line(edit: &Edit, note: Option<String>) -> impl IntoView + use<> {
         <li class=format!("pair {class}")>
             <span class="sign">{sign}</span>
             <span class="pair-text">
-                <span class="faint">{edit.field.space().noun()} " "</span>
-                {legible(edit.field.key())} " = "
+                {edit.field.family().map(|family| view! { <span class="faint">{family.noun()} " "</span> })}
+                {legible(&edit.field.title())} " = "
                 {edit.before.as_ref().map(|before| view! { <del>{legible(before)}</del> " " })}
                 {edit.after.as_ref().map(|after| view! { <ins>{legible(after)}</ins> })}
             </span>
@@ -51,6 +53,6 @@ pub fn on_other_tabs(editor: Editor, active: Memo<&'static str>) -> impl IntoVie
         let line =
             |(edit, count): &(Edit, usize)| edit_line(edit, is_bulk.then(|| counted(*count, editor.kind.noun())));
         let lines: Vec<_> = elsewhere.map(line).collect();
-        (!lines.is_empty()).then(|| view! { <h3>"Pending on other tabs"</h3> <ul class="pairs">{lines}</ul> })
+        (!lines.is_empty()).then(|| view! { <h3>"Pending"</h3> <ul class="pairs">{lines}</ul> })
     }
 }

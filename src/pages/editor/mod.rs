@@ -1,26 +1,30 @@
-//! The one editor: labels and annotations on one object or many, staged as a draft and applied as a Change.
+//! The one editor: labels, annotations and taints on one object or many, staged as a draft and applied as a Change.
 
 mod add_box;
 mod conflicts;
 mod diff;
-mod footer;
+mod name_box;
 mod pair_row;
 mod pairs_tab;
 mod state;
 mod suggestions;
 mod value_box;
 
-use leptos::ev;
 use leptos::prelude::*;
+use model::change::Family;
 use model::meta::Space;
 
-pub use state::Editor;
+pub use diff::{edit_line, value_in_words};
+pub use name_box::NameBox;
+pub use state::{Editor, Purpose};
 
+use super::review;
 use crate::reactive::keyed;
+use crate::widgets::button::button;
 use crate::widgets::panel::{Panel, Tab, Tabs};
 
 #[derive(Clone, Copy)]
-pub struct ExtraTab {
+pub struct EditorTab {
     pub id: &'static str,
     pub title: &'static str,
     pub view: fn(Editor) -> AnyView,
@@ -29,37 +33,41 @@ pub struct ExtraTab {
 pub struct PanelParts {
     pub title: Signal<String>,
     pub kicker: AnyView,
+    /// Buttons beside the title.
+    pub actions: AnyView,
     /// Stands above the tabs.
     pub top: AnyView,
-    pub tabs: Vec<ExtraTab>,
+    pub tabs: &'static [EditorTab],
     /// Stands in for the tabs while there is nothing to edit.
     pub when_empty: ViewFn,
     pub on_close: Callback<()>,
 }
 
-const PAIR_TABS: [ExtraTab; 2] = [
-    ExtraTab { id: "labels", title: "Labels", view: |editor| pairs_tab::tab(editor, Space::Label) },
-    ExtraTab { id: "annotations", title: "Annotations", view: |editor| pairs_tab::tab(editor, Space::Annotation) },
-];
+pub const LABELS: EditorTab =
+    EditorTab { id: "labels", title: "Labels", view: |editor| pairs_tab::tab(editor, Family::Pairs(Space::Label)) };
+pub const ANNOTATIONS: EditorTab = EditorTab {
+    id: "annotations",
+    title: "Annotations",
+    view: |editor| pairs_tab::tab(editor, Family::Pairs(Space::Annotation)),
+};
+pub const TAINTS: EditorTab =
+    EditorTab { id: "taints", title: "Taints", view: |editor| pairs_tab::tab(editor, Family::Taints) };
 
-pub fn panel(editor: Editor, PanelParts { title, kicker, top, tabs, when_empty, on_close }: PanelParts) -> AnyView {
-    let shortcut = window_event_listener(ev::keydown, move |event| {
-        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
-            event.prevent_default();
-            editor.apply();
-        }
-    });
-    on_cleanup(move || shortcut.remove());
-
-    let tabs: Vec<ExtraTab> = PAIR_TABS.into_iter().chain(tabs).collect();
+pub fn panel(
+    editor: Editor,
+    PanelParts { title, kicker, actions, top, tabs, when_empty, on_close }: PanelParts,
+) -> AnyView {
     let has_objects = Memo::new(move |_| !editor.objects.read().is_empty());
-    let content =
-        move |has_objects| if has_objects { tabbed(editor, tabs.clone()) } else { when_empty_view(&when_empty) };
+    let content = move |has_objects| if has_objects { tabbed(editor, tabs) } else { when_empty_view(&when_empty) };
+    let can_discard = Memo::new(move |_| editor.has_edits() && !editor.review.is_running());
+    let discard = move || can_discard.get().then(|| button("", "Discard", move || editor.discard()));
     view! {
-        <Panel title kicker on_close>
-            <div class="panel-body">{top} {keyed(move || Some(has_objects.get()), content)}</div>
-            <div class="panel-alerts" role="alert">{conflicts::conflicts(editor)} {footer::failures(editor)}</div>
-            {footer::footer(editor)}
+        <Panel title kicker actions on_close>
+            <div class="panel-body">
+                {top} {keyed(move || Some(has_objects.get()), content)} {review::preview(editor.review)}
+            </div>
+            <div class="panel-alerts" role="alert">{conflicts::conflicts(editor)} {review::alerts(editor.review)}</div>
+            {review::footer(editor.review, "Apply", discard.into_any(), move || editor.apply())}
         </Panel>
     }
     .into_any()
@@ -70,16 +78,16 @@ fn when_empty_view(when_empty: &ViewFn) -> AnyView {
     (move || when_empty.run()).into_any()
 }
 
-fn tabbed(editor: Editor, tabs: Vec<ExtraTab>) -> AnyView {
+fn tabbed(editor: Editor, tabs: &'static [EditorTab]) -> AnyView {
     let navigation = editor.console.navigation;
-    let headings = tabs.iter().map(|&ExtraTab { id, title, .. }| {
+    let headings = tabs.iter().map(|&EditorTab { id, title, .. }| {
         let is_marked =
             Signal::derive(move || editor.edits.read().iter().any(|(edit, _)| diff::tab_of(&edit.field) == id));
         Tab { id, title, is_marked }
     });
     let headings: Vec<Tab> = headings.collect();
-    let (wanted, tabs) = (navigation.part(|route| route.tab.clone()), StoredValue::new(tabs));
-    let named = move |id: &str| tabs.read_value().iter().find(|tab| tab.id == id).copied().unwrap_or(PAIR_TABS[0]);
+    let wanted = navigation.part(|route| route.tab.clone());
+    let named = move |id: &str| tabs.iter().find(|tab| tab.id == id).or(tabs.first()).unwrap_or(&LABELS);
     let active = Memo::new(move |_| named(&wanted.read()).id);
     let select = Callback::new(move |id: &'static str| navigation.adjust(|route| route.tab = id.into()));
     view! {

@@ -41,7 +41,7 @@ impl State {
 }
 
 pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl IntoView {
-    let key = legible(field.key());
+    let key = legible(&field.title());
     let field = StoredValue::new(field);
     // A row outlives its key for a moment, and then keeps its last look.
     let row = Memo::new(move |last: Option<&Option<Row>>| {
@@ -98,7 +98,7 @@ fn excerpt(value: &str) -> String {
 }
 
 fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
-    let key = legible(row.field.key());
+    let key = legible(&row.field.title());
     let filter = match (&row.field, &row.shared) {
         (Field::Label(key), Some(value)) => filter_href(&editor.console.navigation.route(), editor.kind, key, value),
         _ => None,

@@ -1,8 +1,7 @@
-//! The Labels and Annotations tabs.
+//! The Labels, Annotations and Taints tabs.
 
 use leptos::prelude::*;
-use model::change::{Field, Row};
-use model::meta::Space;
+use model::change::{Family, Field, Row};
 use model::system_keys::is_system;
 use model::text::count;
 
@@ -10,13 +9,14 @@ use super::Editor;
 use super::add_box::add_box;
 use super::pair_row::pair_row;
 
-pub fn tab(editor: Editor, space: Space) -> AnyView {
+pub fn tab(editor: Editor, family: Family) -> AnyView {
     let rows = Memo::new(move |_| {
-        let mut rows = editor.draft.read().rows(space, &editor.objects.read());
+        let mut rows = editor.draft.read().rows(family, &editor.objects.read());
         rows.retain(|row| row.holders > 0 || row.staged.is_some() || is_open(editor, row));
         rows
     });
-    let is_folded_away = move |row: &Row| row.holders > 0 && is_system(space, row.field.key());
+    let is_folded_away =
+        move |row: &Row| row.holders > 0 && row.field.as_pair().is_some_and(|(space, key)| is_system(space, key));
     let is_unfolded = RwSignal::new(false);
     // New keys come first, right under the box that made them.
     let own = Memo::new(move |_| {
@@ -42,10 +42,12 @@ pub fn tab(editor: Editor, space: Space) -> AnyView {
             </ul>
         }
     };
+    let is_arriving = move || family == Family::Taints && editor.console.store.nodes.load.read().is_arriving();
+    let none = move || if is_arriving() { "Loading…".into() } else { format!("No {}s.", family.noun()) };
     view! {
-        {add_box(editor, space)}
+        {add_box(editor, family)}
         {list(own)}
-        {move || rows.read().is_empty().then(|| view! { <p class="faint">{format!("No {}s.", space.noun())}</p> })}
+        {move || rows.read().is_empty().then(|| view! { <p class="faint">{none}</p> })}
         <button
             type="button"
             class="fold"

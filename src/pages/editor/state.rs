@@ -1,17 +1,23 @@
 //! What the editor holds, and what the user can do to it.
 
-use std::ops::ControlFlow;
-
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use model::change::{Draft, Edit, Field, Plan, Typed, Value, parse_pairs};
-use model::meta::Space;
-use model::object::{Kind, Object, Target};
+use model::change::{Change, Draft, Edit, Family, Field, ObjectChange, Plan, Typed, Value, Verb, parse_typed};
+use model::meta::{HasMeta, Space};
+use model::object::{Kind, Object};
+use model::text::counted;
 use model::validate::Invalid;
 
-use crate::cluster::Outcome;
 use crate::pages::Console;
+use crate::pages::review::{Proposal, Readiness, Review};
 use crate::reactive::derived;
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// While `is_locked`, the draft is kept but cannot be applied.
+    Update { is_locked: Signal<bool> },
+    /// The one object is a blank, which the draft fills.
+    Create { verb: Signal<Verb>, is_complete: Signal<bool>, on_created: Callback<()> },
+}
 
 /// A box for adding pairs. What is typed there counts as part of the draft even before Enter.
 #[derive(Clone, Copy)]
@@ -20,21 +26,6 @@ pub struct Entry {
     pub parsed: Memo<Result<Typed, Invalid>>,
     /// Half-typed text is often invalid, so its error waits until the user tries to use it.
     pub shows_error: RwSignal<bool>,
-}
-
-/// The latest Apply.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Run {
-    pub total: usize,
-    pub results: Vec<(Target, Outcome)>,
-    pub is_stopped: bool,
-    pub is_over: bool,
-}
-
-impl Run {
-    pub fn applied(&self) -> usize {
-        self.results.iter().filter(|(_, outcome)| *outcome == Outcome::Applied).count()
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -48,24 +39,53 @@ pub struct Editor {
     pub edits: Memo<Vec<(Edit, usize)>>,
     /// The field whose value is open for editing in place.
     pub editing: RwSignal<Option<Field>>,
-    pub run: RwSignal<Option<Run>>,
+    pub review: Review,
+    purpose: Purpose,
     staged: RwSignal<Draft>,
-    entries: [Entry; 2],
-    is_locked: Signal<bool>,
+    entries: [Entry; 3],
+}
+
+impl Entry {
+    fn new(family: Family) -> Self {
+        let text = RwSignal::new(String::new());
+        Self { text, parsed: Memo::new(move |_| parse_typed(family, &text.read())), shows_error: RwSignal::new(false) }
+    }
+}
+
+fn readiness(plan: &Plan, entries: [Entry; 3], purpose: Purpose) -> Readiness {
+    let mut typed = Family::ALL.into_iter().zip(entries).filter(|(_, entry)| entry.parsed.read().is_err());
+    match (plan.problems.first(), typed.next(), purpose) {
+        _ if !plan.conflicts.is_empty() => Readiness::Blocked("Choose a value first".into()),
+        (Some((None, reason)), ..) => Readiness::Blocked(reason.to_string()),
+        (Some(_), ..) => Readiness::Blocked("Fix the error first".into()),
+        (_, Some((family, entry)), _) if entry.shows_error.get() => {
+            Readiness::Blocked(format!("Fix the new {} first", family.noun()))
+        }
+        (_, Some(_), _) => Readiness::Idle,
+        (.., Purpose::Update { is_locked }) if is_locked.get() || !plan.can_apply() => Readiness::Idle,
+        (.., Purpose::Update { .. }) => {
+            Readiness::Ready(format!("{} pending", counted(plan.change.distinct_edits().len(), "change")))
+        }
+        (.., Purpose::Create { is_complete, .. }) if is_complete.get() => Readiness::Ready(String::new()),
+        (.., Purpose::Create { .. }) => Readiness::Idle,
+    }
+}
+
+fn change(plan: &Plan, objects: &[Object], purpose: Purpose) -> Change {
+    let Purpose::Create { verb, .. } = purpose else { return plan.change.clone() };
+    let edits = plan.change.objects.first().map(|only| only.edits.clone()).unwrap_or_default();
+    let named = objects.first().filter(|object| !object.meta().name.is_empty());
+    Change {
+        objects: named
+            .map(|object| ObjectChange { target: object.target(), verb: verb.get(), edits })
+            .into_iter()
+            .collect(),
+    }
 }
 
 impl Editor {
-    /// While `is_locked`, the draft is kept but cannot be applied.
-    pub fn new(console: Console, kind: Kind, objects: Memo<Vec<Object>>, is_locked: Signal<bool>) -> Self {
-        let staged = RwSignal::new(Draft::default());
-        let entries = Space::BOTH.map(|space| {
-            let text = RwSignal::new(String::new());
-            Entry {
-                text,
-                parsed: Memo::new(move |_| parse_pairs(space, &text.read())),
-                shows_error: RwSignal::new(false),
-            }
-        });
+    pub fn new(console: Console, kind: Kind, objects: Memo<Vec<Object>>, purpose: Purpose) -> Self {
+        let (staged, entries) = (RwSignal::new(Draft::default()), Family::ALL.map(Entry::new));
         let draft = derived(move || {
             let mut draft = staged.get();
             for (field, value) in entries.iter().flat_map(|entry| entry.parsed.get().unwrap_or_default()) {
@@ -75,13 +95,28 @@ impl Editor {
         });
         let plan = Memo::new(move |_| draft.read().plan(&objects.read()));
         let edits = Memo::new(move |_| plan.read().change.distinct_edits());
-        let (editing, run) = (RwSignal::new(None), RwSignal::new(None));
-        let editor = Self { console, kind, objects, draft, plan, edits, editing, run, staged, entries, is_locked };
+
+        let sent = StoredValue::new(Draft::default());
+        let on_applied = move |()| match purpose {
+            Purpose::Update { .. } => staged.update(|staged| staged.forget(&sent.read_value())),
+            Purpose::Create { on_created, .. } => {
+                console.navigation.has_draft.set(false);
+                on_created.run(());
+            }
+        };
+        let proposal = Proposal {
+            change: Signal::derive(move || change(&plan.read(), &objects.read(), purpose)),
+            readiness: Memo::new(move |_| readiness(&plan.read(), entries, purpose)),
+            is_staged: Signal::derive(move || entries.iter().all(|entry| entry.text.read().is_empty())),
+            undoes: None,
+            on_start: Callback::new(move |()| sent.set_value(staged.get_untracked())),
+            on_applied: Callback::new(on_applied),
+        };
+        let (editing, review) = (RwSignal::new(None), Review::new(console, proposal));
+        let editor = Self { console, kind, objects, draft, plan, edits, editing, review, purpose, staged, entries };
 
         Effect::new(move || objects.with(|objects| staged.update_untracked(|staged| staged.extend_to(objects))));
-        let has_draft = Memo::new(move |_| editor.has_draft());
-        Effect::new(move || console.navigation.has_draft.set(has_draft.get()));
-        on_cleanup(move || console.navigation.has_draft.set(false));
+        console.navigation.guard(move || editor.has_draft());
         editor
     }
 
@@ -90,33 +125,54 @@ impl Editor {
         self.objects.with(|objects| objects.first().filter(|_| objects.len() == 1).cloned())
     }
 
-    pub fn entry(self, space: Space) -> Entry {
-        let [labels, annotations] = self.entries;
-        if space == Space::Label { labels } else { annotations }
+    pub fn entry(self, family: Family) -> Entry {
+        let [labels, annotations, taints] = self.entries;
+        match family {
+            Family::Pairs(Space::Label) => labels,
+            Family::Pairs(Space::Annotation) => annotations,
+            Family::Taints => taints,
+        }
     }
 
-    pub fn has_draft(self) -> bool {
+    /// Whether Discard has anything to discard.
+    pub fn has_edits(self) -> bool {
         let has_text = self.entries.iter().any(|entry| !entry.text.read().trim().is_empty());
         let is_waiting_for_objects = self.objects.read().is_empty() && !self.draft.read().is_empty();
         has_text || is_waiting_for_objects || !self.edits.read().is_empty()
     }
 
-    pub fn is_running(self) -> bool {
-        self.run.read().as_ref().is_some_and(|run| !run.is_over)
+    pub fn has_draft(self) -> bool {
+        let is_named = || self.only().is_some_and(|blank| !blank.meta().name.is_empty());
+        self.has_edits() || matches!(self.purpose, Purpose::Create { .. }) && is_named()
     }
 
-    pub fn can_apply(self) -> bool {
-        let is_typed_well = self.entries.iter().all(|entry| entry.parsed.read().is_ok());
-        is_typed_well && self.plan.read().can_apply() && !self.is_locked.get() && !self.is_running()
+    /// What the field would hold after the draft, if that is the same on every object.
+    pub fn outcome(self, field: &Field) -> Option<Value> {
+        let objects = self.objects.read();
+        let shared = || {
+            objects
+                .first()
+                .map(|first| field.read(first))
+                .filter(|value| objects.iter().all(|each| field.read(each) == *value))
+        };
+        self.draft.read().wanted(field).cloned().or_else(shared)
     }
 
     pub fn update(self, change: impl FnOnce(&mut Draft, &[Object])) {
         self.objects.with_untracked(|objects| self.staged.update(|staged| change(staged, objects)));
-        self.run.maybe_update(|run| run.take_if(|run| run.is_over).is_some());
+        self.review.forget_last_run();
     }
 
     pub fn stage(self, field: Field, value: Value) {
         self.update(|draft, objects| draft.stage(field, value, objects));
+    }
+
+    /// Stages a finished edit, which is dropped if it changes nothing.
+    pub fn set(self, field: Field, value: Value) {
+        self.update(|draft, objects| {
+            draft.stage(field.clone(), value, objects);
+            draft.settle(&field, objects);
+        });
     }
 
     pub fn revert(self, field: &Field) {
@@ -135,13 +191,13 @@ impl Editor {
     pub fn end_editing(self) {
         if let Some(field) = self.editing.get_untracked() {
             self.editing.set(None);
-            self.update(|draft, _| draft.settle(&field));
+            self.update(|draft, objects| draft.settle(&field, objects));
         }
     }
 
     /// A key counts as touched from the moment that it is typed.
-    pub fn type_text(self, space: Space, text: String) {
-        let entry = self.entry(space);
+    pub fn type_text(self, family: Family, text: String) {
+        let entry = self.entry(family);
         let before = entry.parsed.get_untracked().unwrap_or_default();
         entry.text.set(text);
         let after = entry.parsed.get_untracked();
@@ -151,7 +207,7 @@ impl Editor {
         let after = after.unwrap_or_default();
         self.update(|draft, objects| {
             let dropped = before.iter().filter(|(field, _)| after.iter().all(|(kept, _)| kept != field));
-            dropped.for_each(|(field, _)| draft.settle(field));
+            dropped.for_each(|(field, _)| draft.settle(field, objects));
             after.iter().for_each(|(field, _)| draft.touch(field, objects));
         });
     }
@@ -164,12 +220,7 @@ impl Editor {
                 continue;
             };
             entry.text.set(String::new());
-            self.update(|draft, objects| {
-                for (field, value) in pairs {
-                    draft.stage(field.clone(), value, objects);
-                    draft.settle(&field);
-                }
-            });
+            pairs.into_iter().for_each(|(field, value)| self.set(field, value));
         }
     }
 
@@ -181,31 +232,9 @@ impl Editor {
 
     pub fn apply(self) {
         self.stage_typed();
-        if !untrack(|| self.can_apply()) {
-            return;
+        if matches!(*self.review.readiness.read_untracked(), Readiness::Ready(_)) {
+            self.end_editing();
+            self.review.request();
         }
-        self.end_editing();
-        let (change, applied) = (self.plan.read_untracked().change.clone(), self.staged.get_untracked());
-        self.run.set(Some(Run { total: change.objects.len(), ..Run::default() }));
-        // The panel may close meanwhile, which stops the rest.
-        let edit_run =
-            move |edit: &mut dyn FnMut(&mut Run) -> bool| self.run.try_update(|run| run.as_mut().is_some_and(edit));
-        spawn_local(async move {
-            let report = |change: &model::change::ObjectChange, outcome: Outcome| {
-                let goes_on = edit_run(&mut |run| {
-                    run.results.push((change.target.clone(), outcome.clone()));
-                    !run.is_stopped
-                });
-                if goes_on == Some(true) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            };
-            self.console.api.write_all(self.console.store, &change, report).await;
-            let is_all_applied = edit_run(&mut |run| {
-                run.is_over = true;
-                run.applied() == run.total
-            });
-            if is_all_applied == Some(true) {
-                self.staged.update(|staged| staged.forget(&applied));
-            }
-        });
     }
 }

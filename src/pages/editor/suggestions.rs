@@ -1,7 +1,9 @@
 //! What to offer for the text in an add box.
 
 use leptos::prelude::*;
+use model::change::Family;
 use model::meta::Space;
+use model::node::EFFECTS;
 use model::suggest::{keys_in_use, narrow, values_in_use};
 
 use super::Editor;
@@ -14,12 +16,31 @@ pub struct Suggestion {
     pub shown: String,
     /// What the box holds once it is taken.
     pub completed: String,
-    pub holders: usize,
+    pub holders: Option<usize>,
+}
+
+pub fn suggestions(editor: Editor, family: Family) -> Memo<Vec<Suggestion>> {
+    let text = editor.entry(family).text;
+    match family {
+        Family::Pairs(space) => keys_and_values(editor, space, text),
+        Family::Taints => Memo::new(move |_| effects(&text.read())),
+    }
+}
+
+fn effects(text: &str) -> Vec<Suggestion> {
+    let (pair, typed) = text.rsplit_once(':').unwrap_or((text, ""));
+    let fitting = EFFECTS.into_iter().filter(|effect| {
+        !pair.is_empty() && *effect != typed && effect.to_lowercase().starts_with(&typed.to_lowercase())
+    });
+    fitting
+        .map(|effect| format!("{pair}:{effect}"))
+        .map(|text| Suggestion { shown: text.clone(), completed: text, holders: None })
+        .collect()
 }
 
 /// Keys until there is a “=”, and then that key's values.
-pub fn suggestions(editor: Editor, space: Space) -> Memo<Vec<Suggestion>> {
-    let (store, text) = (editor.console.store, editor.entry(space).text);
+fn keys_and_values(editor: Editor, space: Space, text: RwSignal<String>) -> Memo<Vec<Suggestion>> {
+    let store = editor.console.store;
     let typed_key = Memo::new(move |_| text.read().split_once('=').map(|(key, _)| key.to_owned()));
     let is_blank = Memo::new(move |_| text.read().is_empty());
     // Counted once for each key, not for each key stroke or watch event.
@@ -44,7 +65,7 @@ pub fn suggestions(editor: Editor, space: Space) -> Memo<Vec<Suggestion>> {
         let suggestion = |(shown, holders): (model::text::Text, usize)| Suggestion {
             completed: key.as_ref().map_or(format!("{shown}="), |key| format!("{key}={shown}")),
             shown: shown.to_string(),
-            holders,
+            holders: Some(holders),
         };
         narrow(&in_use.read(), typed, SHOWN)
             .into_iter()

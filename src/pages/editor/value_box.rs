@@ -2,8 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use model::change::{Row, keep_line_breaks};
-use model::meta::Space;
+use model::change::{Field, Row, keep_line_breaks};
 use web_sys::KeyboardEvent;
 
 use super::Editor;
@@ -17,9 +16,10 @@ pub fn value_box(
 ) -> impl IntoView {
     let staged_before = editor.draft.read_untracked().wanted(&row.field).cloned();
     let original = staged_before.clone().flatten().or(row.shared).unwrap_or_default();
-    let (space, label) = (row.field.space(), format!("Value of {}", legible(row.field.key())));
+    let (is_free_text, label) =
+        (matches!(row.field, Field::Annotation(_)), format!("Value of {}", legible(&row.field.title())));
     let text = RwSignal::new(original.to_string());
-    let has_lines = Memo::new(move |_| space == Space::Annotation && text.read().contains('\n'));
+    let has_lines = Memo::new(move |_| is_free_text && text.read().contains('\n'));
 
     let area = NodeRef::<html::Textarea>::new();
     area.on_load(move |area| {
@@ -32,12 +32,12 @@ pub fn value_box(
     let field = row.field.clone();
     let on_input = move |event| {
         let typed = event_target_value(&event);
-        let value = if space == Space::Label { typed.trim().to_owned() } else { keep_line_breaks(&original, &typed) };
+        let value = if is_free_text { keep_line_breaks(&original, &typed) } else { typed.trim().to_owned() };
         editor.stage(field.clone(), Some(value.into()));
         text.set(typed);
     };
     let on_key = move |event: KeyboardEvent| {
-        let breaks_line = space == Space::Annotation && (event.shift_key() || has_lines.get());
+        let breaks_line = is_free_text && (event.shift_key() || has_lines.get());
         match (&*event.key(), &staged_before) {
             _ if event.is_composing() => return,
             ("Enter", _) if !breaks_line => {}
@@ -49,8 +49,8 @@ pub fn value_box(
         editor.end_editing();
         on_done();
     };
-    let hint = move || match (space, has_lines.get()) {
-        (Space::Label, _) => "Enter keeps it, Escape cancels.",
+    let hint = move || match (is_free_text, has_lines.get()) {
+        (false, _) => "Enter keeps it, Escape cancels.",
         (_, false) => "Enter keeps it, Shift+Enter adds a line, Escape cancels.",
         (_, true) => "Kept as you type. Escape cancels.",
     };

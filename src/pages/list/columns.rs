@@ -45,7 +45,7 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     let chip = move |(key, value): (&Text, &Text)| label_chip(console, kind, &format!("{key}={value}"), key, value);
     let cell = move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row).map(chip), own(row).count()));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
-    Column::new("labels", "Labels", (220, 4), cell, key)
+    Column::new("labels", "Labels", (190, 3), cell, key)
 }
 
 pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -> Column<T> {

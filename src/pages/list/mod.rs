@@ -1,5 +1,6 @@
 //! The one list page. A kind supplies its columns, and inherits filtering, sorting and the empty states.
 
+mod bulk;
 mod column_picker;
 mod columns;
 mod filter_box;
@@ -15,6 +16,8 @@ use model::text::count;
 pub use columns::{age_column, filter_href, label_chip, labels_column};
 pub use filter_box::filter_box;
 
+use super::editor::{Editor, EditorTab};
+use super::object_panel::no_actions;
 use super::{Console, availability};
 use crate::reactive::derived;
 use crate::route::{Route, Section};
@@ -24,15 +27,35 @@ use crate::widgets::table::{Column, Sheet, Table, sorted};
 use crate::widgets::text::link;
 
 pub struct List<T: 'static> {
-    pub kind: Kind,
     pub collection: Collection<T>,
     /// Those after the name.
     pub columns: Vec<Column<T>>,
     /// Where the user's own columns go.
     pub key_columns_at: usize,
     pub default_sort: &'static str,
+    /// A filter of the kind's own, besides the filter box.
+    pub admits: Box<dyn Fn(&T) -> bool + Send + Sync>,
+    pub parts: Parts,
+}
+
+/// What a kind puts around its table.
+pub struct Parts {
+    pub kind: Kind,
     /// Other kinds that the columns draw on.
     pub draws_on: &'static [Kind],
+    pub actions: AnyView,
+    pub beside_filter: AnyView,
+    pub above_table: AnyView,
+    /// The editor's tabs, and the buttons beside its title, for the selected rows.
+    pub bulk: (&'static [EditorTab], fn(Editor) -> AnyView),
+}
+
+impl Parts {
+    pub fn new(kind: Kind, draws_on: &'static [Kind], bulk_tabs: &'static [EditorTab]) -> Self {
+        let nothing = || ().into_any();
+        let bulk: (_, fn(Editor) -> AnyView) = (bulk_tabs, no_actions);
+        Self { kind, draws_on, actions: nothing(), beside_filter: nothing(), above_table: nothing(), bulk }
+    }
 }
 
 /// The sort in the address, or else the default.
@@ -42,11 +65,12 @@ pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 's
 }
 
 pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
-    let List { kind, collection, columns: own_columns, key_columns_at, default_sort, draws_on } = list;
+    let List { collection, columns: own_columns, key_columns_at, default_sort, admits, parts } = list;
+    let kind = parts.kind;
     let keys = console.navigation.part(|route| route.columns.clone());
     let name_width = Memo::new(move |_| {
         let longest = collection.objects.read().iter().map(|row| row.meta().name.len()).max().unwrap_or(0);
-        (longest * 7 + 24).clamp(140, 360) as u16
+        (longest * 7 + 52).clamp(160, 380) as u16
     });
     let columns = derived(move || {
         let mut columns = own_columns.clone();
@@ -65,22 +89,23 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
         let matches = |row: &&Arc<T>| {
             filter.matches(row.meta(), |is_wanted| columns.iter().any(|each| each.has_text(row, is_wanted)))
         };
-        in_order.read().iter().filter(matches).cloned().collect()
+        in_order.read().iter().filter(|row| admits(row)).filter(matches).cloned().collect()
     });
     let sheet = Sheet::new(rows, columns, |row| &row.meta().name);
-    frame(console, Frame { kind, draws_on, sheet, sort, query, filter })
+    frame(console, Frame { parts, sheet, sort, query, filter })
 }
 
 struct Frame {
-    kind: Kind,
-    draws_on: &'static [Kind],
+    parts: Parts,
     sheet: Sheet,
     sort: Memo<String>,
     query: Memo<String>,
     filter: Memo<Filter>,
 }
 
-fn frame(console: Console, Frame { kind, draws_on, sheet, sort, query, filter }: Frame) -> AnyView {
+fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -> AnyView {
+    let Parts { kind, draws_on, actions, beside_filter, above_table, bulk } = parts;
+    let selection = bulk::selection(console);
     let Console { store, navigation, .. } = console;
     let title = Section::of(kind).title();
     let total = Memo::new(move |_| store.count(kind));
@@ -101,11 +126,14 @@ fn frame(console: Console, Frame { kind, draws_on, sheet, sort, query, filter }:
             <div class="page-head">
                 <h1>{title}</h1>
                 <span class="tally" role="status">{tally}</span>
-                <div class="actions">{column_picker::column_picker(console, kind)}</div>
+                <div class="actions">{column_picker::column_picker(console, kind)} {actions}</div>
             </div>
-            {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")}
+            <div class="filters">
+                {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")} {beside_filter}
+            </div>
             {move || filter_box::explanation(&filter.read())}
             {availability::unreadable_notice(store, kind)}
+            {above_table}
             <Table
                 label=title
                 sheet
@@ -114,15 +142,17 @@ fn frame(console: Console, Frame { kind, draws_on, sheet, sort, query, filter }:
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
                 open=navigation.part(|route| route.name.clone())
                 filter=query
+                selection
                 when_empty
             />
         </section>
+        {bulk::panel(console, kind, sheet, selection, bulk)}
     }
     .into_any()
 }
 
 fn no_match(kind: Kind, route: &Route, filter: &Filter) -> AnyView {
-    let with_filter = |filter: String| Route { filter, ..route.clone() }.href();
+    let with_filter = |filter: String| Route { filter, runs: String::new(), ..route.clone() }.href();
     let as_text = matches!(filter, Filter::Selector(_)).then(|| {
         let quoted = with_filter(format!("\"{}\"", route.filter.trim()));
         view! { <p>"It was read as a label selector. " {link(quoted, "Search for it as text")}</p> }

@@ -25,7 +25,7 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
             .searched(),
         allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu),
         allocatable("memory", "Memory", 100, Unit::Bytes, |state| state.allocatable_memory),
-        of_state("taints", "Taints", (130, 2), taints_cell, taints_key).searched(),
+        of_state("taints", "Taints", (160, 2), taints_cell, taints_key).searched(),
         age_column(console),
         labels_column(console, Kind::Node),
     ]

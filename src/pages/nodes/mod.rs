@@ -4,28 +4,54 @@ mod columns;
 
 use leptos::prelude::*;
 use model::amount::Unit;
+use model::change::{Field, Value};
 use model::object::{Kind, Object};
 
+pub use columns::condition;
+
 use super::Console;
-use super::list::{List, list_page};
+use super::editor::{ANNOTATIONS, Editor, LABELS, TAINTS};
+use super::list::{List, Parts, list_page};
 use super::object_panel::{ObjectPanel, created, object_panel};
+use super::placement::PROJECTS;
+use super::yaml::YAML;
 use crate::reactive::keyed;
 use crate::route::Route;
+use crate::widgets::button::button;
 use crate::widgets::message::status;
 use crate::widgets::text::{facts, legible};
 
 pub fn page(console: Console) -> AnyView {
     let (kind, collection, columns) = (Kind::Node, console.store.nodes, columns::columns(console));
-    let list = List { kind, collection, columns, key_columns_at: 3, default_sort: "name", draws_on: &[] };
+    let parts =
+        Parts { bulk: (&[LABELS, ANNOTATIONS, TAINTS, PROJECTS], cordon_buttons), ..Parts::new(kind, &[], &[]) };
+    let list = List { collection, columns, key_columns_at: 3, default_sort: "name", admits: Box::new(|_| true), parts };
     let open = console.navigation.part(|route| Some(route.name.clone()).filter(|name| !name.is_empty()));
     let panel = move |name| {
-        let kicker = "Node".into_any();
-        object_panel(console, ObjectPanel { kind, name, kicker, summary, tabs: Vec::new(), closed: Route::closed })
+        let (kicker, tabs) = ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, YAML]);
+        object_panel(
+            console,
+            ObjectPanel { kind, name, kicker, summary, actions: cordon_buttons, tabs, closed: Route::closed },
+        )
     };
     view! { {list_page(console, list)} {keyed(move || open.get(), panel)} }.into_any()
 }
 
-fn summary(console: Console, object: &Object) -> AnyView {
+/// Each is offered if it would change one of the nodes.
+fn cordon_buttons(editor: Editor) -> AnyView {
+    let offer = move |(text, value): (&'static str, Value)| {
+        let draft = editor.draft.read();
+        let differs = |object: &Object| {
+            draft.wanted(&Field::Cordon).cloned().unwrap_or_else(|| Field::Cordon.read(object)) != value
+        };
+        let is_offered =
+            !editor.console.store.nodes.load.read().is_arriving() && editor.objects.read().iter().any(differs);
+        is_offered.then(|| button("small", text, move || editor.set(Field::Cordon, value.clone())))
+    };
+    (move || [("Cordon", Some("true".into())), ("Uncordon", None)].map(offer)).into_any()
+}
+
+fn summary(editor: Editor, object: &Object) -> AnyView {
     let Object::Node(node) = object else { return ().into_any() };
     let state = node.state.as_ref();
     let listed = |parts: Vec<String>| {
@@ -45,6 +71,6 @@ fn summary(console: Console, object: &Object) -> AnyView {
         ("Allocatable", listed(allocatable.flatten().collect())),
         ("Taints", listed(state.iter().flat_map(|state| &state.taints).map(ToString::to_string).collect())),
         ("Version", listed(software.map(ToString::to_string).collect())),
-        created(console, object),
+        created(editor.console, object),
     ])
 }

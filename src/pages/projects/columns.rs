@@ -4,7 +4,7 @@ use model::project::Project;
 use model::text::Text;
 
 use crate::pages::list::{age_column, labels_column};
-use crate::pages::{Console, availability};
+use crate::pages::{Console, availability, placement};
 use crate::route::Route;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
@@ -14,10 +14,11 @@ const QUOTAS_SHOWN: usize = 3;
 pub fn columns(console: Console) -> Vec<Column<Project>> {
     let phase = |project: &Project| Cell::Status(phase_tone(project), project.phase.to_string());
     vec![
-        Column::text("display-name", "Display name", (140, 2), Project::display_name),
+        Column::text("display-name", "Display name", (130, 1), Project::display_name),
         Column::text("requester", "Requester", (170, 2), Project::requester),
         Column::new("phase", "Phase", (112, 0), phase, |project| Key::Text(project.phase.clone())).searched(),
         quotas(console),
+        placement::column(console),
         age_column(console),
         labels_column(console, Kind::Project),
     ]
@@ -42,7 +43,7 @@ fn quotas(Console { store, .. }: Console) -> Column<Project> {
         })
     };
     let key = move |project: &Project| Some(selecting(project).join(",")).filter(|names| !names.is_empty());
-    Column::new("quotas", "Quotas", (200, 3), cell, move |project| {
+    Column::new("quotas", "Quotas", (190, 2), cell, move |project| {
         key(project).map_or(Key::Missing, |names| Key::Text(names.into()))
     })
 }

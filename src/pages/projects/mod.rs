@@ -1,63 +1,88 @@
 //! The project list, and a project's panel.
 
 mod columns;
+mod create;
 mod pods;
 mod shares;
 
 use leptos::prelude::*;
+use model::meta::HasMeta;
 use model::object::{Kind, Object};
 use model::text::Text;
 
+pub use pods::follow_pods;
+
 use super::Console;
-use super::editor::ExtraTab;
-use super::list::{List, list_page};
+use super::editor::{ANNOTATIONS, Editor, LABELS};
+use super::list::{List, Parts, list_page};
 use super::object_panel::{ObjectPanel, created, object_panel};
-use crate::cluster::{collection_path, follow};
-use crate::reactive::{keyed, spawn_scoped};
-use crate::route::Route;
-use crate::store::Load;
+use super::placement::{self, PLACEMENT};
+use super::review::delete_button;
+use super::yaml::YAML;
+use crate::reactive::keyed;
+use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route};
 use crate::widgets::message::status;
 use crate::widgets::text::{facts, legible};
 
 pub fn page(console: Console) -> AnyView {
-    let (kind, collection, columns) = (Kind::Project, console.store.projects, columns::columns(console));
-    let list = List { kind, collection, columns, key_columns_at: 3, default_sort: "name", draws_on: &[Kind::Quota] };
-    let project = console.navigation.part(|route| route.name.clone());
-    let pod = console.navigation.part(|route| route.pod.clone());
-    follow_pods(console, project);
-    let open = move || Some((project.get(), pod.get())).filter(|(project, _)| !project.is_empty());
-    let panel = move |(name, pod): (String, String)| {
-        if !pod.is_empty() {
-            return pods::panel(console, pod);
-        }
-        let (kicker, tabs) = ("Project".into_any(), vec![ExtraTab { id: "pods", title: "Pods", view: pods::tab }]);
-        object_panel(console, ObjectPanel { kind, name, kicker, summary, tabs, closed: Route::closed })
+    let Console { store, navigation, .. } = console;
+    let opener = move |form, class, text| view! { <a class=class href=move || navigation.route().with_form(form).href()>{text}</a> };
+    let actions =
+        [opener(DEFAULT_SELECTOR_FORM, "button", "Default node selector"), opener(NEW_FORM, "button", "New project")];
+    let parts = Parts {
+        actions: actions.into_any(),
+        beside_filter: placement::filter_menu(console),
+        above_table: placement::flagged_banner(console),
+        ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler], &[LABELS, ANNOTATIONS, PLACEMENT])
     };
-    view! { {list_page(console, list)} {keyed(open, panel)} }.into_any()
-}
+    let (columns, admits) = (columns::columns(console), Box::new(placement::admits(console)));
+    let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", admits, parts };
 
-/// Pods are watched in one project at a time, never across the cluster.
-fn follow_pods(Console { api, store, navigation }: Console, project: Memo<String>) {
-    let are_shown = navigation.part(|route| route.tab == "pods" || !route.pod.is_empty());
-    let followed =
-        Memo::new(move |_| Some(project.get()).filter(|name| are_shown.get() && store.projects.get(name).is_some()));
-    Effect::new(move || {
-        if let Some(project) = followed.get() {
-            spawn_scoped(follow(api, collection_path(Kind::Pod, &project), store.pods));
-            on_cleanup(move || store.pods.clear(Load::Loading));
+    let with_pods = navigation.part(|route| (route.tab == "pods" || !route.pod.is_empty()).then(|| route.name.clone()));
+    follow_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
+    let open = navigation.part(|route| (route.form.clone(), route.name.clone(), route.pod.clone()));
+    let panel = move |(form, name, pod): (String, String, String)| match form.as_str() {
+        NEW_FORM => create::panel(console),
+        DEFAULT_SELECTOR_FORM => placement::default_panel(console),
+        _ if name.is_empty() => ().into_any(),
+        _ if !pod.is_empty() => pods::panel(console, pod),
+        _ => {
+            let (kicker, tabs) = ("Project".into_any(), &[LABELS, ANNOTATIONS, PLACEMENT, pods::PODS, YAML]);
+            object_panel(
+                console,
+                ObjectPanel {
+                    kind: Kind::Project,
+                    name,
+                    kicker,
+                    summary,
+                    actions: delete,
+                    tabs,
+                    closed: Route::closed,
+                },
+            )
         }
-    });
+    };
+    view! { {list_page(console, list)} {keyed(move || Some(open.get()), panel)} }.into_any()
 }
 
-fn summary(console: Console, object: &Object) -> AnyView {
-    let Object::Project(project) = object else { return ().into_any() };
+fn delete(editor: Editor) -> AnyView {
+    let target = Signal::derive(move || editor.only().map(|project| project.target()));
+    let is_offered = move || editor.only().filter(|project| project.meta().deleted.is_none()).map(drop);
+    keyed(is_offered, move |()| delete_button(editor.console, target, || {}))
+}
+
+fn summary(editor: Editor, object: &Object) -> AnyView {
+    let (console, Object::Project(project)) = (editor.console, object) else { return ().into_any() };
     let text = |text: Option<&Text>| text.map(|text| legible(text).into_any());
+    let (placed, flagged) = (project.clone(), project.clone());
     let facts = facts(vec![
         ("Display name", text(project.display_name())),
         ("Description", text(project.description())),
         ("Requester", text(project.requester())),
         ("Phase", Some(status(columns::phase_tone(project), &*project.phase))),
+        ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
         created(console, object),
     ]);
-    view! { {facts} {shares::shares(console, project.clone())} }.into_any()
+    view! { {facts} {move || placement::exemption(editor, &flagged.meta)} {shares::shares(console, project.clone())} }
+        .into_any()
 }

@@ -5,11 +5,14 @@ use model::amount::Unit;
 use model::object::{Kind, Object};
 use model::pod::{Pod, Side};
 
-use crate::pages::editor::Editor;
-use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::cluster::{collection_path, follow};
+use crate::pages::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
+use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
+use crate::pages::yaml::YAML;
 use crate::pages::{Console, availability};
-use crate::reactive::derived;
+use crate::reactive::{derived, spawn_scoped};
 use crate::route::Route;
+use crate::store::Load;
 use crate::widgets::message::{Tone, empty, status};
 use crate::widgets::table::{Cell, Column, Key, Sheet, Table, sorted};
 use crate::widgets::text::{facts, link};
@@ -47,7 +50,9 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
     ]
 }
 
-pub fn tab(Editor { console, .. }: Editor) -> AnyView {
+pub const PODS: EditorTab = EditorTab { id: "pods", title: "Pods", view: tab };
+
+fn tab(Editor { console, .. }: Editor) -> AnyView {
     let store = console.store;
     let sort = RwSignal::new("name".to_owned());
     let columns = derived(move || columns(console));
@@ -70,6 +75,18 @@ pub fn tab(Editor { console, .. }: Editor) -> AnyView {
     .into_any()
 }
 
+/// Pods are watched in one project at a time, never across the cluster.
+pub fn follow_pods(Console { api, store, .. }: Console, project: impl Fn() -> Option<String> + Send + Sync + 'static) {
+    let followed = Memo::new(move |_| project());
+    Effect::new(move || {
+        if let Some(project) = followed.get() {
+            store.pods_project.set(project.as_str().into());
+            spawn_scoped(follow(api, collection_path(Kind::Pod, &project), store.pods));
+            on_cleanup(move || store.pods.clear(Load::Loading));
+        }
+    });
+}
+
 fn among_pods(route: &Route) -> Route {
     Route { pod: String::new(), tab: "pods".into(), ..route.clone() }
 }
@@ -80,10 +97,21 @@ pub fn panel(console: Console, name: String) -> AnyView {
         link(among_pods(&route).href(), &route.name)
     };
     let kicker = view! { "Pod in " {project} }.into_any();
-    object_panel(console, ObjectPanel { kind: Kind::Pod, name, kicker, summary, tabs: Vec::new(), closed: among_pods })
+    object_panel(
+        console,
+        ObjectPanel {
+            kind: Kind::Pod,
+            name,
+            kicker,
+            summary,
+            actions: no_actions,
+            tabs: &[LABELS, ANNOTATIONS, YAML],
+            closed: among_pods,
+        },
+    )
 }
 
-fn summary(console: Console, object: &Object) -> AnyView {
+fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
     let Object::Pod(pod) = object else { return ().into_any() };
     let cost = |side| {
         let stated = ["cpu", "memory"]

@@ -7,7 +7,9 @@ use model::object::{Kind, Object};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
 use super::{idleness, members, selector, tone, usage};
-use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
+use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
+use crate::pages::yaml::YAML;
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, keyed};
 use crate::route::{Route, Section};
@@ -44,7 +46,15 @@ pub fn page(console: Console, name: String) -> AnyView {
         let (name, kicker) = (name.get_value(), "Quota".into_any());
         object_panel(
             console,
-            ObjectPanel { kind: Kind::Quota, name, kicker, summary, tabs: Vec::new(), closed: Route::closed },
+            ObjectPanel {
+                kind: Kind::Quota,
+                name,
+                kicker,
+                summary,
+                actions: no_actions,
+                tabs: &[LABELS, ANNOTATIONS, YAML],
+                closed: Route::closed,
+            },
         )
     };
     view! {
@@ -57,7 +67,7 @@ pub fn page(console: Console, name: String) -> AnyView {
     .into_any()
 }
 
-fn summary(console: Console, object: &Object) -> AnyView {
+fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
     facts(vec![created(console, object)])
 }
 

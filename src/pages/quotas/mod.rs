@@ -11,7 +11,8 @@ use model::object::Kind;
 use model::quota::{Fullness, Quota};
 
 use super::Console;
-use super::list::{List, list_page};
+use super::editor::{ANNOTATIONS, LABELS};
+use super::list::{List, Parts, list_page};
 use crate::reactive::keyed;
 use crate::widgets::message::Tone;
 
@@ -21,9 +22,10 @@ pub fn page(console: Console) -> AnyView {
         if !name.is_empty() {
             return detail::page(console, name);
         }
-        let (kind, collection, columns) = (Kind::Quota, console.store.quotas, columns::columns(console));
-        let draws_on = &[Kind::Project];
-        list_page(console, List { kind, collection, columns, key_columns_at: 5, default_sort: "-fullness", draws_on })
+        let (collection, columns) = (console.store.quotas, columns::columns(console));
+        let parts = Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]);
+        let admits = Box::new(|_: &Quota| true);
+        list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", admits, parts })
     };
     keyed(move || Some(name.get()), page)
 }

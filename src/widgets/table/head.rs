@@ -3,24 +3,38 @@
 use leptos::prelude::*;
 
 use super::column::direction;
-use super::{Heading, Sheet};
+use super::{Heading, Selection, Sheet};
 use crate::widgets::text::legible;
 
-pub fn head(sheet: Sheet, sort: Signal<String>, on_sort: Callback<(String,)>) -> impl IntoView {
+pub fn head(
+    sheet: Sheet,
+    selection: Option<Selection>,
+    sort: Signal<String>,
+    on_sort: Callback<(String,)>,
+) -> impl IntoView {
+    let heading = move |each: Heading| {
+        let is_first = sheet.headings.read_untracked().first() == Some(&each);
+        heading(each, selection.filter(|_| is_first).map(|selection| selection.box_for_all(sheet)), sort, on_sort)
+    };
     view! {
         <div class="table-head" role="rowgroup">
             <div role="row" aria-rowindex="1">
                 <For
                     each=move || sheet.headings.get()
                     key=Heading::clone
-                    children=move |each| heading(each, sort, on_sort)
+                    children=heading
                 />
             </div>
         </div>
     }
 }
 
-fn heading(heading: Heading, sort: Signal<String>, on_sort: Callback<(String,)>) -> impl IntoView {
+fn heading(
+    heading: Heading,
+    check_box: Option<AnyView>,
+    sort: Signal<String>,
+    on_sort: Callback<(String,)>,
+) -> impl IntoView {
     let Heading { id, title, is_figure, sorts_largest_first, is_code, .. } = heading;
     let own_id = id.clone();
     let is_descending = Memo::new(move |_| {
@@ -37,6 +51,7 @@ fn heading(heading: Heading, sort: Signal<String>, on_sort: Callback<(String,)>)
             class:code=is_code
             aria-sort=move || is_descending.get().map(|is_descending| if is_descending { "descending" } else { "ascending" })
         >
+            {check_box}
             <button type="button" title=legible(&title) on:click=turn>
                 <span class="clip">{legible(&title)}</span>
             </button>

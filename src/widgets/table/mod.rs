@@ -4,6 +4,7 @@ mod cell;
 mod column;
 mod head;
 mod row;
+mod selection;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,6 +15,9 @@ use model::text::Text;
 
 pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
+pub use selection::{Names, Selection};
+
+use crate::reactive::derived;
 
 /// In pixels, as in table.css.
 const ROW_HEIGHT: usize = 32;
@@ -31,6 +35,8 @@ pub struct Sheet {
     pub headings: Memo<Vec<Heading>>,
     pub count: Memo<usize>,
     pub rows: Callback<Range<usize>, Vec<Row>>,
+    /// Of all rows, in order.
+    pub names: Memo<Vec<Text>>,
 }
 
 impl Sheet {
@@ -51,6 +57,7 @@ impl Sheet {
             headings: Memo::new(move |_| columns.read().iter().map(|column| column.heading.clone()).collect()),
             count: Memo::new(move |_| rows.read().len()),
             rows: Callback::new(draw),
+            names: derived(move || rows.read().iter().map(|row| name(row).clone()).collect()),
         }
     }
 }
@@ -75,6 +82,7 @@ pub fn Table(
     /// The table scrolls to its top when this changes.
     #[prop(into, optional)]
     filter: Signal<String>,
+    #[prop(optional)] selection: Option<Selection>,
     /// What to show in place of rows.
     #[prop(into)]
     when_empty: ViewFn,
@@ -126,7 +134,7 @@ pub fn Table(
                 style=("--tracks", tracks)
                 style:min-width=least_width
             >
-                {head::head(sheet, sort, on_sort)}
+                {head::head(sheet, selection, sort, on_sort)}
                 <div
                     role="rowgroup"
                     style:height=move || pixels(sheet.count.get())
@@ -135,11 +143,25 @@ pub fn Table(
                     <For
                         each=move || names.get()
                         key=Text::clone
-                        children=move |name| row::row(name, row::Surroundings { sheet, range, in_view, open })
+                        children=move |name| row::row(name, row::Surroundings { sheet, range, in_view, open, selection })
                     />
                 </div>
             </div>
             {move || is_empty.get().then(|| when_empty.run())}
         </div>
     }
+}
+
+/// A table inside a panel, whose order is not kept in the address.
+pub fn local_table<T: Send + Sync + 'static>(
+    label: &'static str,
+    rows: Memo<Vec<Arc<T>>>,
+    columns: Vec<Column<T>>,
+    name: fn(&T) -> &Text,
+    default_sort: &str,
+) -> AnyView {
+    let (sort, columns) = (RwSignal::new(default_sort.to_owned()), derived(move || columns.clone()));
+    let sheet = Sheet::new(derived(move || sorted(&rows.read(), &columns.read(), &sort.read())), columns, name);
+    view! { <Table label sheet progress=Progress::Done sort on_sort=move |by| sort.set(by) when_empty=|| () /> }
+        .into_any()
 }

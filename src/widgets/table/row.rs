@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use model::text::Text;
 use web_sys::{Element, MouseEvent};
 
-use super::{Cell, Heading, Row, Sheet};
+use super::{Cell, Heading, Row, Selection, Sheet};
 
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -14,23 +14,30 @@ pub struct Surroundings {
     pub range: Memo<Range<usize>>,
     pub in_view: Memo<Vec<Row>>,
     pub open: Signal<String>,
+    pub selection: Option<Selection>,
 }
 
-pub fn row(name: Text, Surroundings { sheet, range, in_view, open }: Surroundings) -> impl IntoView {
+pub fn row(name: Text, Surroundings { sheet, range, in_view, open, selection }: Surroundings) -> impl IntoView {
     let own_name = name.clone();
     let position = Memo::new(move |_| in_view.read().iter().position(|row| row.name == own_name));
     let cells = Memo::new(move |_| position.get().and_then(|at| Some(in_view.read().get(at)?.cells.clone())));
+    let first_cell = Memo::new(move |_| cells.read().as_ref().and_then(|cells| cells.first().cloned()));
     let cell = |(cell, heading): (Cell, &Heading)| {
         view! { <div role="cell" class=heading.is_figure.then_some("end")>{cell.view()}</div> }
     };
+    let own_name = name.clone();
+    let is_selected = Memo::new(move |_| selection.is_some_and(|selection| selection.names.read().contains(&own_name)));
+    let check_box = selection.map(|selection| selection.box_for_row(sheet, name.clone(), is_selected));
     view! {
         <div
             role="row"
+            class:selected=is_selected
             aria-rowindex=move || position.get().map(|at| range.read().start + at + 2)
             aria-current=move || (**open.read() == *name).then_some("true")
             on:click=follow_first_link
         >
-            {move || cells.get().into_iter().flatten().zip(sheet.headings.read().iter()).map(cell).collect_view()}
+            <div role="cell">{check_box} {move || first_cell.get().map(Cell::view)}</div>
+            {move || cells.get().into_iter().flatten().zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()}
         </div>
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Change, Edit, Field, ObjectChange, Value};
-use crate::meta::{HasMeta, Space};
+use super::{Change, Edit, Family, Field, ObjectChange, Value, Verb};
+use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::Text;
 use crate::validate::{self, Invalid};
@@ -80,6 +80,11 @@ impl Draft {
 
     pub fn stage(&mut self, field: Field, value: Value, objects: &[Object]) {
         self.touch(&field, objects);
+        // Where someone else has already made the earlier wish come true, that is what the user now sees.
+        if let (Some(earlier), Some(seen)) = (self.wanted.get(&field), self.seen.get_mut(&field)) {
+            let fulfilled = objects.iter().filter(|object| field.read(object) == *earlier);
+            seen.extend(fulfilled.map(|object| (object.meta().uid.clone(), earlier.clone())));
+        }
         self.conceded.retain(|(conceded, _)| *conceded != field);
         self.wanted.insert(field, value);
     }
@@ -90,13 +95,10 @@ impl Draft {
         self.conceded.retain(|(conceded, _)| conceded != field);
     }
 
-    /// Forgets a field that the user has left as they found it, so that others may change it freely.
-    pub fn settle(&mut self, field: &Field) {
-        let is_changed = self
-            .wanted
-            .get(field)
-            .zip(self.seen.get(field))
-            .is_some_and(|(wanted, seen)| seen.values().any(|before| before != wanted));
+    /// Forgets a field whose edit comes to nothing, so that others may change it freely.
+    pub fn settle(&mut self, field: &Field, objects: &[Object]) {
+        let differs = |wanted: &Value| objects.is_empty() || objects.iter().any(|object| field.read(object) != *wanted);
+        let is_changed = self.wanted.get(field).is_some_and(differs);
         if !is_changed {
             self.revert(field);
         }
@@ -152,27 +154,27 @@ impl Draft {
                 edits.push(edit);
             }
             if !edits.is_empty() {
+                let change = ObjectChange { target: object.target(), verb: Verb::Update, edits };
                 if plan.problems.is_empty() {
-                    plan.problems.extend(check_size(object, &edits).err().map(|problem| (None, problem)));
+                    plan.problems.extend(check_size(object, &change).err().map(|problem| (None, problem)));
                 }
-                plan.change.objects.push(ObjectChange { target: object.target(), edits });
+                plan.change.objects.push(change);
             }
         }
         plan
     }
 
     /// Every key that the objects have or the draft gives them, in order.
-    pub fn rows(&self, space: Space, objects: &[Object]) -> Vec<Row> {
-        let present = objects.iter().flat_map(|object| object.meta().pairs(space).iter());
-        let mut values: FxHashMap<&Text, FxHashMap<&Text, usize>> = FxHashMap::default();
-        for (key, value) in present {
-            *values.entry(key).or_default().entry(value).or_default() += 1;
+    pub fn rows(&self, family: Family, objects: &[Object]) -> Vec<Row> {
+        let mut values: FxHashMap<Field, FxHashMap<&Text, usize>> = FxHashMap::default();
+        for (field, value) in objects.iter().flat_map(|object| family.on(object)) {
+            *values.entry(field).or_default().entry(value).or_default() += 1;
         }
-        let touched = self.seen.keys().filter(|field| field.space() == space).map(Field::key);
-        let keys: BTreeSet<&Text> = values.keys().copied().chain(touched).collect();
+        let touched = self.seen.keys().filter(|field| field.family() == Some(family));
+        let keys: BTreeSet<&Field> = values.keys().chain(touched).collect();
         let none = FxHashMap::default();
-        let row = |key: &Text| {
-            let (field, values) = (Field::new(space, key.clone()), values.get(key).unwrap_or(&none));
+        let row = |field: &Field| {
+            let (field, values) = (field.clone(), values.get(field).unwrap_or(&none));
             let holders: usize = values.values().sum();
             let staged = self.wanted.get(&field).map(|wanted| {
                 (wanted.clone(), objects.iter().filter(|object| self.would_change(&field, wanted, object)).count())
@@ -190,12 +192,9 @@ impl Draft {
     }
 }
 
-fn check_size(object: &Object, edits: &[Edit]) -> Result<(), Invalid> {
-    let mut edits = edits.iter().filter(|edit| matches!(edit.field, Field::Annotation(_))).peekable();
-    if edits.peek().is_none() {
+fn check_size(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
+    if !change.edits.iter().any(|edit| matches!(edit.field, Field::Annotation(_))) {
         return Ok(());
     }
-    let mut annotations = object.meta().annotations.clone();
-    edits.for_each(|edit| annotations.set(edit.field.key(), edit.after.clone()));
-    validate::annotation_size(&annotations)
+    validate::annotation_size(&change.applied_to(object).meta().annotations)
 }

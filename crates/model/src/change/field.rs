@@ -1,11 +1,16 @@
 //! The things on an object that an edit can set.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Value;
 use crate::meta::{HasMeta, Space};
+use crate::node::{EFFECTS, NodeState, Taint};
 use crate::object::{Kind, Object};
-use crate::text::Text;
+use crate::placement::{Origin, Rule};
+use crate::project::NAME_LABEL;
+use crate::text::{Text, quoted};
 use crate::validate::{self, Invalid};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -13,6 +18,49 @@ use crate::validate::{self, Invalid};
 pub enum Field {
     Label(Text),
     Annotation(Text),
+    /// A node has at most one taint for each key and effect.
+    Taint {
+        key: Text,
+        effect: Text,
+    },
+    /// Set, to any value, on a node that is cordoned.
+    Cordon,
+    DefaultNodeSelector,
+}
+
+/// Fields that are listed together, as keys with values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Pairs(Space),
+    Taints,
+}
+
+impl Family {
+    pub const ALL: [Self; 3] = [Self::Pairs(Space::Label), Self::Pairs(Space::Annotation), Self::Taints];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Pairs(space) => space.noun(),
+            Self::Taints => "taint",
+        }
+    }
+
+    pub fn on(self, object: &Object) -> Box<dyn Iterator<Item = (Field, &Text)> + '_> {
+        match self {
+            Self::Pairs(space) => Box::new(
+                object.meta().pairs(space).iter().map(move |(key, value)| (Field::new(space, key.clone()), value)),
+            ),
+            Self::Taints => Box::new(taints(object).iter().map(|taint| (Field::of_taint(taint), &taint.value))),
+        }
+    }
+}
+
+fn state(object: &Object) -> Option<&NodeState> {
+    if let Object::Node(node) = object { node.state.as_ref() } else { None }
+}
+
+pub(super) fn taints(object: &Object) -> &[Taint] {
+    state(object).map_or(&[], |state| &state.taints)
 }
 
 impl Field {
@@ -23,30 +71,101 @@ impl Field {
         }
     }
 
-    pub fn space(&self) -> Space {
+    fn of_taint(taint: &Taint) -> Self {
+        Self::Taint { key: taint.key.clone(), effect: taint.effect.clone() }
+    }
+
+    pub fn as_pair(&self) -> Option<(Space, &Text)> {
         match self {
-            Self::Label(_) => Space::Label,
-            Self::Annotation(_) => Space::Annotation,
+            Self::Label(key) => Some((Space::Label, key)),
+            Self::Annotation(key) => Some((Space::Annotation, key)),
+            _ => None,
         }
     }
 
-    pub fn key(&self) -> &Text {
+    pub fn family(&self) -> Option<Family> {
         match self {
-            Self::Label(key) | Self::Annotation(key) => key,
+            Self::Taint { .. } => Some(Family::Taints),
+            _ => self.as_pair().map(|(space, _)| Family::Pairs(space)),
         }
+    }
+
+    /// Its name within its family.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Label(key) | Self::Annotation(key) => key.to_string(),
+            Self::Taint { key, effect } => format!("{key}:{effect}"),
+            Self::Cordon => "cordoned".into(),
+            Self::DefaultNodeSelector => "default node selector".into(),
+        }
+    }
+
+    /// "label rack".
+    pub fn in_words(&self) -> String {
+        self.family().map_or_else(|| self.title(), |family| format!("{} {}", family.noun(), self.title()))
     }
 
     pub fn read(&self, object: &Object) -> Value {
-        object.meta().pairs(self.space()).get(self.key()).cloned()
+        match (self, object) {
+            (Self::Label(key), _) => object.meta().labels.get(key).cloned(),
+            (Self::Annotation(key), _) => object.meta().annotations.get(key).cloned(),
+            (Self::Taint { .. }, _) => {
+                taints(object).iter().find(|taint| Self::of_taint(taint) == *self).map(|taint| taint.value.clone())
+            }
+            (Self::Cordon, _) => state(object).filter(|state| state.cordoned).map(|_| "true".into()),
+            (Self::DefaultNodeSelector, Object::Scheduler(scheduler)) => {
+                Some(scheduler.default_node_selector.clone()).filter(|text| !text.is_empty())
+            }
+            (Self::DefaultNodeSelector, _) => None,
+        }
     }
 
-    /// Why the server would not store `value` here, on an object of this kind.
-    pub fn validate(&self, kind: Kind, value: &Value) -> Result<(), Invalid> {
-        // The server answers 200 to such an edit, and undoes it.
-        if kind == Kind::Project && matches!(self, Self::Label(key) if &**key == "kubernetes.io/metadata.name") {
-            return Err(Invalid("The server keeps this label equal to the project’s name.".into()));
+    /// Changes a copy of the object, never the store's own.
+    pub fn write(&self, object: &mut Object, value: &Value) {
+        match (self, object) {
+            (Self::Label(key), object) => object.meta_mut().labels.set(key, value.clone()),
+            (Self::Annotation(key), object) => object.meta_mut().annotations.set(key, value.clone()),
+            (Self::Taint { key, effect }, Object::Node(node)) => {
+                let taints = &mut Arc::make_mut(node).state.get_or_insert_default().taints;
+                match (taints.iter_mut().find(|taint| Self::of_taint(taint) == *self), value.clone()) {
+                    (Some(taint), Some(value)) => taint.value = value,
+                    (None, Some(value)) => {
+                        taints.push(Taint { key: key.clone(), value, effect: effect.clone(), added: None })
+                    }
+                    (_, None) => taints.retain(|taint| Self::of_taint(taint) != *self),
+                }
+            }
+            (Self::Cordon, Object::Node(node)) => {
+                Arc::make_mut(node).state.get_or_insert_default().cordoned = value.is_some()
+            }
+            (Self::DefaultNodeSelector, Object::Scheduler(scheduler)) => {
+                Arc::make_mut(scheduler).default_node_selector = value.clone().unwrap_or_default();
+            }
+            _ => {}
         }
-        validate::key(self.space(), self.key())?;
-        value.as_ref().map_or(Ok(()), |value| validate::value(self.space(), value))
+    }
+
+    /// Why `value` cannot be stored here, on an object of this kind.
+    pub fn validate(&self, kind: Kind, value: &Value) -> Result<(), Invalid> {
+        let value = value.as_deref().unwrap_or("");
+        match self {
+            // The server answers 200 to such an edit, and undoes it.
+            Self::Label(key) if kind == Kind::Project && &**key == NAME_LABEL => {
+                Err(Invalid("The server keeps this label equal to the project’s name.".into()))
+            }
+            Self::Taint { effect, .. } if !EFFECTS.contains(&&**effect) => {
+                Err(Invalid(format!("{} is no effect: use NoSchedule, PreferNoSchedule or NoExecute.", quoted(effect))))
+            }
+            Self::Label(key) | Self::Taint { key, .. } => {
+                validate::key(Space::Label, key).and(validate::value(Space::Label, value))
+            }
+            Self::Annotation(key) => validate::key(Space::Annotation, key),
+            Self::Cordon => Ok(()),
+            // The server stores any text, and then refuses every pod that inherits it.
+            Self::DefaultNodeSelector => match Rule::parse(Origin::Default, Some(value)) {
+                Rule::Invalid { reason, .. } => Err(reason),
+                _ => Ok(()),
+            },
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! One description of every edit. The diff, the patch and the check for conflicts all come from it.
+//! One description of every edit. The diff, the impact, the patch, the command and the undo all come from it.
 
+mod command;
 mod draft;
 mod field;
 mod line_breaks;
@@ -15,9 +16,9 @@ use crate::object::{Object, Target};
 use crate::text::Text;
 
 pub use draft::{Conflict, Draft, Plan, Row};
-pub use field::Field;
+pub use field::{Family, Field};
 pub use line_breaks::keep_line_breaks;
-pub use typed::{Typed, parse_pairs};
+pub use typed::{Typed, parse_typed};
 
 /// What a field holds. Absent is not the same as empty.
 pub type Value = Option<Text>;
@@ -29,9 +30,20 @@ pub struct Edit {
     pub after: Value,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Update,
+    Create,
+    /// Creates a project from OpenShift's template, which also makes its requester an admin of it.
+    Request,
+    Delete,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ObjectChange {
     pub target: Target,
+    pub verb: Verb,
     pub edits: Vec<Edit>,
 }
 
@@ -65,6 +77,12 @@ impl Change {
 }
 
 impl ObjectChange {
+    pub fn applied_to(&self, object: &Object) -> Object {
+        let mut object = object.clone();
+        self.edits.iter().for_each(|edit| edit.field.write(&mut object, &edit.after));
+        object
+    }
+
     pub fn fit(&self, object: &Object) -> Fit {
         if object.meta().uid != self.target.uid {
             return Fit::Replaced;

@@ -1,25 +1,67 @@
 //! A change as a JSON merge patch.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::ObjectChange;
-use crate::meta::{HasMeta, Space};
+use super::field::taints;
+use super::{Field, ObjectChange};
+use crate::meta::HasMeta;
+use crate::node::Taint;
 use crate::object::Object;
 
+/// Sets a member at any depth, making the objects on the way.
+pub(super) fn put(root: &mut Value, path: &[&str], value: Value) {
+    let Some((key, rest)) = path.split_first() else { return *root = value };
+    if !root.is_object() {
+        *root = json!({});
+    }
+    if let Some(members) = root.as_object_mut() {
+        put(members.entry(*key).or_insert(Value::Null), rest, value);
+    }
+}
+
 impl ObjectChange {
-    /// The changed keys only. The uid and the version make the server refuse it unless the object is still `current`.
-    pub fn merge_patch(&self, current: &Object) -> Value {
-        let mut metadata = Map::new();
-        metadata.insert("uid".into(), json!(self.target.uid));
-        metadata.insert("resourceVersion".into(), json!(current.meta().resource_version));
-        for space in Space::BOTH {
-            let edits = self.edits.iter().filter(|edit| edit.field.space() == space);
-            let pairs: Map<String, Value> =
-                edits.map(|edit| (edit.field.key().to_string(), json!(edit.after))).collect();
-            if !pairs.is_empty() {
-                metadata.insert(format!("{}s", space.noun()), pairs.into());
+    /// The changed fields only, with no precondition.
+    pub fn content(&self, current: &Object) -> Value {
+        let mut patch = json!({});
+        for edit in &self.edits {
+            let after = json!(edit.after);
+            match &edit.field {
+                Field::Label(key) => put(&mut patch, &["metadata", "labels", key], after),
+                Field::Annotation(key) => put(&mut patch, &["metadata", "annotations", key], after),
+                // Taints are one list, which a patch replaces whole.
+                Field::Taint { .. } => {
+                    put(&mut patch, &["spec", "taints"], taints(&self.applied_to(current)).iter().map(taint).collect())
+                }
+                Field::Cordon => put(&mut patch, &["spec", "unschedulable"], json!(edit.after.as_ref().map(|_| true))),
+                Field::DefaultNodeSelector => put(&mut patch, &["spec", "defaultNodeSelector"], after),
             }
         }
-        json!({ "metadata": metadata })
+        patch
     }
+
+    /// The whole of an object that is to be made.
+    pub fn manifest(&self) -> Value {
+        let mut manifest = self.content(&Object::blank(self.target.kind, &self.target.name));
+        let (api_version, kind) = self.target.kind.api_type();
+        put(&mut manifest, &["apiVersion"], api_version.into());
+        put(&mut manifest, &["kind"], kind.into());
+        put(&mut manifest, &["metadata", "name"], json!(self.target.name));
+        manifest
+    }
+
+    /// The uid and the version make the server refuse this unless the object is still `current`.
+    pub fn merge_patch(&self, current: &Object) -> Value {
+        let mut patch = self.content(current);
+        put(&mut patch, &["metadata", "uid"], json!(self.target.uid));
+        put(&mut patch, &["metadata", "resourceVersion"], json!(current.meta().resource_version));
+        patch
+    }
+}
+
+fn taint(taint: &Taint) -> Value {
+    let mut json = json!({ "key": taint.key, "value": taint.value, "effect": taint.effect });
+    if let Some(added) = taint.added.and_then(|added| jiff::Timestamp::from_second(added).ok()) {
+        put(&mut json, &["timeAdded"], added.to_string().into());
+    }
+    json
 }

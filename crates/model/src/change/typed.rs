@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Field, Value};
+use super::{Family, Field, Value};
 use crate::meta::Space;
+use crate::node::EFFECTS;
+use crate::object::Kind;
 use crate::text::{Text, is_hidden, quoted};
 use crate::validate::{self, Invalid};
 
@@ -12,7 +14,29 @@ pub type Typed = Vec<(Field, Value)>;
 
 type Pair = (String, Option<String>);
 
-pub fn parse_pairs(space: Space, text: &str) -> Result<Typed, Invalid> {
+pub fn parse_typed(family: Family, text: &str) -> Result<Typed, Invalid> {
+    match family {
+        Family::Pairs(space) => parse_pairs(space, text),
+        Family::Taints => {
+            text.split([',', ' ', '\t', '\r', '\n']).map(trim).filter(|word| !word.is_empty()).map(taint).collect()
+        }
+    }
+}
+
+/// `key=value:Effect`, as `oc adm taint` writes it.
+fn taint(text: &str) -> Result<(Field, Value), Invalid> {
+    let Some((pair, effect)) = unquote(text).rsplit_once(':') else {
+        return Err(Invalid(format!("A taint ends with its effect, as in {text}:NoSchedule")));
+    };
+    let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+    let (effect, value) = effect.strip_suffix('-').map_or((effect, Some(value.into())), |effect| (effect, None));
+    let effect = EFFECTS.into_iter().find(|known| known.eq_ignore_ascii_case(effect)).unwrap_or(effect);
+    let field = Field::Taint { key: key.into(), effect: effect.into() };
+    field.validate(Kind::Node, &value)?;
+    Ok((field, value))
+}
+
+fn parse_pairs(space: Space, text: &str) -> Result<Typed, Invalid> {
     let pairs = match (from_json(text), space) {
         (Some(pairs), _) => pairs,
         (None, Space::Label) => lines(text).map(label_line).collect::<Result<Vec<_>, _>>()?.concat(),

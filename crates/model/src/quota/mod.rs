@@ -10,13 +10,13 @@ use crate::meta::{Meta, SortedMap};
 use crate::quantity::{Amounts, Quantity};
 use crate::selector::Selector;
 use crate::text::Text;
-use crate::usage::Scope;
+use crate::usage::{Counter, Scope, Source};
 
 pub use breakdown::{Breakdown, Member, Split, Standing};
 pub use gauge::{Fullness, Gauge};
 pub use index::QuotaIndex;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quota {
     pub meta: Meta,
     pub selector: Arc<Selector>,
@@ -55,6 +55,11 @@ impl Quota {
     pub fn tightest(&self) -> Option<Gauge> {
         let counted = self.gauges().filter_map(|gauge| Some((gauge.fullness().pressure()?, gauge)));
         counted.reduce(|tightest, next| if next.0 > tightest.0 { next } else { tightest }).map(|(_, gauge)| gauge)
+    }
+
+    /// The objects that its usage is counted from. One may come more than once.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        self.hard.iter().filter_map(|(resource, _)| Counter::of(resource).map(Counter::source))
     }
 
     pub fn row(&self, project: &str) -> Option<&Arc<Amounts>> {

@@ -118,6 +118,12 @@ pub struct Selector {
     compiles: bool,
 }
 
+impl Default for Selector {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
 impl Selector {
     pub fn new(conditions: Vec<Condition>) -> Self {
         // The quota controller compiles the label half only, and compares annotations as they are.

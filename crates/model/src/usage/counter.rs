@@ -1,5 +1,6 @@
 //! What each resource name in a quota counts.
 
+use super::Source;
 use crate::pod::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,15 +16,6 @@ pub enum Counter<'a> {
     Storage(Option<&'a str>),
     /// The objects of a `resource.group`, if the server has such a namespaced resource.
     Objects(&'a str),
-}
-
-/// The objects that must be read to work a counter out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Source<'a> {
-    Pods,
-    Services,
-    Claims,
-    Count(&'a str),
 }
 
 fn is_compute(name: &str) -> bool {
@@ -74,12 +66,12 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn source(self) -> Source<'a> {
+    pub fn source(self) -> Source {
         match self {
             Self::AllPods | Self::ChargedPods | Self::PodCost(..) => Source::Pods,
             Self::Services | Self::NodePorts | Self::LoadBalancers => Source::Services,
             Self::Claims(_) | Self::Storage(_) => Source::Claims,
-            Self::Objects(kind) => Source::Count(kind),
+            Self::Objects(kind) => Source::Count(kind.into()),
         }
     }
 }

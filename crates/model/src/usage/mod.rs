@@ -1,5 +1,6 @@
 //! How a quota counts what a project holds.
 
+mod census;
 mod counter;
 mod scope;
 
@@ -8,12 +9,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::meta::Meta;
-use crate::pod::Pod;
+use crate::pod::{Pod, Resources, Side};
 use crate::quantity::{Amounts, Quantity};
 use crate::quota::Quota;
 use crate::text::Text;
 
-pub use counter::{Counter, Source};
+pub use census::{Census, Gap, Needs, Source};
+pub use counter::Counter;
 pub use scope::Scope;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,12 +64,20 @@ impl Claim {
     }
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LimitRange {
+    pub meta: Meta,
+    /// What containers that state nothing are given.
+    pub defaults: Resources,
+}
+
 /// What one project holds. What has not been read is absent, which is not the same as empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inventory {
     pub pods: Option<Vec<Arc<Pod>>>,
     pub services: Option<Vec<Arc<Service>>>,
     pub claims: Option<Vec<Arc<Claim>>>,
+    pub limit_ranges: Option<Vec<Arc<LimitRange>>>,
     /// By `resource.group`.
     pub counts: FxHashMap<Text, usize>,
 }
@@ -97,6 +107,10 @@ impl Inventory {
                 Quantity::whole(if scopes.is_empty() { count } else { 0 })
             }
         })
+    }
+
+    pub fn has_default(&self, side: Side, resource: &str) -> bool {
+        self.limit_ranges.iter().flatten().any(|range| range.defaults.get(side, resource).is_some())
     }
 
     /// The project's row in the quota's status.

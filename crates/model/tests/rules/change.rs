@@ -1,9 +1,10 @@
-use model::change::{Draft, Field, Fit};
+use model::change::{Draft, Family, Field, Fit};
 use model::meta::Space;
 use model::object::Object;
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{decode, project};
+use crate::support::{decode, project, seeded};
 
 fn object(name: &str, labels: Value) -> Object {
     Object::Project(project(name, labels, json!({ "big": "x".repeat(200_000) })))
@@ -76,7 +77,7 @@ fn rows_tell_shared_values_from_mixed_ones() {
         object("q", json!({ "a": "1", "b": "2" })),
         object("r", json!({})),
     ];
-    let rows = staged("b", Some("2"), &objects).rows(Space::Label, &objects);
+    let rows = staged("b", Some("2"), &objects).rows(Family::Pairs(Space::Label), &objects);
     assert_eq!((rows[0].shared.as_deref(), rows[0].holders, &rows[0].staged), (Some("1"), 2, &None));
     assert_eq!((&rows[1].shared, rows[1].distinct_values, &rows[1].staged), (&None, 2, &Some((Some("2".into()), 2))));
 }
@@ -89,4 +90,53 @@ fn an_edit_staged_while_another_is_applied_is_kept() {
     draft.stage(label("a"), Some("2".into()), &before);
     draft.forget(&applied);
     assert!(draft.plan(&[object("p", json!({ "a": "1" }))]).can_apply());
+}
+
+#[test]
+fn a_taint_patch_keeps_the_other_taints_as_they_are_now() {
+    let node =
+        |taints: Value| Object::Node(decode(json!({ "metadata": { "name": "n" }, "spec": { "taints": taints } })));
+    let (mut draft, seen) = (Draft::default(), [node(json!([]))]);
+    draft.stage(Field::Taint { key: "mine".into(), effect: "NoSchedule".into() }, Some("1".into()), &seen);
+    let theirs = json!({ "key": "theirs", "value": "", "effect": "NoExecute", "timeAdded": "2026-01-02T03:04:05Z" });
+    assert_eq!(
+        draft.plan(&seen).change.objects[0].content(&node(json!([theirs]))),
+        json!({ "spec": { "taints": [theirs, { "key": "mine", "value": "1", "effect": "NoSchedule" }] } })
+    );
+}
+
+#[test]
+fn a_conflict_on_one_of_several_objects_can_be_conceded_there_alone() {
+    let mut draft = staged("a", Some("1"), &[object("p", json!({})), object("q", json!({}))]);
+    let now = [object("p", json!({ "a": "2" })), object("q", json!({}))];
+    draft.concede(&draft.plan(&now).conflicts[0]);
+    assert_eq!(draft.plan(&now).change.commands(), "oc label namespace q a=1 --overwrite");
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_command_carries_any_value_as_one_inert_word(value in "[a '\"$`!\\\\\n\u{0}\u{202e}]{0,8}|.*") {
+        let objects = [object("p", json!({}))];
+        let mut draft = Draft::default();
+        draft.stage(Field::Annotation("k".into()), Some(value.as_str().into()), &objects);
+        let command = draft.plan(&objects).change.commands();
+        prop_assert!(!command.contains(model::text::is_hidden));
+        let words = shlex::split(&command).unwrap();
+        if words[1] == "annotate" {
+            prop_assert_eq!(&words[4..], [format!("k={value}"), "--overwrite".into()]);
+        } else {
+            prop_assert_eq!(serde_json::from_str::<Value>(&words[6]).unwrap(), json!({ "metadata": { "annotations": { "k": value } } }));
+        }
+    }
+}
+
+#[test]
+fn asking_for_the_first_value_again_is_not_dropped_once_the_object_has_moved_on() {
+    let mut draft = staged("a", Some("2"), &[object("p", json!({ "a": "1" }))]);
+    let now = [object("p", json!({ "a": "2" }))];
+    draft.stage(label("a"), Some("1".into()), &now);
+    draft.settle(&label("a"), &now);
+    assert!(draft.plan(&now).can_apply());
 }

@@ -1,5 +1,8 @@
 mod change;
 mod filter;
+mod history;
+mod impact;
+mod placement;
 mod quantity;
 mod quota;
 mod selector;

@@ -1,13 +1,18 @@
-use model::change::{keep_line_breaks, parse_pairs};
+use model::change::{Family, Typed, keep_line_breaks, parse_typed};
 use model::meta::Space::{self, Annotation, Label};
+use model::validate::Invalid;
 use proptest::prelude::*;
 
 use crate::support::seeded;
 
+fn parse_pairs(space: Space, text: &str) -> Result<Typed, Invalid> {
+    parse_typed(Family::Pairs(space), text)
+}
+
 fn pairs(space: Space, text: &str) -> Vec<String> {
     let pairs = parse_pairs(space, text).unwrap_or_else(|error| panic!("{text:?}: {error}")).into_iter();
     pairs
-        .map(|(field, value)| value.map_or(format!("{}-", field.key()), |value| format!("{}={value}", field.key())))
+        .map(|(field, value)| value.map_or(format!("{}-", field.title()), |value| format!("{}={value}", field.title())))
         .collect()
 }
 
@@ -71,6 +76,21 @@ fn an_annotation_is_split_once_and_kept_as_typed() {
     assert_eq!(pairs(Annotation, "a = b"), ["a=b"]);
     assert!(refusal(Annotation, "special key 1=special value").contains("space"));
     assert!(refusal(Annotation, "a: |\n  text").contains("several lines"));
+}
+
+#[test]
+fn taints_read_as_oc_writes_them() {
+    let read = |text| {
+        parse_typed(Family::Taints, text)
+            .map(|all| all.into_iter().map(|(field, value)| (field.title(), value)).collect::<Vec<_>>())
+    };
+    let expected = [("a:NoSchedule", Some("1")), ("b:NoExecute", Some("")), ("c:NoSchedule", None)];
+    assert_eq!(
+        read("a=1:NoSchedule, b:noexecute\nc:NoSchedule-").unwrap(),
+        expected.map(|(key, value)| (key.to_owned(), value.map(Into::into)))
+    );
+    assert!(read("a=1").unwrap_err().0.contains("a=1:NoSchedule"));
+    assert!(read("a:Never").unwrap_err().0.contains("no effect"));
 }
 
 #[test]

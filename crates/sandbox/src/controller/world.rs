@@ -8,7 +8,7 @@ use model::pod::Pod;
 use model::project::Project;
 use model::quota::Quota;
 use model::text::Text;
-use model::usage::{Claim, Counter, Inventory, Service, Source};
+use model::usage::{Claim, Inventory, Service, Source};
 use serde_json::Value;
 
 use super::feed::Feed;
@@ -40,12 +40,11 @@ impl Changes {
 
 impl World {
     pub fn kinds_not_followed(&self) -> Vec<Text> {
-        let resources = self.quotas.all().flat_map(|quota| quota.hard.iter());
-        let kinds = resources.filter_map(|(resource, _)| match Counter::of(resource)?.source() {
-            Source::Count(kind) if !self.counted.contains_key(kind) => Some(kind),
+        let kinds = self.quotas.all().flat_map(|quota| quota.sources()).filter_map(|source| match source {
+            Source::Count(kind) if !self.counted.contains_key(&kind) => Some(kind),
             _ => None,
         });
-        kinds.collect::<BTreeSet<&str>>().into_iter().map(Text::from).collect()
+        kinds.collect::<BTreeSet<Text>>().into_iter().collect()
     }
 
     /// The status patch of each quota that is out of date. None until every kind has been listed.
@@ -86,6 +85,7 @@ impl World {
             pods: Some(self.pods.within(namespace).cloned().collect()),
             services: Some(self.services.within(namespace).cloned().collect()),
             claims: Some(self.claims.within(namespace).cloned().collect()),
+            limit_ranges: None,
             counts: self.counted.iter().map(|(kind, feed)| (kind.clone(), feed.within(namespace).count())).collect(),
         }
     }

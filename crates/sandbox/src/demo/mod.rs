@@ -6,6 +6,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use http::Method;
 use kube::Client;
+use model::placement::OPENSHIFT_KEY;
 use model::project::{DISPLAY_NAME, REQUESTER};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -108,7 +109,7 @@ fn node(rng: &mut Rng, index: usize, node: &Node) -> Value {
 
 fn namespace(index: usize, project: &Project) -> Value {
     let mut object = objects::namespace(&project.name, index, project.labels.clone(), project.annotations.clone());
-    let selector = ("openshift.io/node-selector", &project.node_selector);
+    let selector = (OPENSHIFT_KEY, &project.node_selector);
     for (key, value) in [(DISPLAY_NAME, &project.title), (REQUESTER, &project.requester), selector] {
         if let Some(value) = value {
             object["metadata"]["annotations"][key] = json!(value);

@@ -1,14 +1,16 @@
-//! Services and claims, as far as quotas count them.
+//! Services, claims and limit ranges, as far as they matter to quotas.
 
-use model::usage::{Claim, Service};
+use model::pod::Resources;
+use model::usage::{Claim, LimitRange, Service};
 use serde::Deserialize;
 
-use super::common::{AmountEntry, ObjectMeta, amount, entries, meta, nullable};
+use super::common::{AmountEntry, ObjectMeta, amount, amounts, entries, meta, nullable};
 use crate::DecodeError;
 use crate::intern::intern;
 
 decode!(Service, json: ServiceShape);
 decode!(Claim, json: ClaimShape);
+decode!(LimitRange, json: LimitRangeShape);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -102,5 +104,37 @@ impl ClaimShape {
                 .map(|name| intern(name))
                 .collect(),
         })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LimitRangeShape {
+    metadata: Option<ObjectMeta>,
+    spec: LimitRangeSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LimitRangeSpec {
+    #[serde(deserialize_with = "nullable")]
+    limits: Vec<LimitRangeItem>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct LimitRangeItem {
+    r#type: String,
+    #[serde(deserialize_with = "entries")]
+    default: Vec<AmountEntry>,
+    #[serde(deserialize_with = "entries")]
+    default_request: Vec<AmountEntry>,
+}
+
+impl LimitRangeShape {
+    fn into_model(self) -> Result<LimitRange, DecodeError> {
+        let item = self.spec.limits.into_iter().find(|item| item.r#type == "Container").unwrap_or_default();
+        let defaults = Resources { requests: amounts(&item.default_request)?, limits: amounts(&item.default)? };
+        Ok(LimitRange { meta: meta(self.metadata)?, defaults })
     }
 }

@@ -19,7 +19,9 @@ macro_rules! decode {
                 serde_json::from_slice::<$shape>(bytes)?.into_model()
             }
 
-            $(fn from_protobuf(bytes: &[u8]) -> Result<Self, crate::DecodeError> {
+            $(const READS_PROTOBUF: bool = true;
+
+            fn from_protobuf(bytes: &[u8]) -> Result<Self, crate::DecodeError> {
                 <$message as prost::Message>::decode(bytes)?.into_model()
             })?
         }
@@ -32,5 +34,6 @@ mod node;
 mod pod;
 mod project;
 mod quota;
+mod scheduler;
 
 pub use common::ObjectMeta;

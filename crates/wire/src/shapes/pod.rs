@@ -1,4 +1,4 @@
-use model::pod::{Container, ContainerRole, Pod, Resources};
+use model::pod::{Container, ContainerRole, Pod, Resources, Toleration};
 
 use super::common::{AmountEntry, ObjectMeta, amounts, entries, meta, nullable};
 use crate::DecodeError;
@@ -31,6 +31,9 @@ shape! {
         #[prost(message, repeated, tag = "20")]
         #[serde(deserialize_with = "nullable")]
         init_containers: Vec<ContainerShape>,
+        #[prost(message, repeated, tag = "22")]
+        #[serde(deserialize_with = "nullable")]
+        tolerations: Vec<TolerationShape>,
         #[prost(string, tag = "24")]
         priority_class_name: String,
         #[prost(message, repeated, tag = "32")]
@@ -60,6 +63,21 @@ shape! {
         #[prost(message, repeated, tag = "2")]
         #[serde(deserialize_with = "entries")]
         requests: Vec<AmountEntry>,
+    }
+}
+
+shape! {
+    struct TolerationShape {
+        #[prost(string, tag = "1")]
+        key: String,
+        #[prost(string, tag = "2")]
+        operator: String,
+        #[prost(string, tag = "3")]
+        value: String,
+        #[prost(string, tag = "4")]
+        effect: String,
+        #[prost(int64, optional, tag = "5")]
+        toleration_seconds: Option<i64>,
     }
 }
 
@@ -159,6 +177,7 @@ impl PodShape {
             resources: resources(spec.resources.as_ref())?.unwrap_or_default(),
             overhead: amounts(&spec.overhead)?,
             priority_class: intern(&spec.priority_class_name),
+            tolerations: spec.tolerations.iter().map(toleration).collect(),
             has_deadline: spec.active_deadline_seconds.is_some(),
             has_cross_namespace_affinity: spec.affinity.is_some_and(crosses_namespaces),
             resize_is_infeasible: status.conditions.iter().any(is_infeasible),
@@ -180,6 +199,11 @@ fn container(shape: &ContainerShape, role: ContainerRole, all: &[ContainerStatus
         actual: resources(status.and_then(|status| status.resources.as_ref()))?,
         allocated: amounts(status.map_or(&[], |status| &status.allocated_resources))?,
     })
+}
+
+fn toleration(shape: &TolerationShape) -> Toleration {
+    let value = (shape.operator != "Exists").then(|| intern(&shape.value));
+    Toleration { key: intern(&shape.key), value, effect: intern(&shape.effect), seconds: shape.toleration_seconds }
 }
 
 fn crosses_namespaces(affinity: Affinity) -> bool {

@@ -1,0 +1,204 @@
+//! Projects that gain or lose nodes.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Consequence, Outlook, Passage, Severity, subject};
+use crate::change::{Change, Edit, Field, Verb};
+use crate::object::{Kind, Target};
+use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Placement, Placements, Rule};
+use crate::text::{Text, count, counted, quoted};
+
+/// Past this many selectors with the same fate, one sentence covers them all.
+const SELECTORS_TOLD_APART: usize = 3;
+
+pub fn is_touched(change: &Change) -> bool {
+    change.objects.iter().any(|object| {
+        let steers = |edit: &Edit| match (object.target.kind, &edit.field) {
+            (Kind::Node, Field::Label(_) | Field::Taint { .. } | Field::Cordon) | (_, Field::DefaultNodeSelector) => {
+                true
+            }
+            (Kind::Project, Field::Annotation(key)) => [OPENSHIFT_KEY, KUBERNETES_KEY].contains(&&**key),
+            _ => false,
+        };
+        let is_new_project = object.target.kind == Kind::Project && matches!(object.verb, Verb::Create | Verb::Request);
+        is_new_project || object.edits.iter().any(steers)
+    })
+}
+
+/// Worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Refused,
+    NoNode,
+    NoUsableNode,
+    Unknown,
+    New,
+    Swaps,
+    Loses,
+    Gains,
+    FewerUsable,
+    MoreUsable,
+}
+
+/// Projects that go from one placement to another.
+struct Shift<'a> {
+    before: Option<&'a Placement>,
+    after: &'a Placement,
+    projects: Vec<Target>,
+}
+
+pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
+    if !is_touched(outlook.change) {
+        return Vec::new();
+    }
+    let known = outlook.known;
+    let (Some(nodes), Some(projects)) = (&known.nodes, &known.projects) else {
+        return vec![Consequence::unchecked(
+            "where projects may run",
+            "The nodes or the projects could not be listed.",
+        )];
+    };
+    let everyone = || projects.iter().map(|project| (Some(project.clone()), Some(project.clone()))).collect();
+    let concerned: Vec<Passage> = if outlook.projects.is_empty() { everyone() } else { outlook.projects.clone() };
+    let mut edits = outlook.change.objects.iter().flat_map(|object| &object.edits);
+    let new_default =
+        edits.find(|edit| edit.field == Field::DefaultNodeSelector).map(|edit| edit.after.clone().unwrap_or_default());
+
+    let default = known.default_node_selector.clone();
+    let before =
+        Placements::new(concerned.iter().filter_map(|(old, _)| Some(&old.as_ref()?.meta)), nodes, default.clone());
+    let metas_after = concerned.iter().filter_map(|(_, new)| Some(&new.as_ref()?.meta));
+    let after = Placements::new(metas_after, &outlook.nodes_after(nodes), new_default.or(default));
+
+    let mut shifts: FxHashMap<(Option<*const Placement>, *const Placement), Shift<'_>> = FxHashMap::default();
+    for (old, new) in &concerned {
+        let Some((name, after)) = new.as_ref().and_then(|new| Some((&new.meta.name, after.of(&new.meta)?))) else {
+            continue;
+        };
+        let before = old.as_ref().and_then(|old| before.of(&old.meta));
+        let shift = Shift { before: before.map(|before| &**before), after, projects: Vec::new() };
+        shifts
+            .entry((before.map(Arc::as_ptr), Arc::as_ptr(after)))
+            .or_insert(shift)
+            .projects
+            .push(Target::named(Kind::Project, name));
+    }
+    let mut by_fate: BTreeMap<Fate, Vec<Shift<'_>>> = BTreeMap::new();
+    for shift in shifts.into_values() {
+        if let Some(fate) = shift.fate() {
+            by_fate.entry(fate).or_default().push(shift);
+        }
+    }
+    by_fate.into_iter().flat_map(|(fate, shifts)| tell(fate, shifts)).collect()
+}
+
+fn tell(fate: Fate, mut shifts: Vec<Shift<'_>>) -> Vec<Consequence> {
+    shifts.sort_by_cached_key(|shift| {
+        (Reverse(shift.projects.len()), shift.projects.first().map(|first| Text::clone(&first.name)))
+    });
+    let severity = match fate {
+        Fate::Refused | Fate::NoNode | Fate::NoUsableNode => Severity::Danger,
+        Fate::Unknown => Severity::Warning,
+        _ => Severity::Note,
+    };
+    if shifts.len() <= SELECTORS_TOLD_APART {
+        let one = |shift: Shift<'_>| {
+            Consequence::new(
+                severity,
+                title(fate, shift.projects.len(), Some(&shift)),
+                shift.detail(fate),
+                shift.projects,
+            )
+        };
+        return shifts.into_iter().map(one).collect();
+    }
+    let detail = format!("They have {} different selectors. {}", count(shifts.len()), outcome(fate));
+    let projects: Vec<Target> = shifts.into_iter().flat_map(|shift| shift.projects).collect();
+    vec![Consequence::new(severity, title(fate, projects.len(), None), detail.trim_end(), projects)]
+}
+
+fn title(fate: Fate, projects: usize, shift: Option<&Shift<'_>>) -> String {
+    let nodes = |number: fn(&Shift<'_>) -> usize| shift.map_or("nodes".into(), |shift| counted(number(shift), "node"));
+    let (singular, plural, rest) = match fate {
+        Fate::Refused => ("gets", "get", "an invalid node selector".into()),
+        Fate::NoNode => ("is", "are", "left with no node".into()),
+        Fate::NoUsableNode => ("is", "are", "left with no usable node".into()),
+        Fate::Unknown => ("depends", "depend", "on a default that cannot be read".into()),
+        Fate::New => ("may", "may", format!("run on {}", nodes(|shift| shift.after.matching))),
+        Fate::Swaps => ("moves", "move", "to other nodes".into()),
+        Fate::Loses => ("loses", "lose", nodes(|shift| shift.lost())),
+        Fate::Gains => ("gains", "gain", nodes(|shift| shift.gained())),
+        Fate::FewerUsable => ("has", "have", "fewer usable nodes".into()),
+        Fate::MoreUsable => ("has", "have", "more usable nodes".into()),
+    };
+    format!("{} {rest}", subject(projects, "project", singular, plural))
+}
+
+fn outcome(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Refused => "Every new pod will be refused.",
+        Fate::NoNode => "Running pods stay; new ones will be Pending.",
+        Fate::NoUsableNode => {
+            "None will be ready, uncordoned and untainted, so new pods need a toleration or will be Pending."
+        }
+        Fate::Unknown => "The Scheduler “cluster” could not be read, so the effect is not known.",
+        _ => "",
+    }
+}
+
+impl Shift<'_> {
+    fn lost(&self) -> usize {
+        self.before.map_or(0, |before| before.nodes.difference_count(&self.after.nodes))
+    }
+
+    fn gained(&self) -> usize {
+        self.before.map_or(0, |before| self.after.nodes.difference_count(&before.nodes))
+    }
+
+    fn fate(&self) -> Option<Fate> {
+        let Self { before, after, .. } = *self;
+        let is_new_rule = before.is_none_or(|before| before.rule != after.rule);
+        let was_unknown = before.is_none_or(|before| before.rule == Rule::Unknown);
+        Some(match (&after.rule, self.lost(), self.gained()) {
+            (Rule::Unknown, ..) => Fate::Unknown,
+            (Rule::Invalid { .. }, ..) => return is_new_rule.then_some(Fate::Refused),
+            (_, lost, _) if after.matching == 0 => return (lost > 0 || is_new_rule).then_some(Fate::NoNode),
+            _ if was_unknown => Fate::New,
+            _ if after.usable == 0 && before?.usable > 0 => Fate::NoUsableNode,
+            (_, 1.., 1..) => Fate::Swaps,
+            (_, 1.., 0) => Fate::Loses,
+            (_, 0, 1..) => Fate::Gains,
+            _ if after.usable < before?.usable => Fate::FewerUsable,
+            _ if after.usable > before?.usable => Fate::MoreUsable,
+            _ => return None,
+        })
+    }
+
+    fn detail(&self, fate: Fate) -> String {
+        let Self { before, after, .. } = *self;
+        let rule = |placement: &Placement| match &placement.rule {
+            Rule::Any => "any node".into(),
+            rule => quoted(&rule.to_string()),
+        };
+        let selector = match before.filter(|before| before.rule != after.rule && before.rule != Rule::Unknown) {
+            Some(before) => format!("From {} to {}", rule(before), rule(after)),
+            None => format!("Selecting {}", rule(after)),
+        };
+        let figures = match (fate, before.filter(|before| before.rule != Rule::Unknown), &after.rule) {
+            (Fate::Unknown, ..) => return outcome(fate).into(),
+            (_, _, Rule::Invalid { reason, .. }) => return format!("{reason} {}", outcome(fate)),
+            (Fate::NoUsableNode | Fate::FewerUsable | Fate::MoreUsable, Some(before), _) => {
+                format!("{} now, {} after", counted(before.usable, "usable node"), count(after.usable))
+            }
+            (_, Some(before), _) => {
+                format!("{} now, {} after", counted(before.matching, "node"), count(after.matching))
+            }
+            (_, None, _) => format!("{}, {} usable", counted(after.matching, "node"), count(after.usable)),
+        };
+        format!("{selector}: {figures}. {}", outcome(fate)).trim_end().into()
+    }
+}

@@ -1,0 +1,85 @@
+//! Where each project may run.
+
+mod rule;
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+
+use crate::meta::Meta;
+use crate::node::Node;
+use crate::text::Text;
+
+pub use rule::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Rule, Scheduler, governing, is_flagged};
+
+/// One effective selector, set against the nodes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub origin: Origin,
+    pub rule: Rule,
+    /// By position in the list of nodes.
+    pub(crate) nodes: FixedBitSet,
+    pub matching: usize,
+    /// Those that match and are ready, uncordoned and untainted.
+    pub usable: usize,
+}
+
+/// The placement of every project. Projects with the same selector share one.
+#[derive(Clone, Debug, Default)]
+pub struct Placements {
+    /// Absent when the Scheduler cannot be read.
+    default: Option<Text>,
+    by_selector: FxHashMap<(Origin, Option<Text>), Arc<Placement>>,
+}
+
+/// For each wanted key and value, the nodes that have it.
+type Holders<'a> = FxHashMap<&'a str, FxHashMap<&'a str, FixedBitSet>>;
+
+impl Placements {
+    pub fn new<'a>(projects: impl Iterator<Item = &'a Meta>, nodes: &[Arc<Node>], default: Option<Text>) -> Self {
+        let mut rules: FxHashMap<(Origin, Option<&Text>), Rule> = FxHashMap::default();
+        let inherited = (Origin::Default, default.as_ref());
+        for (origin, text) in projects.map(|project| governing(project, default.as_ref())).chain([inherited]) {
+            rules.entry((origin, text)).or_insert_with(|| Rule::parse(origin, text.map(|text| &**text)));
+        }
+        let holders = holders(rules.values(), nodes);
+        let usable: FixedBitSet =
+            nodes.iter().enumerate().filter(|(_, node)| node.is_usable()).map(|(at, _)| at).collect();
+
+        let place = |(&(origin, text), rule): (&(Origin, Option<&Text>), &Rule)| {
+            let mut matching = FixedBitSet::with_capacity(nodes.len());
+            matching.set_range(.., matches!(rule, Rule::Any | Rule::Labels(_)));
+            for (key, value) in rule.labels() {
+                if let Some(holders) = holders.get(&**key).and_then(|values| values.get(&**value)) {
+                    matching.intersect_with(holders);
+                }
+            }
+            let (count, usable) = (matching.count_ones(..), matching.intersection_count(&usable));
+            let placement = Placement { origin, rule: rule.clone(), nodes: matching, matching: count, usable };
+            ((origin, text.cloned()), Arc::new(placement))
+        };
+        let by_selector = rules.iter().map(place).collect();
+        Self { default, by_selector }
+    }
+
+    pub fn of(&self, project: &Meta) -> Option<&Arc<Placement>> {
+        let (origin, text) = governing(project, self.default.as_ref());
+        self.by_selector.get(&(origin, text.cloned()))
+    }
+}
+
+fn holders<'a>(rules: impl Iterator<Item = &'a Rule>, nodes: &[Arc<Node>]) -> Holders<'a> {
+    let mut holders = Holders::default();
+    for (key, value) in rules.flat_map(Rule::labels) {
+        holders.entry(key).or_default().entry(value).or_insert_with(|| FixedBitSet::with_capacity(nodes.len()));
+    }
+    for (at, node) in nodes.iter().enumerate() {
+        for (key, value) in node.meta.labels.iter() {
+            if let Some(holders) = holders.get_mut(&**key).and_then(|values| values.get_mut(&**value)) {
+                holders.insert(at);
+            }
+        }
+    }
+    holders
+}

@@ -1,0 +1,45 @@
+//! The name of an object that is being made.
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::validate::Invalid;
+
+use super::Editor;
+use crate::pages::Console;
+use crate::widgets::field::text_field;
+
+#[derive(Clone, Copy)]
+pub struct NameBox {
+    /// Without the spaces that come along when it is pasted.
+    pub name: Memo<String>,
+    typed: RwSignal<String>,
+    problem: Memo<Option<String>>,
+}
+
+impl NameBox {
+    pub fn new(
+        Console { store, .. }: Console,
+        kind: Kind,
+        validate: fn(&str) -> Result<(), Invalid>,
+        initial: &str,
+    ) -> Self {
+        let typed = RwSignal::new(initial.to_owned());
+        let name = Memo::new(move |_| typed.read().trim().to_owned());
+        let problem = Memo::new(move |_| {
+            let name = name.read();
+            let taken = || store.get(kind, &name).map(|_| format!("There is a {} of this name already.", kind.noun()));
+            validate(&name).err().filter(|_| !name.is_empty()).map(|reason| reason.0).or_else(taken)
+        });
+        Self { name, typed, problem }
+    }
+
+    pub fn is_good(self) -> bool {
+        !self.name.read().is_empty() && self.problem.read().is_none()
+    }
+
+    pub fn view(self, editor: Editor) -> AnyView {
+        // The name is taken as soon as the write lands, which is no news to its writer.
+        let problem = Signal::derive(move || self.problem.get().filter(|_| !editor.review.is_running()));
+        text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text))
+    }
+}

@@ -1,0 +1,81 @@
+//! Editing the selected rows together.
+
+use leptos::prelude::*;
+use model::object::{Kind, Object};
+use model::text::counted;
+
+use crate::pages::Console;
+use crate::pages::editor::{self, Editor, EditorTab, PanelParts, Purpose};
+use crate::reactive::keyed;
+use crate::route::Route;
+use crate::widgets::button::button;
+use crate::widgets::message::{Tone, notice};
+use crate::widgets::table::{Names, Selection, Sheet};
+
+/// A selection and an open object share the one panel, so each closes the other.
+pub fn selection(Console { navigation, .. }: Console) -> Selection {
+    let names = RwSignal::new(Names::default());
+    let has_panel = navigation.part(|route| !route.name.is_empty() || !route.form.is_empty());
+    Effect::new(move || {
+        if has_panel.get() {
+            names.set(Names::default());
+        }
+    });
+    let propose = Callback::new(move |proposed: Names| {
+        if !proposed.is_empty() && !has_panel.get_untracked() {
+            return names.set(proposed);
+        }
+        navigation.before_leaving(move |may_leave| {
+            if may_leave {
+                navigation.adjust(|route| *route = Route { tab: route.tab.clone(), ..route.closed() });
+                names.set(proposed.clone());
+            }
+        });
+    });
+    Selection::new(names, propose)
+}
+
+pub fn panel(
+    console: Console,
+    kind: Kind,
+    sheet: Sheet,
+    selection: Selection,
+    (tabs, actions): (&'static [EditorTab], fn(Editor) -> AnyView),
+) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let panel = move |()| {
+        // Only rows that the filter shows are edited.
+        let objects = Memo::new(move |_| {
+            let selected = selection.names.read();
+            sheet
+                .names
+                .read()
+                .iter()
+                .filter(|name| selected.contains(*name))
+                .filter_map(|name| store.get(kind, name))
+                .collect::<Vec<Object>>()
+        });
+        let hidden = Memo::new(move |_| {
+            let existing = selection.names.read().iter().filter(|name| store.get(kind, name).is_some()).count();
+            existing.saturating_sub(objects.read().len())
+        });
+        let clear_filter = move || navigation.adjust(|route| (route.filter, route.runs) = Default::default());
+        let hidden_notice = move || {
+            let title = format!("The filter hides {}", counted(hidden.get(), &format!("selected {}", kind.noun())));
+            let body = view! { "Hidden rows are not edited. " {button("small", "Clear the filter", clear_filter)} };
+            (hidden.get() > 0).then(|| notice(Tone::Plain, title, body))
+        };
+        let editor = Editor::new(console, kind, objects, Purpose::Update { is_locked: false.into() });
+        let parts = PanelParts {
+            title: Signal::derive(move || counted(objects.read().len(), kind.noun())),
+            kicker: "Selected".into_any(),
+            actions: actions(editor),
+            top: hidden_notice.into_any(),
+            tabs,
+            when_empty: ViewFn::default(),
+            on_close: Callback::new(move |()| selection.propose.run(Names::default())),
+        };
+        editor::panel(editor, parts)
+    };
+    keyed(move || (!selection.names.read().is_empty()).then_some(()), panel)
+}

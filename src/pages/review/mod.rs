@@ -1,0 +1,184 @@
+//! The way from a Change to the cluster: its preview, a dry run, a confirmation if it is dangerous, and the result.
+
+mod confirm;
+mod footer;
+mod foresight;
+mod preview;
+mod results;
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use model::change::{Change, ObjectChange};
+use model::history::Entry;
+use model::impact::Severity;
+use model::object::Target;
+use model::text::Text;
+
+pub use confirm::delete_button;
+pub use footer::footer;
+pub use preview::{object_links, preview};
+pub use results::alerts;
+
+use super::Console;
+use crate::cluster::Outcome;
+use crate::journal::Journal;
+use foresight::Foresight;
+
+#[derive(Clone, PartialEq)]
+pub enum Readiness {
+    /// There is nothing to apply, and nothing to say about it.
+    Idle,
+    Blocked(String),
+    Ready(String),
+}
+
+pub struct Proposal {
+    pub change: Signal<Change>,
+    pub readiness: Memo<Readiness>,
+    /// False while part of the change is still being typed, which is too early for a dry run.
+    pub is_staged: Signal<bool>,
+    /// The journal entry that this takes back.
+    pub undoes: Option<Text>,
+    pub on_start: Callback<()>,
+    /// Runs if every object was written.
+    pub on_applied: Callback<()>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Editing,
+    /// Apply was pressed before all consequences were known.
+    Waiting,
+    Confirming,
+    Writing,
+}
+
+/// The latest Apply.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Run {
+    targets: Vec<Target>,
+    results: Vec<(Target, Outcome)>,
+    is_stopped: bool,
+}
+
+impl Run {
+    fn succeeded(&self) -> usize {
+        self.results.iter().filter(|(_, outcome)| outcome.is_success()).count()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Review {
+    pub readiness: Memo<Readiness>,
+    console: Console,
+    /// Held still while it is being written.
+    change: Memo<Change>,
+    foresight: Foresight,
+    step: RwSignal<Step>,
+    run: RwSignal<Option<Run>>,
+    undoes: StoredValue<Option<Text>>,
+    on_start: Callback<()>,
+    on_applied: Callback<()>,
+}
+
+impl Review {
+    pub fn new(
+        console: Console,
+        Proposal { change, readiness, is_staged, undoes, on_start, on_applied }: Proposal,
+    ) -> Self {
+        let step = RwSignal::new(Step::Editing);
+        let is_writing = Memo::new(move |_| step.get() == Step::Writing);
+        let change = Memo::new(move |held: Option<&Change>| {
+            held.filter(|_| is_writing.get()).cloned().unwrap_or_else(|| {
+                is_writing.track();
+                change.get()
+            })
+        });
+        let may_try = Memo::new(move |_| {
+            is_staged.get() && matches!(*readiness.read(), Readiness::Ready(_)) && !is_writing.get()
+        });
+        let foresight = Foresight::new(console, change, may_try, is_writing);
+        let (run, undoes) = (RwSignal::new(None), StoredValue::new(undoes));
+        let review = Self { readiness, console, change, foresight, step, run, undoes, on_start, on_applied };
+
+        // What the user asked for or is confirming must be what is written.
+        Effect::new(move |asked: Option<Option<Change>>| {
+            if !matches!(step.get(), Step::Waiting | Step::Confirming) {
+                return None;
+            }
+            let now = change.get();
+            if asked.flatten().is_some_and(|asked| asked != now) || !review.is_ready() {
+                step.set(Step::Editing);
+            } else if step.get_untracked() == Step::Waiting && foresight.is_complete.get() {
+                untrack(|| review.proceed());
+            }
+            Some(now)
+        });
+        review
+    }
+
+    fn is_ready(self) -> bool {
+        matches!(*self.readiness.read(), Readiness::Ready(_))
+    }
+
+    pub fn is_running(self) -> bool {
+        self.step.get() == Step::Writing
+    }
+
+    pub fn forget_last_run(self) {
+        if self.step.get_untracked() != Step::Writing {
+            self.run.maybe_update(|run| run.take().is_some());
+        }
+    }
+
+    /// Writes the change, once its consequences are known and any danger is confirmed.
+    pub fn request(self) {
+        untrack(|| match self.step.get() == Step::Editing && self.is_ready() {
+            true if self.foresight.is_complete.get() => self.proceed(),
+            true => self.step.set(Step::Waiting),
+            false => {}
+        });
+    }
+
+    fn proceed(self) {
+        let is_dangerous = self.foresight.consequences.read().iter().any(|each| each.severity == Severity::Danger);
+        if is_dangerous { self.step.set(Step::Confirming) } else { self.write() }
+    }
+
+    fn write(self) {
+        let Console { api, store, journal, .. } = self.console;
+        let change = self.change.get_untracked();
+        self.step.set(Step::Writing);
+        self.run.set(Some(Run {
+            targets: change.objects.iter().map(|each| each.target.clone()).collect(),
+            ..Run::default()
+        }));
+        self.on_start.run(());
+        // Recorded first, so that what was written can be undone even if the tab closes half way.
+        let entry = Journal::new_entry(change.clone(), self.undoes.get_value());
+        journal.record(entry.clone());
+        spawn_local(async move {
+            let written = RefCell::new(Vec::new());
+            let report = |change: &ObjectChange, outcome: Outcome| {
+                written.borrow_mut().extend(outcome.left_a_mark().then(|| change.clone()));
+                let is_stopped = self.run.try_update(|run| {
+                    let run = run.get_or_insert_default();
+                    run.results.push((change.target.clone(), outcome));
+                    run.is_stopped
+                });
+                // A panel that has closed stops the rest too.
+                if is_stopped == Some(false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            api.write_all(store, &change, report).await;
+            journal.record(Entry { change: Change { objects: written.take() }, ..entry });
+            if self.step.try_set(Step::Editing).is_none()
+                && self.run.read_untracked().iter().all(|run| run.succeeded() == run.targets.len())
+            {
+                self.on_applied.run(());
+            }
+        });
+    }
+}

@@ -1,0 +1,29 @@
+//! A labelled text box, with its error under it.
+
+use leptos::prelude::*;
+
+pub fn text_field(
+    label: &'static str,
+    value: Signal<String>,
+    error: Signal<Option<String>>,
+    on_input: impl Fn(String) + 'static,
+) -> AnyView {
+    let error_id = format!("error-{}", label.replace(' ', "-"));
+    let described_by = error_id.clone();
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <input
+                type="text"
+                spellcheck="false"
+                autocomplete="off"
+                aria-invalid=move || error.read().is_some().to_string()
+                aria-describedby=move || error.read().is_some().then(|| described_by.clone())
+                prop:value=value
+                on:input=move |event| on_input(event_target_value(&event))
+            />
+        </label>
+        {move || error.get().map(|error| view! { <p class="field-error" id=error_id.clone()>{error}</p> })}
+    }
+    .into_any()
+}
