@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::prelude::window;
+use leptos::prelude::{document, set_timeout, window};
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{MessageChannel, Storage};
+use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, MessageChannel, Storage, Url};
 
 /// Seconds since the epoch.
 pub fn now() -> i64 {
@@ -29,8 +30,24 @@ impl Stopwatch {
     }
 }
 
+/// Breaks long work into tasks that fit in a frame.
+pub struct Pacer(Stopwatch);
+
+impl Pacer {
+    pub fn start() -> Self {
+        Self(Stopwatch::start())
+    }
+
+    pub async fn pace(&mut self) {
+        if self.0.elapsed() > Duration::from_millis(10) {
+            yield_to_browser().await;
+            self.0 = Stopwatch::start();
+        }
+    }
+}
+
 /// Lets the browser paint and take input. A timer would be slowed to one a second in a hidden tab.
-pub async fn yield_to_browser() {
+async fn yield_to_browser() {
     let Ok(channel) = MessageChannel::new() else { return };
     let delivered = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     if channel.port2().post_message(&0.into()).is_ok() {
@@ -46,4 +63,23 @@ pub async fn copy(text: &str) -> bool {
 
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
+}
+
+/// Hands the text to the user as a file.
+pub fn download(name: &str, media_type: &str, text: &str) {
+    let save = || -> Result<(), JsValue> {
+        let options = BlobPropertyBag::new();
+        options.set_type(media_type);
+        let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(
+            &js_sys::Array::of1(&text.into()),
+            &options,
+        )?)?;
+        let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+        anchor.set_href(&url);
+        anchor.set_download(name);
+        anchor.click();
+        set_timeout(move || _ = Url::revoke_object_url(&url), Duration::from_secs(60));
+        Ok(())
+    };
+    _ = save();
 }

@@ -52,6 +52,10 @@ impl Journal {
         Entry { format: FORMAT, id: id.into(), at: browser::now(), change, undoes }
     }
 
+    pub fn is_undone(self, entry: &Entry) -> bool {
+        self.entries.read().iter().any(|later| later.undoes.as_ref() == Some(&entry.id))
+    }
+
     /// Adds or replaces the entry, or drops it if it has no objects.
     pub fn record(self, entry: Entry) {
         self.save(&entry);

@@ -13,6 +13,7 @@ pub type Question = std::sync::Arc<dyn Fn(bool) + Send + Sync>;
 pub struct Navigation {
     route: RwSignal<Route>,
     pub has_draft: RwSignal<bool>,
+    pub is_writing: RwSignal<bool>,
     pub question: RwSignal<Option<Question>>,
 }
 
@@ -31,15 +32,20 @@ impl Navigation {
         let navigation = Self {
             route: RwSignal::new(in_address_bar()),
             has_draft: RwSignal::new(false),
+            is_writing: RwSignal::new(false),
             question: RwSignal::new(None),
         };
         window_event_listener(ev::hashchange, move |_| navigation.follow_address_bar());
         window_event_listener(ev::beforeunload, move |event| {
-            if navigation.has_draft.get_untracked() {
+            if untrack(|| navigation.must_ask()) {
                 event.prevent_default();
             }
         });
         navigation
+    }
+
+    pub fn must_ask(self) -> bool {
+        self.has_draft.get() || self.is_writing.get()
     }
 
     pub fn route(self) -> Route {
@@ -78,7 +84,7 @@ impl Navigation {
 
     /// Tells `then` whether it may close the panel: at once if there is no draft, else when the user has said.
     pub fn before_leaving(self, then: impl Fn(bool) + Send + Sync + 'static) {
-        if self.has_draft.get_untracked() { self.question.set(Some(std::sync::Arc::new(then))) } else { then(true) }
+        if untrack(|| self.must_ask()) { self.question.set(Some(std::sync::Arc::new(then))) } else { then(true) }
     }
 
     fn before_reaching(self, route: &Route, then: impl Fn(bool) + Send + Sync + 'static) {

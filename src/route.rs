@@ -2,6 +2,7 @@
 
 use model::meta::Space;
 use model::object::{Kind, Target};
+use model::usage::{Counter, Source};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 pub const DEFAULT_SELECTOR_FORM: &str = "default-node-selector";
@@ -14,18 +15,22 @@ const IN_QUERY: &AsciiSet = &IN_PATH.remove(b'=').remove(b',').remove(b'/').remo
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Section {
     #[default]
+    Overview,
     Nodes,
     Projects,
     Quotas,
+    Audit,
     Changes,
     Unknown,
 }
 
 impl Section {
-    pub const ALL: [Self; 4] = [Self::Nodes, Self::Projects, Self::Quotas, Self::Changes];
+    pub const ALL: [Self; 6] = [Self::Overview, Self::Nodes, Self::Projects, Self::Quotas, Self::Audit, Self::Changes];
 
     fn slug(self) -> &'static str {
         match self {
+            Self::Overview => "",
+            Self::Audit => "audit",
             Self::Nodes => "nodes",
             Self::Projects => "projects",
             Self::Quotas => "quotas",
@@ -36,6 +41,8 @@ impl Section {
 
     pub fn title(self) -> &'static str {
         match self {
+            Self::Overview => "Overview",
+            Self::Audit => "Audit",
             Self::Nodes => "Nodes",
             Self::Projects => "Projects",
             Self::Quotas => "Quotas",
@@ -88,6 +95,8 @@ pub struct Route {
     pub sort: String,
     pub columns: Vec<KeyColumn>,
     pub tab: String,
+    /// `QUOTA:RESOURCE`, to list only the pods that make up that figure.
+    pub usage: String,
 }
 
 impl Route {
@@ -107,6 +116,16 @@ impl Route {
         }
     }
 
+    /// The pods behind a project's figure in a quota.
+    pub fn pods_behind(project: &str, quota: &str, resource: &str) -> Option<Self> {
+        let counts_pods = Counter::of(resource).is_some_and(|counter| counter.source() == Source::Pods);
+        counts_pods.then(|| Self {
+            tab: "pods".into(),
+            usage: format!("{quota}:{resource}"),
+            ..Self::object(Kind::Project, project)
+        })
+    }
+
     pub fn with_form(&self, form: &str) -> Self {
         Self { form: form.into(), ..self.closed() }
     }
@@ -115,14 +134,20 @@ impl Route {
     pub fn opening(&self, name: &str) -> Self {
         match self.section {
             Section::Quotas => Self::object(Kind::Quota, name),
-            _ => Self { name: name.into(), pod: String::new(), form: String::new(), ..self.clone() },
+            _ => Self {
+                name: name.into(),
+                pod: String::new(),
+                form: String::new(),
+                usage: String::new(),
+                ..self.clone()
+            },
         }
     }
 
     /// The same page with its panel closed.
     pub fn closed(&self) -> Self {
         let name = if self.section == Section::Quotas { self.name.clone() } else { String::new() };
-        Self { name, pod: String::new(), form: String::new(), tab: String::new(), ..self.clone() }
+        Self { name, pod: String::new(), form: String::new(), usage: String::new(), tab: String::new(), ..self.clone() }
     }
 
     /// Whether going there keeps this route's panel, and so any draft in it.
@@ -146,6 +171,7 @@ impl Route {
                 "pod" => route.pod = value.into(),
                 "form" => route.form = value.into(),
                 "runs" => route.runs = value.into(),
+                "usage" => route.usage = value.into(),
                 "tab" => route.tab = value.into(),
                 "cols" => value.split(',').filter_map(KeyColumn::from_id).for_each(|column| {
                     if !route.columns.contains(&column) {
@@ -172,6 +198,7 @@ impl Route {
             ("pod", &self.pod),
             ("form", &self.form),
             ("tab", &self.tab),
+            ("usage", &self.usage),
         ];
         for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
             href += &format!("{}{key}={}", if at == 0 { '?' } else { '&' }, utf8_percent_encode(value, IN_QUERY));
@@ -196,6 +223,8 @@ mod tests {
             "#/projects?runs=node:worker-0&form=new",
             "#/quotas/all-prod",
             "#/changes",
+            "#/audit",
+            "#/",
         ] {
             assert_eq!(Route::parse(href).href(), href);
         }

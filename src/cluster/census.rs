@@ -19,7 +19,7 @@ use super::{Api, Failure};
 pub(super) const READS_AT_ONCE: usize = 4;
 pub(super) const ATTEMPTS: usize = 3;
 /// Past this many projects or nodes, one list of the whole cluster is quicker than a list for each.
-const SEPARATE_LISTS_LIMIT: usize = 24;
+pub const SEPARATE_LISTS_LIMIT: usize = 24;
 
 /// For each project or node that could be read, its objects; and why the others could not.
 struct Reading<T> {

@@ -1,15 +1,12 @@
 //! Reads a list as it arrives, leaving the page free meanwhile.
 
-use std::time::Duration;
-
 use wire::{Decode, List, ListReader};
 
 use super::http::{JSON, Request};
 use super::paths::segment;
 use super::{Api, Failure};
-use crate::browser::{Stopwatch, yield_to_browser};
+use crate::browser::Pacer;
 
-const WORK_BETWEEN_PAUSES: Duration = Duration::from_millis(10);
 const SLICE_BYTES: u32 = 128 * 1024;
 
 #[derive(Clone, Copy)]
@@ -50,14 +47,11 @@ impl Api {
         let mut reader = ListReader::new(response.encoding());
 
         let chunks = response.chunks()?;
-        let mut working = Stopwatch::start();
+        let mut pacer = Pacer::start();
         while let Some(chunk) = chunks.next().await? {
             for start in (0..chunk.length()).step_by(SLICE_BYTES as usize) {
                 reader.push(&chunk.subarray(start, start + SLICE_BYTES).to_vec())?;
-                if working.elapsed() > WORK_BETWEEN_PAUSES {
-                    yield_to_browser().await;
-                    working = Stopwatch::start();
-                }
+                pacer.pace().await;
             }
         }
         Ok(reader.finish()?)

@@ -1,5 +1,6 @@
 //! The conversation with the API server.
 
+mod audit;
 mod backoff;
 mod census;
 mod count;
@@ -17,9 +18,11 @@ mod write;
 use serde::Deserialize;
 use web_sys::Url;
 
+pub use audit::{AuditProgress, Extent};
+pub use census::SEPARATE_LISTS_LIMIT;
 pub use failure::Failure;
 pub use follow::{follow, follow_nodes};
-pub use paths::collection_path;
+pub use paths::{collection_path, local_quotas_path};
 pub use write::Outcome;
 
 use http::Request;

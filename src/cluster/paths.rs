@@ -31,3 +31,7 @@ pub fn collection_path(kind: Kind, namespace: &str) -> String {
 pub fn object_path(target: &Target) -> String {
     format!("{}/{}", collection_path(target.kind, &target.namespace), segment(&target.name))
 }
+
+pub fn local_quotas_path(project: &str) -> String {
+    namespaced_path(CORE, project, "resourcequotas")
+}

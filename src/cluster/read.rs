@@ -24,7 +24,7 @@ pub(super) async fn object_from(request: Request, kind: Kind) -> Result<Object, 
 
 impl Api {
     /// Whatever now has the target's name, never from a cache.
-    pub(super) async fn read(self, target: &Target) -> Result<Object, Failure> {
+    pub async fn read(self, target: &Target) -> Result<Object, Failure> {
         object_from(Request::get(self.url(&object_path(target), ""), JSON), target.kind).await
     }
 

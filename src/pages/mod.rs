@@ -1,11 +1,14 @@
 //! The pages. They draw what the store holds by the model's rules, and have no rules of their own.
 
+mod audit;
 mod availability;
 mod changes;
 mod editor;
 mod list;
+mod loading;
 mod nodes;
 mod object_panel;
+mod overview;
 mod placement;
 mod projects;
 mod quotas;

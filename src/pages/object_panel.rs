@@ -62,7 +62,7 @@ pub fn object_panel(
         console,
         kind,
         objects,
-        Purpose::Update { is_locked: Signal::derive(move || fate.get() != Fate::Present) },
+        Purpose::Update { is_locked: Signal::derive(move || fate.get() != Fate::Present), has_hidden: false.into() },
     );
 
     let adopt = move || adopted.set(current.get().map(|now| now.meta().uid.clone()).unwrap_or_default());

@@ -1,6 +1,7 @@
 //! Navigation, who is signed in, and the theme.
 
 use leptos::prelude::*;
+use model::audit::Verdict;
 use model::object::Kind;
 use model::text::count;
 
@@ -20,13 +21,16 @@ pub fn sidebar(console: Console) -> impl IntoView {
             Section::Nodes => store.count(Kind::Node),
             Section::Projects => store.count(Kind::Project),
             Section::Quotas => store.count(Kind::Quota),
+            Section::Audit => {
+                store.audit.read().as_ref().map(|report| report.count(Verdict::Differs)).filter(|count| *count > 0)
+            }
             Section::Changes => Some(journal.entries.read().len()).filter(|count| *count > 0),
             _ => None,
         });
         view! {
             <a href=Route::to(section).href() aria-current=move || (current.get() == section).then_some("page")>
                 {section.title()}
-                <span class="count" aria-hidden="true">{move || total.get().map(count)}</span>
+                <span class="count" class:alarm=section == Section::Audit aria-hidden="true">{move || total.get().map(count)}</span>
             </a>
         }
     };

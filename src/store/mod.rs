@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use model::audit::Report;
 use model::impact::Known;
 use model::meta::{HasMeta, Meta};
 use model::node::Node;
@@ -29,6 +30,8 @@ pub struct Identity {
     pub user: Option<Text>,
     /// The same at any address, and another after the cluster is made again.
     pub cluster: Option<Text>,
+    /// The address that the API server gives for itself.
+    pub server: Option<Text>,
     pub has_project_api: bool,
 }
 
@@ -46,6 +49,8 @@ pub struct Store {
     pub default_node_selector: Memo<Option<Text>>,
     /// Absent until the nodes and the projects are all here.
     pub placements: Memo<Option<Placements>>,
+    /// The latest audit of all quotas.
+    pub audit: RwSignal<Option<Arc<Report>>>,
     pub quota_index: Memo<QuotaIndex>,
     /// Seconds since the epoch, ticking.
     pub now: RwSignal<i64>,
@@ -94,6 +99,7 @@ impl Store {
             identity: RwSignal::new(None),
             default_node_selector,
             placements: derived(move || nodes.with_all(place).flatten()),
+            audit: RwSignal::new(None),
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
             now,
         }

@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use model::quota::Slice;
+
 use super::message::Tone;
 
 fn width(fraction: f64) -> String {
@@ -14,14 +16,6 @@ pub fn meter(fraction: f64, tone: Tone) -> AnyView {
     let is_over = fraction > 1.0;
     view! { <span class=format!("meter {}", tone.class()) class:over=is_over aria-hidden="true">{fill}</span> }
         .into_any()
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Slice {
-    pub fraction: f64,
-    /// Which of the series colours; none is grey.
-    pub series: Option<usize>,
-    pub label: String,
 }
 
 pub fn series_class(series: Option<usize>) -> String {

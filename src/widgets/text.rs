@@ -28,3 +28,12 @@ pub fn facts(facts: Vec<(&'static str, Option<AnyView>)>) -> AnyView {
     let fact = |(name, value): (&'static str, Option<AnyView>)| Some(view! { <dt>{name}</dt><dd>{value?}</dd> });
     view! { <dl class="facts">{facts.into_iter().filter_map(fact).collect_view()}</dl> }.into_any()
 }
+
+/// Runs of text, of which the marked ones show their spaces too.
+pub fn marked(runs: Vec<(String, bool)>) -> AnyView {
+    let run = |(run, is_marked): (String, bool)| match is_marked {
+        true => view! { <mark>{reveal(&run).replace(' ', "·")}</mark> }.into_any(),
+        false => reveal(&shorten(&run, LINE_LIMIT)).into_owned().into_any(),
+    };
+    runs.into_iter().map(run).collect_view().into_any()
+}

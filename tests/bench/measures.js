@@ -50,14 +50,46 @@ async function largestQuota(run) {
   return { "all-prod, with usage by project": rows, "Sort usage by project": await sortedBy(run.page, "pods") };
 }
 
+const previewed = (page, selector, text, expected) =>
+  page.evaluate(
+    ([selector, text, expected]) => window.probe.until(() => window.probe.type(selector, text), () => document.querySelector("aside").textContent.includes(expected)),
+    [selector, text, expected],
+  );
+
+async function previews(run) {
+  const { page } = run;
+  await loaded(run, "#/nodes");
+  await settled(page);
+  const selectAll = () => window.probe.until(() => document.querySelector("[aria-label='Select all']").click(), () => document.querySelector("aside li"));
+  const figures = { "Select all nodes": await page.evaluate(selectAll) };
+  figures["Preview a label on all nodes"] = await previewed(page, "aside textarea", "region=elsewhere", "left with no node");
+  await page.getByRole("button", { name: "Discard" }).click();
+  await page.evaluate(() => (location.hash = "#/projects?form=default-node-selector"));
+  await page.getByRole("textbox", { name: "Node labels" }).waitFor();
+  figures["Preview a new default selector"] = await previewed(page, "aside input.mono", "region=infra", "From “region=primary”");
+  return figures;
+}
+
+async function audit(run) {
+  await run.page.goto(`${run.address}#/audit`, { waitUntil: "commit" });
+  const finished = async () => ({
+    "Audit of every quota": await window.probe.seen(() => document.querySelector("[aria-label=Verdicts]")),
+    "Longest task while auditing": window.probe.longestTask(),
+  });
+  return run.page.evaluate(finished);
+}
+
 export const MEASURES = [
   baseline("Baseline: nodes", NODES),
   baseline("Baseline: namespaces", NAMESPACES),
   baseline("Baseline: quotas", QUOTAS),
+  baseline("Baseline: pods", "/api/v1/pods"),
   nodes,
   projects,
   quotas,
   largestQuota,
+  previews,
+  audit,
 ];
 
 /** The baseline of each figure that has one. */
@@ -67,4 +99,5 @@ export const BASELINES = {
   "Projects searchable": "Baseline: namespaces",
   "Quota list, with usage": "Baseline: quotas",
   "all-prod, with usage by project": "Baseline: quotas",
+  "Audit of every quota": "Baseline: pods",
 };

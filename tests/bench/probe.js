@@ -10,6 +10,7 @@ export function installProbe() {
   new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
 
   window.probe = {
+    seen,
     rows: seen(() => document.querySelector("[role=table]:not([aria-rowcount='-1'])")),
     complete: seen(() => document.querySelector("[role=table][aria-busy=false]")),
     /** The browser reports only tasks of 50 ms and more, so 0 stands for "none that long". */

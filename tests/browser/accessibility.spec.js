@@ -18,6 +18,9 @@ const VIEWS = {
     await ui.applyButton.click();
   },
   "#/projects?form=new": (ui) => ui.page.getByRole("textbox", { name: "Name", exact: true }).fill("Bad name"),
+  "#/": (ui) => ui.table("Heat map").waitFor(),
+  "#/audit": (ui) => ui.table("Findings").waitFor(),
+  "#/quotas/owner-payments?tab=definition": (ui) => ui.page.getByRole("combobox", { name: "Why not" }).fill("portal-dev"),
   "#/changes": (ui) => ui.table("Changes").waitFor(),
   "#/quotas": (ui) => ui.button("Columns").click(),
   "#/quotas/owner-payments?tab=yaml": (ui) => ui.button("Copy YAML").waitFor(),

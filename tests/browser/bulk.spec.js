@@ -112,3 +112,46 @@ test("with a second writer racing it through 500 edits, no update is lost on eit
     expect(Object.keys(metadata.labels).sort()).toEqual(["group", ...expected]);
   }
 });
+
+test("a retry never reaches rows that have joined the selection since", async ({ ui, page, cluster }) => {
+  ui.expectErrors(/403/);
+  await makeNodes(cluster, "grown", 4);
+  await page.route(/grown-01\?pretty=false&fieldManager/, (route) => route.fulfill({ status: 403, json: { code: 403, message: "no" } }));
+  await ui.open("#/nodes?q=group=grown");
+  for (const name of ["grown-00", "grown-01"]) await page.getByRole("checkbox", { name }).click();
+  await ui.stage("label", "a=1");
+  await ui.applyButton.click();
+  await expect(ui.button("Retry the rest")).toBeVisible();
+  await ui.selectAll();
+  await expect(ui.button("Retry the rest")).toBeHidden();
+});
+
+test("leaving during a write asks, and goes on by itself once the write is done", async ({ ui, page, cluster }) => {
+  const paths = await makeNodes(cluster, "slow", 8);
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  await page.route(WRITE, (route) => released.then(() => route.continue()));
+  await ui.open("#/nodes?q=group=slow");
+  await ui.selectAll();
+  await ui.stage("label", "a=1");
+  await ui.applyButton.click();
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await page.getByRole("link", { name: "Quotas", exact: true }).click();
+  await expect(page.getByRole("dialog", { name: "A change is being applied" })).toBeVisible();
+  release();
+  await expect(ui.table("Quotas")).toBeVisible();
+  expect(await valuesOf(cluster, paths, "a")).toEqual(Array(8).fill("1"));
+});
+
+test("an edit that concerns only hidden rows stays in the draft", async ({ ui, cluster }) => {
+  const paths = await makeNodes(cluster, "shy", 2);
+  await cluster.patch(paths[1], { metadata: { labels: { old: "1" } } });
+  await ui.open("#/nodes?q=shy-");
+  await ui.selectAll();
+  await ui.button("Remove old").click();
+  await ui.filter.fill("shy-00");
+  await ui.stage("label", "a=1");
+  await ui.apply();
+  await ui.filter.fill("shy-");
+  await ui.apply();
+  expect(await valuesOf(cluster, paths, "old")).toEqual([undefined, undefined]);
+});

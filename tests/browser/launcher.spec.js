@@ -106,14 +106,10 @@ test("with no cluster to serve, the launcher says what to do", async () => {
 
 test("a user with no rights sees “not permitted”, never “none”", async ({ ui, page, cluster }) => {
   ui.expectErrors(/403/);
-  const launcher = await startLauncher(cluster.kubeconfigs.guest);
-  try {
-    await page.goto(`${launcher.address}#/nodes`);
+  await ui.as(cluster.kubeconfigs.guest, async () => {
+    await ui.open("#/nodes");
     await expect(page.getByRole("banner")).toContainText("guest");
     await expect(page.getByRole("main")).toContainText(/not permitted to list nodes.*cannot list resource/);
     await expect(ui.table("Nodes")).toHaveAttribute("aria-busy", "false");
-  } finally {
-    await page.goto("about:blank");
-    await launcher.stop();
-  }
+  });
 });

@@ -82,6 +82,9 @@ test("text from the cluster stays text", async ({ ui, page, cluster }) => {
   await ui.expectColumn("Projects", "Display name", [...names.slice(0, 3), "safe⟨U+202E⟩gpj.exe"]);
   await expect(ui.pair("openshift.io/display-name")).toContainText(names[1]);
   await expect(page.locator("img")).toHaveCount(0);
+  const lines = (await ui.download("Export Projects as CSV")).split("\n");
+  expect(lines[0]).toMatch(/^\ufeff"Name","Display name",/);
+  expect(lines.slice(1, -1).map((line) => line.split('","')[1])).toEqual(["'=1+1", names[1], names[2], "safe⟨U+202E⟩gpj.exe"]);
 });
 
 test("an unknown object or page says so", async ({ ui, page }) => {

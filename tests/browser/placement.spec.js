@@ -58,6 +58,9 @@ test("the form offers three choices, with a live count", async ({ ui, page, clus
   await expect(ui.preview).toContainText("1 project moves to other nodes");
   await ui.button("Discard").click();
   await expect(page.getByRole("textbox", { name: "Node labels" })).toHaveValue("region=infra");
+  await page.getByRole("textbox", { name: "Node labels" }).fill("");
+  await expect(ui.panel).toContainText("Enter a node label first");
+  await page.getByRole("textbox", { name: "Node labels" }).fill("region=infra");
 
   await page.getByRole("radio", { name: "Any node" }).check();
   await ui.apply();

@@ -74,7 +74,8 @@ test("a table of 3,000 rows draws only those in view", async ({ ui, page, cluste
   await page.getByRole("link", { name: "row-2999" }).hover();
   await page.mouse.wheel(0, 200_000);
   await expect(page.getByRole("row", { name: "row-0 " })).toHaveAttribute("aria-rowindex", "3001");
-  expect(await page.getByRole("row").count()).toBeLessThan(50);
+  expect(await ui.table("Usage by project").getByRole("row").count()).toBeLessThan(50);
+  expect((await ui.download("Export Usage by project as CSV")).trimEnd().split("\n")).toHaveLength(3001);
   await ui.filter.fill("row-1234");
   await ui.expectColumn("Usage by project", "pods", ["1,234"]);
   await cluster.delete(path);

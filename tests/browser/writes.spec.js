@@ -101,3 +101,18 @@ test("the screen follows the server when a controller puts a label back", async 
   await cluster.patch(path, { metadata: { labels: { owned: "yes" } } });
   await expect(ui.pair("owned")).toHaveText("owned = yes");
 });
+
+test("a correction staged while the write is in flight is kept", async ({ ui, page, cluster }) => {
+  const path = await makeNode(cluster, "regretted", { labels: { rack: "r1" } });
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  await page.route(/regretted\?pretty=false&fieldManager/, (route) => released.then(() => route.continue()));
+  await ui.open("#/nodes/regretted");
+  await ui.stage("label", "rack=oops");
+  await ui.applyButton.click();
+  await expect(ui.panel).toContainText("Applying");
+  await ui.stage("label", "rack=r1");
+  release();
+  await expect(ui.pair("rack")).toHaveText("~rack = oops r1");
+  await ui.apply();
+  expect(await labelsOf(cluster, path)).toEqual({ rack: "r1" });
+});

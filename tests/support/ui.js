@@ -1,5 +1,9 @@
 // The console as a person uses it: by roles and labels.
+import { readFileSync } from "node:fs";
+
 import { expect } from "@playwright/test";
+
+import { startLauncher } from "./launch.js";
 
 export class Ui {
   declaredErrors = [];
@@ -98,6 +102,25 @@ export class Ui {
       if (request.method() === "PATCH" && !request.url().includes("dryRun")) patches.push(request.postDataJSON());
     });
     return patches;
+  }
+
+  /** The text of the file that a button saves. */
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return readFileSync(await file.path(), "utf8");
+  }
+
+  /** Runs `work` on the console that `make serve` gives another user. */
+  async as(kubeconfig, work) {
+    const [launcher, own] = [await startLauncher(kubeconfig), this.address];
+    this.address = launcher.address;
+    try {
+      await work();
+    } finally {
+      this.address = own;
+      await this.page.goto("about:blank");
+      await launcher.stop();
+    }
   }
 
   /** Watches open, and then never say a word. */

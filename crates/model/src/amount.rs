@@ -46,9 +46,9 @@ impl Unit {
 
     /// The amount with nothing rounded away: "1288490188800m = 1,288,490,188.8 bytes".
     pub fn exact(self, amount: Quantity) -> String {
-        let (raw, value) = (amount.canonical(), with_commas(&amount.decimal()));
+        let (raw, value) = (amount.lossless(), with_commas(&amount.decimal()));
         let meaning = if self == Self::Bytes { format!("{value} bytes") } else { self.long(amount) };
-        if raw == amount.decimal() || raw.parse() != Ok(amount) { meaning } else { format!("{raw} = {meaning}") }
+        if raw == amount.decimal() { meaning } else { format!("{raw} = {meaning}") }
     }
 }
 

@@ -84,7 +84,7 @@ impl Entry {
         let edit = |(edit, _): &(Edit, usize)| match (&edit.field, &edit.after) {
             (Field::Cordon, Some(_)) => "cordon".into(),
             (Field::Cordon, None) => "uncordon".into(),
-            (field, Some(value)) => format!("set {}={}", field.in_words(), shorten(value, 40)),
+            (field, Some(value)) => format!("set {}={}", field.in_words(), shorten(&field.show(value), 40)),
             (field, None) => format!("remove {}", field.in_words()),
         };
         let text = match self.change.objects.first().map(|first| first.verb) {

@@ -2,7 +2,10 @@
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
 pub mod amount;
+pub mod attention;
+pub mod audit;
 pub mod change;
+pub mod export;
 pub mod filter;
 pub mod history;
 pub mod impact;

@@ -82,6 +82,10 @@ pub enum Space {
 impl Space {
     pub const BOTH: [Self; 2] = [Self::Label, Self::Annotation];
 
+    pub fn with_article(self) -> &'static str {
+        if self == Self::Label { "a label" } else { "an annotation" }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Label => "label",
@@ -140,6 +144,7 @@ has_meta!(
     crate::pod::Pod,
     crate::usage::LimitRange,
     crate::project::Project,
+    crate::quota::LocalQuota,
     crate::quota::Quota,
     crate::usage::Claim,
     crate::usage::Service

@@ -64,11 +64,13 @@ pub struct Role<'a> {
 }
 
 impl Node {
-    /// Ready, uncordoned and untainted.
+    /// Ready, uncordoned, and with no taint that keeps pods off, which PreferNoSchedule does not.
     pub fn is_usable(&self) -> bool {
-        self.state
-            .as_ref()
-            .is_some_and(|state| state.readiness == Readiness::Ready && !state.cordoned && state.taints.is_empty())
+        self.state.as_ref().is_some_and(|state| {
+            state.readiness == Readiness::Ready
+                && !state.cordoned
+                && state.taints.iter().all(|taint| &*taint.effect == "PreferNoSchedule")
+        })
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role<'_>> {

@@ -13,6 +13,10 @@ pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 const NEVER_LIMITED: [&str; 6] =
     ["default", "kube-system", "kube-public", "openshift", "openshift-infra", "openshift-node"];
 
+pub fn is_platform(name: &str) -> bool {
+    matches!(name, "default" | "openshift") || name.starts_with("openshift-") || name.starts_with("kube-")
+}
+
 pub fn is_privileged_run_level(level: Option<&Text>) -> bool {
     level.is_some_and(|level| matches!(&**level, "0" | "1"))
 }

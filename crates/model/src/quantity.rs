@@ -38,7 +38,7 @@ pub struct Quantity {
 pub enum QuantityError {
     #[error("not a quantity: write a number with an optional suffix, such as 500m, 2 or 4Gi")]
     Malformed,
-    #[error("too many digits to work with")]
+    #[error("a quantity with too many digits to work with")]
     TooLarge,
 }
 
@@ -71,6 +71,11 @@ impl Quantity {
         let sign = if self.nanos < 0 { "-" } else { "" };
         let (whole, nanos) = (self.nanos.abs() / NANOS_PER_UNIT, (self.nanos.abs() % NANOS_PER_UNIT).as_u32());
         format!("{sign}{whole}.{nanos:09}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+
+    /// The server's text, unless that would lose the value.
+    pub fn lossless(self) -> String {
+        Some(self.canonical()).filter(|text| Self::parse_uncapped(text) == Ok(self)).unwrap_or_else(|| self.decimal())
     }
 
     /// The text that the API server writes for this value.
@@ -117,10 +122,19 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
+/// As the server reads what it is sent, which caps a binary amount at 2⁶³ − 1.
 impl FromStr for Quantity {
     type Err = QuantityError;
 
     fn from_str(text: &str) -> Result<Self, QuantityError> {
+        let (exact, cap) = (Self::parse_uncapped(text)?, I256::from(i64::MAX) * NANOS_PER_UNIT);
+        Ok(if exact.format == Format::BinarySI { Self { nanos: exact.nanos.clamp(-cap, cap), ..exact } } else { exact })
+    }
+}
+
+impl Quantity {
+    /// For a sum that the server wrote, which may pass its own cap.
+    pub fn parse_uncapped(text: &str) -> Result<Self, QuantityError> {
         let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
         let (mut format, power_of_ten, power_of_two) =
@@ -140,12 +154,9 @@ impl FromStr for Quantity {
         // 10^76 is the largest power that fits, and already dwarfs any number that gets here.
         let factor = I256::new(10).pow(scale.unsigned_abs().min(76) as u32);
         // The server rounds anything finer than a billionth away from zero.
-        let mut nanos = if scale >= 0 { number * factor } else { (number - 1) / factor + 1 };
-        if format == Format::BinarySI {
-            nanos = nanos.min(I256::from(i64::MAX) * NANOS_PER_UNIT);
-            if nanos < NANOS_PER_UNIT {
-                format = Format::DecimalSI;
-            }
+        let nanos = if scale >= 0 { number * factor } else { (number - 1) / factor + 1 };
+        if format == Format::BinarySI && nanos < NANOS_PER_UNIT {
+            format = Format::DecimalSI;
         }
         Ok(Self { nanos: if text.starts_with('-') { -nanos } else { nanos }, format })
     }

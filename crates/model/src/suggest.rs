@@ -16,7 +16,8 @@ const GROUPS_LIMIT: usize = 4;
 /// A key or a value, and how many objects have it.
 pub type Tally = Vec<(Text, usize)>;
 
-fn tally<'a>(texts: impl Iterator<Item = &'a Text>) -> Tally {
+/// Commonest first.
+pub fn tally<'a>(texts: impl Iterator<Item = &'a Text>) -> Tally {
     let mut counts: FxHashMap<&Text, usize> = FxHashMap::default();
     for text in texts {
         *counts.entry(text).or_default() += 1;

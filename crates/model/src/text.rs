@@ -89,3 +89,11 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     let first = |rest: &[u8]| rest.first().map(u8::to_ascii_lowercase);
     by_number_length.then_with(|| first(a_rest).cmp(&first(b_rest)))
 }
+
+/// "a, b, c and 7 more".
+pub fn listed(names: &[&str]) -> String {
+    match names.split_at_checked(5) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), count(rest.len())),
+        _ => names.join(", "),
+    }
+}

@@ -65,6 +65,14 @@ fn has_plain_ends(text: &str) -> bool {
     text.starts_with(plain) && text.ends_with(plain)
 }
 
+fn subdomain(what: &str, text: &str) -> Result<(), Invalid> {
+    check(what, text, &DOMAIN, PREFIX_LIMIT)?;
+    if !text.split('.').all(has_plain_ends) {
+        return refuse(format!("{what} needs a letter or digit on each side of a “.”."));
+    }
+    Ok(())
+}
+
 fn qualified_name(key: &str) -> Result<(), Invalid> {
     let name = match key.split_once('/') {
         None if key.is_empty() => return refuse("A key may not be empty."),
@@ -73,10 +81,7 @@ fn qualified_name(key: &str) -> Result<(), Invalid> {
         Some(("", _)) => return refuse("A key needs a prefix before its “/”, such as example.com."),
         Some((_, "")) => return refuse("A key needs a name after its “/”."),
         Some((prefix, name)) => {
-            check("A key’s prefix", prefix, &DOMAIN, PREFIX_LIMIT)?;
-            if !prefix.split('.').all(has_plain_ends) {
-                return refuse("Each part of a key’s prefix must start and end with a letter or digit.");
-            }
+            subdomain("A key’s prefix", prefix)?;
             name
         }
     };
@@ -100,6 +105,10 @@ pub fn value(space: Space, value: &str) -> Result<(), Invalid> {
 
 pub fn project_name(name: &str) -> Result<(), Invalid> {
     check("A project’s name", name, &HOST, NAME_LIMIT)
+}
+
+pub fn quota_name(name: &str) -> Result<(), Invalid> {
+    subdomain("A quota’s name", name)
 }
 
 pub fn annotation_size(annotations: &Pairs) -> Result<(), Invalid> {

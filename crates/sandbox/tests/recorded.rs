@@ -23,7 +23,7 @@ fn list(value: &Value) -> &[Value] {
 /// Rows as a set, and quantities by value.
 fn comparable(status: &Value) -> Value {
     match status {
-        Value::String(quantity) => json!(quantity.parse::<Quantity>().unwrap().decimal()),
+        Value::String(quantity) => json!(Quantity::parse_uncapped(quantity).unwrap().decimal()),
         Value::Array(rows) => {
             let rows = rows.iter().map(|row| (row["namespace"].as_str().unwrap(), comparable(&row["status"])));
             json!(rows.collect::<BTreeMap<_, _>>())

@@ -20,6 +20,7 @@ pub fn page(console: Console) -> AnyView {
     let columns = derived(move || columns(console));
     let sort = sort_or(console, || "-when".into());
     let rows = derived(move || sorted(&journal.entries.read(), &columns.read(), &sort.read()));
+    let sheet = Sheet::new(rows, columns, |entry| &entry.id);
     let open = navigation.part(|route| route.name.clone());
     let entry =
         move || journal.entries.read().iter().find(|entry| *entry.id == *open.read()).map(|entry| entry.id.clone());
@@ -31,11 +32,12 @@ pub fn page(console: Console) -> AnyView {
             <div class="page-head">
                 <h1>"Changes"</h1>
                 <span class="tally">{move || count(rows.read().len())}</span>
+                <div class="actions">{sheet.export_button("Changes", "")}</div>
             </div>
             {move || journal.trouble.get().map(|trouble| notice(Tone::Warn, "This list may not be whole", trouble))}
             <Table
                 label="Changes"
-                sheet=Sheet::new(rows, columns, |entry| &entry.id)
+                sheet
                 progress=Progress::Done
                 sort
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
@@ -84,7 +86,7 @@ fn standing(Console { store, journal, .. }: Console, entry: &Entry) -> Option<(T
     if first.verb != Verb::Update {
         return Some((Tone::Quiet, "Cannot be undone".into()));
     }
-    let is_undone = journal.entries.read().iter().any(|later| later.undoes.as_ref() == Some(&entry.id));
+    let is_undone = journal.is_undone(entry);
     let Some(undo) = undo::of(store, entry) else { return is_undone.then(|| (Tone::Quiet, "Undone".into())) };
     let has = |wanted: fn(&Skip) -> bool| undo.skipped.iter().any(|(_, skip)| wanted(skip));
     let (tone, text) = match (undo.change.objects.is_empty(), is_undone) {

@@ -35,7 +35,14 @@ pub fn panel(console: Console, id: Text) -> AnyView {
     let (kind, project) = (first.target.kind, first.target.namespace.to_string());
     follow_pods(console, move || (kind == Kind::Pod).then(|| project.clone()));
 
-    let undo = Memo::new(move |_| of(store, entry.read().as_ref()?));
+    let undo = Memo::new(move |_| {
+        let entry = entry.get()?;
+        let mut undo = of(store, &entry)?;
+        // That an undo has put things back is no news.
+        let is_undone = journal.is_undone(&entry);
+        undo.skipped.retain(|(_, skip)| !(is_undone && matches!(skip, Skip::AlreadyBack(_))));
+        Some(undo)
+    });
     let change = Memo::new(move |_| undo.get().unwrap_or_default().change);
     let proposal = Proposal {
         change: change.into(),
@@ -44,8 +51,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         }),
         is_staged: true.into(),
         undoes,
-        on_start: Callback::new(|()| {}),
-        on_applied: Callback::new(|()| {}),
+        on_applied: Callback::new(|_| {}),
     };
     let review = Review::new(console, proposal);
 
@@ -100,7 +106,7 @@ fn skipped(undo: &Undo) -> Option<AnyView> {
             Skip::Replaced => "it was deleted, and another made under its name".into_any(),
             Skip::AlreadyBack(edit) => format!("the {} is back as it was", legible(&edit.field.in_words())).into_any(),
             Skip::ChangedSince(edit, now) => {
-                view! { {format!("the {} has changed again, to ", legible(&edit.field.in_words()))} {value_in_words(now)} }.into_any()
+                view! { {format!("the {} has changed again, to ", legible(&edit.field.in_words()))} {value_in_words(&edit.field, now)} }.into_any()
             }
         };
         view! { <li>{code(&target.name)} ": " {why}</li> }

@@ -55,6 +55,11 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
             </li>
         }
     };
+    let placeholder = match family {
+        Family::Pairs(_) => "key=value, or paste several",
+        Family::Taints => "key=value:NoSchedule",
+        Family::Limits => "pods=10, requests.memory=4Gi",
+    };
     let has_offers = move || !offered.read().is_empty();
     view! {
         <div class="add-box">
@@ -62,7 +67,7 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                 rows="1"
                 spellcheck="false"
                 autocapitalize="off"
-                placeholder=if family == Family::Taints { "key=value:NoSchedule" } else { "key=value, or paste several" }
+                placeholder=placeholder
                 aria-label=format!("Add {}", family.noun())
                 aria-autocomplete="list"
                 aria-controls=move || has_offers().then_some("suggestions")
@@ -72,6 +77,7 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                 prop:value=entry.text
                 on:input=move |event| set_text(event_target_value(&event))
                 on:keydown=on_key
+                on:click=move |_| is_offering.set(true)
                 on:blur=on_blur
             ></textarea>
             {move || has_offers().then(|| view! {

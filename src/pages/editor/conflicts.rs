@@ -36,11 +36,12 @@ fn question(editor: Editor, group: Vec<Conflict>) -> Option<AnyView> {
             editor.update(|draft, _| group.iter().for_each(|conflict| choice(draft, conflict)));
         }
     };
-    let shared_before = group.iter().all(|each| each.edit.before == edit.before).then(|| value_in_words(&edit.before));
+    let shared_before =
+        group.iter().all(|each| each.edit.before == edit.before).then(|| value_in_words(&edit.field, &edit.before));
     let values = [
         ("You saw", shared_before),
-        ("Now", Some(value_in_words(&theirs))),
-        ("Yours", Some(value_in_words(&edit.after))),
+        ("Now", Some(value_in_words(&edit.field, &theirs))),
+        ("Yours", Some(value_in_words(&edit.field, &edit.after))),
     ];
     let body = view! {
         {facts(values.into())}

@@ -12,14 +12,15 @@ pub fn tab_of(field: &Field) -> &'static str {
         Field::Label(_) => "labels",
         Field::Annotation(_) => "annotations",
         Field::Taint { .. } => "taints",
+        Field::Limit(_) => "definition",
         _ => "",
     }
 }
 
 /// A value in a sentence, where absent and empty must not look alike.
-pub fn value_in_words(value: &Value) -> AnyView {
+pub fn value_in_words(field: &Field, value: &Value) -> AnyView {
     match value {
-        Some(value) => view! { <code>{legible(value)}</code> }.into_any(),
+        Some(value) => view! { <code>{legible(&field.show(value))}</code> }.into_any(),
         None => view! { <em>"not set"</em> }.into_any(),
     }
 }
@@ -36,8 +37,8 @@ pub fn edit_line(edit: &Edit, note: Option<String>) -> impl IntoView + use<> {
             <span class="pair-text">
                 {edit.field.family().map(|family| view! { <span class="faint">{family.noun()} " "</span> })}
                 {legible(&edit.field.title())} " = "
-                {edit.before.as_ref().map(|before| view! { <del>{legible(before)}</del> " " })}
-                {edit.after.as_ref().map(|after| view! { <ins>{legible(after)}</ins> })}
+                {edit.before.as_ref().map(|before| view! { <del>{legible(&edit.field.show(before))}</del> " " })}
+                {edit.after.as_ref().map(|after| view! { <ins>{legible(&edit.field.show(after))}</ins> })}
             </span>
             <span class="note">{note}</span>
         </li>

@@ -16,6 +16,7 @@ use model::meta::Space;
 
 pub use diff::{edit_line, value_in_words};
 pub use name_box::NameBox;
+pub use pairs_tab::tab as family_list;
 pub use state::{Editor, Purpose};
 
 use super::review;

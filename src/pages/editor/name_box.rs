@@ -1,8 +1,11 @@
 //! The name of an object that is being made.
 
+use leptos::html;
 use leptos::prelude::*;
 use model::object::Kind;
 use model::validate::Invalid;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::Editor;
 use crate::pages::Console;
@@ -40,6 +43,12 @@ impl NameBox {
     pub fn view(self, editor: Editor) -> AnyView {
         // The name is taken as soon as the write lands, which is no news to its writer.
         let problem = Signal::derive(move || self.problem.get().filter(|_| !editor.review.is_running()));
-        text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text))
+        let wrapper = NodeRef::<html::Div>::new();
+        wrapper.on_load(|wrapper| {
+            _ = wrapper
+                .query_selector("input")
+                .map(|input| input.map(|input| input.unchecked_into::<HtmlElement>().focus()))
+        });
+        view! { <div node_ref=wrapper>{text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text))}</div> }.into_any()
     }
 }

@@ -2,14 +2,16 @@
 
 use leptos::html;
 use leptos::prelude::*;
+use model::amount::Unit;
 use model::change::{Field, Row};
+use model::quota::likely_meant;
 use model::text::{count, reveal, shorten};
 
 use super::Editor;
 use super::value_box::value_box;
 use crate::pages::list::filter_href;
 use crate::reactive::keyed;
-use crate::widgets::button::{Icon, icon};
+use crate::widgets::button::{Icon, button, icon};
 use crate::widgets::text::legible;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,6 +84,7 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
             <button type="button" class="icon-button" aria-label=remove_label title=remove_label on:click=remove_or_undo>
                 {move || icon(if state.get() == State::Kept { Icon::Close } else { Icon::Undo })}
             </button>
+            {move || row.read().as_ref().and_then(|row| doubt(editor, row))}
             {keyed(move || is_open.get().then_some(()), open_box)}
             {move || problem.get().map(|problem| view! { <p class="field-error" role="alert">{problem}</p> })}
         </li>
@@ -126,8 +129,34 @@ fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
     }
 }
 
-/// Says on how many of several objects.
+/// A staged value that is legal, and probably not what was meant.
+fn doubt(editor: Editor, row: &Row) -> Option<AnyView> {
+    let (field, value) = (row.field.clone(), row.staged.as_ref()?.0.as_ref()?);
+    let (remark, offer, meant) = match &field {
+        Field::Limit(resource) => {
+            let meant = likely_meant(resource, value)?;
+            ("The suffix m means thousandths of a byte. ", format!("Use {meant}"), meant)
+        }
+        Field::Annotation(_) => {
+            let inside = value.strip_prefix('"')?.strip_suffix('"')?;
+            ("The quotes are part of the value. ", "Drop them".into(), inside.to_owned())
+        }
+        _ => return None,
+    };
+    let accept = move || {
+        editor.stage_typed();
+        editor.end_editing();
+        editor.set(field.clone(), Some(meant.as_str().into()));
+    };
+    Some(view! { <p class="hint doubt">{remark} {button("link", offer, accept)}</p> }.into_any())
+}
+
+/// What a limit means, or on how many of several objects the key is.
 fn note(row: &Row, objects: usize) -> Option<String> {
+    if let Field::Limit(resource) = &row.field {
+        let typed = row.staged.as_ref().map_or(row.shared.as_ref(), |(value, _)| value.as_ref())?;
+        return Some(Unit::of(resource).long(typed.parse().ok()?)).filter(|meaning| **meaning != **typed);
+    }
     let changed = count(row.staged.as_ref().map_or(0, |(_, changed)| *changed));
     (objects > 1).then(|| match State::of(row) {
         State::Added => format!("new on {changed}"),

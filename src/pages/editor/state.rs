@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::change::{Change, Draft, Edit, Family, Field, ObjectChange, Plan, Typed, Value, Verb, parse_typed};
 use model::meta::{HasMeta, Space};
 use model::object::{Kind, Object};
-use model::text::counted;
+use model::text::{Text, counted};
 use model::validate::Invalid;
 
 use crate::pages::Console;
@@ -13,10 +13,10 @@ use crate::reactive::derived;
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
-    /// While `is_locked`, the draft is kept but cannot be applied.
-    Update { is_locked: Signal<bool> },
+    /// While `is_locked`, the draft is kept but cannot be applied. While `has_hidden`, it may concern more objects.
+    Update { is_locked: Signal<bool>, has_hidden: Signal<bool> },
     /// The one object is a blank, which the draft fills.
-    Create { verb: Signal<Verb>, is_complete: Signal<bool>, on_created: Callback<()> },
+    Create { verb: Signal<Verb>, is_complete: Signal<bool>, on_created: Callback<Text> },
 }
 
 /// A box for adding pairs. What is typed there counts as part of the draft even before Enter.
@@ -40,9 +40,11 @@ pub struct Editor {
     /// The field whose value is open for editing in place.
     pub editing: RwSignal<Option<Field>>,
     pub review: Review,
+    /// A form's reason why the draft is not ready.
+    pub objection: RwSignal<Option<String>>,
     purpose: Purpose,
     staged: RwSignal<Draft>,
-    entries: [Entry; 3],
+    entries: [Entry; 4],
 }
 
 impl Entry {
@@ -52,7 +54,7 @@ impl Entry {
     }
 }
 
-fn readiness(plan: &Plan, entries: [Entry; 3], purpose: Purpose) -> Readiness {
+fn readiness(plan: &Plan, entries: [Entry; 4], purpose: Purpose) -> Readiness {
     let mut typed = Family::ALL.into_iter().zip(entries).filter(|(_, entry)| entry.parsed.read().is_err());
     match (plan.problems.first(), typed.next(), purpose) {
         _ if !plan.conflicts.is_empty() => Readiness::Blocked("Choose a value first".into()),
@@ -62,7 +64,7 @@ fn readiness(plan: &Plan, entries: [Entry; 3], purpose: Purpose) -> Readiness {
             Readiness::Blocked(format!("Fix the new {} first", family.noun()))
         }
         (_, Some(_), _) => Readiness::Idle,
-        (.., Purpose::Update { is_locked }) if is_locked.get() || !plan.can_apply() => Readiness::Idle,
+        (.., Purpose::Update { is_locked, .. }) if is_locked.get() || !plan.can_apply() => Readiness::Idle,
         (.., Purpose::Update { .. }) => {
             Readiness::Ready(format!("{} pending", counted(plan.change.distinct_edits().len(), "change")))
         }
@@ -74,13 +76,10 @@ fn readiness(plan: &Plan, entries: [Entry; 3], purpose: Purpose) -> Readiness {
 fn change(plan: &Plan, objects: &[Object], purpose: Purpose) -> Change {
     let Purpose::Create { verb, .. } = purpose else { return plan.change.clone() };
     let edits = plan.change.objects.first().map(|only| only.edits.clone()).unwrap_or_default();
-    let named = objects.first().filter(|object| !object.meta().name.is_empty());
-    Change {
-        objects: named
-            .map(|object| ObjectChange { target: object.target(), verb: verb.get(), edits })
-            .into_iter()
-            .collect(),
-    }
+    let mut target = objects.first().map(Object::target).filter(|target| !target.name.is_empty() || !edits.is_empty());
+    // The preview need not wait for a name.
+    target.iter_mut().filter(|target| target.name.is_empty()).for_each(|target| target.name = "NAME".into());
+    Change { objects: target.map(|target| ObjectChange { target, verb: verb.get(), edits }).into_iter().collect() }
 }
 
 impl Editor {
@@ -96,24 +95,26 @@ impl Editor {
         let plan = Memo::new(move |_| draft.read().plan(&objects.read()));
         let edits = Memo::new(move |_| plan.read().change.distinct_edits());
 
-        let sent = StoredValue::new(Draft::default());
-        let on_applied = move |()| match purpose {
-            Purpose::Update { .. } => staged.update(|staged| staged.forget(&sent.read_value())),
-            Purpose::Create { on_created, .. } => {
+        let on_applied = move |applied: Change| match (purpose, applied.objects.first()) {
+            (Purpose::Create { on_created, .. }, Some(created)) => {
                 console.navigation.has_draft.set(false);
-                on_created.run(());
+                on_created.run(created.target.name.clone());
             }
+            _ => staged.update(|staged| staged.forget(&applied)),
         };
+        let objection = RwSignal::new(None);
         let proposal = Proposal {
             change: Signal::derive(move || change(&plan.read(), &objects.read(), purpose)),
-            readiness: Memo::new(move |_| readiness(&plan.read(), entries, purpose)),
+            readiness: Memo::new(move |_| {
+                objection.get().map_or_else(|| readiness(&plan.read(), entries, purpose), Readiness::Blocked)
+            }),
             is_staged: Signal::derive(move || entries.iter().all(|entry| entry.text.read().is_empty())),
             undoes: None,
-            on_start: Callback::new(move |()| sent.set_value(staged.get_untracked())),
             on_applied: Callback::new(on_applied),
         };
         let (editing, review) = (RwSignal::new(None), Review::new(console, proposal));
-        let editor = Self { console, kind, objects, draft, plan, edits, editing, review, purpose, staged, entries };
+        let editor =
+            Self { console, kind, objects, draft, plan, edits, editing, review, objection, purpose, staged, entries };
 
         Effect::new(move || objects.with(|objects| staged.update_untracked(|staged| staged.extend_to(objects))));
         console.navigation.guard(move || editor.has_draft());
@@ -125,19 +126,29 @@ impl Editor {
         self.objects.with(|objects| objects.first().filter(|_| objects.len() == 1).cloned())
     }
 
+    /// The one object, as the draft would leave it.
+    pub fn projected(self) -> Option<Object> {
+        let object = self.only()?;
+        Some(
+            self.plan.read().change.objects.first().map_or_else(|| object.clone(), |change| change.applied_to(&object)),
+        )
+    }
+
     pub fn entry(self, family: Family) -> Entry {
-        let [labels, annotations, taints] = self.entries;
+        let [labels, annotations, taints, limits] = self.entries;
         match family {
             Family::Pairs(Space::Label) => labels,
             Family::Pairs(Space::Annotation) => annotations,
             Family::Taints => taints,
+            Family::Limits => limits,
         }
     }
 
     /// Whether Discard has anything to discard.
     pub fn has_edits(self) -> bool {
         let has_text = self.entries.iter().any(|entry| !entry.text.read().trim().is_empty());
-        let is_waiting_for_objects = self.objects.read().is_empty() && !self.draft.read().is_empty();
+        let is_waiting_for_objects = matches!(self.purpose, Purpose::Update { has_hidden, .. } if has_hidden.get())
+            && !self.draft.read().is_empty();
         has_text || is_waiting_for_objects || !self.edits.read().is_empty()
     }
 
@@ -171,7 +182,10 @@ impl Editor {
     pub fn set(self, field: Field, value: Value) {
         self.update(|draft, objects| {
             draft.stage(field.clone(), value, objects);
-            draft.settle(&field, objects);
+            // A write in flight is about to move what this would be compared with.
+            if !untrack(|| self.review.is_running()) {
+                draft.settle(&field, objects);
+            }
         });
     }
 

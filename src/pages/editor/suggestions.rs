@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use model::change::Family;
 use model::meta::Space;
 use model::node::EFFECTS;
+use model::quota::rules::COMMON_RESOURCES;
 use model::suggest::{keys_in_use, narrow, values_in_use};
 
 use super::Editor;
@@ -23,17 +24,24 @@ pub fn suggestions(editor: Editor, family: Family) -> Memo<Vec<Suggestion>> {
     let text = editor.entry(family).text;
     match family {
         Family::Pairs(space) => keys_and_values(editor, space, text),
+        Family::Limits => Memo::new(move |_| resources(&text.read())),
         Family::Taints => Memo::new(move |_| effects(&text.read())),
     }
 }
 
+fn resources(text: &str) -> Vec<Suggestion> {
+    let fitting = COMMON_RESOURCES.into_iter().filter(|name| name.contains(text));
+    fitting.map(|name| Suggestion { shown: name.into(), completed: format!("{name}="), holders: None }).collect()
+}
+
 fn effects(text: &str) -> Vec<Suggestion> {
     let (pair, typed) = text.rsplit_once(':').unwrap_or((text, ""));
+    let (pair, removal) = pair.strip_suffix('-').map_or((pair, ""), |pair| (pair, "-"));
     let fitting = EFFECTS.into_iter().filter(|effect| {
         !pair.is_empty() && *effect != typed && effect.to_lowercase().starts_with(&typed.to_lowercase())
     });
     fitting
-        .map(|effect| format!("{pair}:{effect}"))
+        .map(|effect| format!("{pair}:{effect}{removal}"))
         .map(|text| Suggestion { shown: text.clone(), completed: text, holders: None })
         .collect()
 }

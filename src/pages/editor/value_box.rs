@@ -2,7 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use model::change::{Field, Row, keep_line_breaks};
+use model::change::{Field, Row, keep_line_breaks, tidy_quantity};
 use web_sys::KeyboardEvent;
 
 use super::Editor;
@@ -32,7 +32,11 @@ pub fn value_box(
     let field = row.field.clone();
     let on_input = move |event| {
         let typed = event_target_value(&event);
-        let value = if is_free_text { keep_line_breaks(&original, &typed) } else { typed.trim().to_owned() };
+        let value = match field {
+            Field::Annotation(_) => keep_line_breaks(&original, &typed),
+            Field::Limit(_) => tidy_quantity(&typed),
+            _ => typed.trim().to_owned(),
+        };
         editor.stage(field.clone(), Some(value.into()));
         text.set(typed);
     };

@@ -62,10 +62,15 @@ pub fn panel(
         let clear_filter = move || navigation.adjust(|route| (route.filter, route.runs) = Default::default());
         let hidden_notice = move || {
             let title = format!("The filter hides {}", counted(hidden.get(), &format!("selected {}", kind.noun())));
-            let body = view! { "Hidden rows are not edited. " {button("small", "Clear the filter", clear_filter)} };
+            let body = view! { "Further edits leave them alone. " {button("small", "Clear the filter", clear_filter)} };
             (hidden.get() > 0).then(|| notice(Tone::Plain, title, body))
         };
-        let editor = Editor::new(console, kind, objects, Purpose::Update { is_locked: false.into() });
+        let editor = Editor::new(
+            console,
+            kind,
+            objects,
+            Purpose::Update { is_locked: false.into(), has_hidden: Signal::derive(move || hidden.get() > 0) },
+        );
         let parts = PanelParts {
             title: Signal::derive(move || counted(objects.read().len(), kind.noun())),
             kicker: "Selected".into_any(),

@@ -6,7 +6,7 @@ use model::meta::{HasMeta, Space};
 use model::node::ROLE_PREFIX;
 use model::object::Kind;
 use model::system_keys::is_system;
-use model::text::{Text, age, shorten};
+use model::text::{Text, age};
 
 use crate::pages::Console;
 use crate::route::{KeyColumn, Route, Section};
@@ -23,7 +23,7 @@ pub fn filter_href(route: &Route, kind: Kind, key: &Text, value: &Text) -> Optio
 
 pub fn label_chip(console: Console, kind: Kind, text: &str, key: &Text, value: &Text) -> Chip {
     let href = filter_href(&console.navigation.route(), kind, key, value);
-    Chip { text: text.into(), href, hint: format!("Filter by {key}={value}") }
+    Chip::new(text, href, format!("Filter by {key}={value}"))
 }
 
 pub fn name_column<T: HasMeta>(console: Console, width: u16) -> Column<T> {
@@ -43,7 +43,8 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
         row.meta().labels.iter().filter(|(key, _)| !is_system(Space::Label, key) && !key.starts_with(ROLE_PREFIX))
     }
     let chip = move |(key, value): (&Text, &Text)| label_chip(console, kind, &format!("{key}={value}"), key, value);
-    let cell = move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row).map(chip), own(row).count()));
+    let cell =
+        move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row), chip, |(key, value)| format!("{key}={value}")));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
     Column::new("labels", "Labels", (190, 3), cell, key)
 }
@@ -54,7 +55,9 @@ pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -
     let cell = move |row: &T| match (row.meta().pairs(space).get(&key), space) {
         (None, _) => Cell::Missing,
         (Some(value), Space::Label) => Cell::Chips(vec![label_chip(console, kind, value, &key, value)]),
-        (Some(value), Space::Annotation) => Cell::Text(shorten(value, 400).into()),
+        (Some(value), Space::Annotation) => {
+            Cell::Text(if value.is_empty() { "\"\"".into() } else { value.to_string() })
+        }
     };
     let width = (column.key.len() * 8 + 40).clamp(if space == Space::Label { 96 } else { 180 }, 260) as u16;
     let key = move |row: &T| Key::text(row.meta().pairs(space).get(&sorted_by));

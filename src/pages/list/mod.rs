@@ -126,7 +126,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
             <div class="page-head">
                 <h1>{title}</h1>
                 <span class="tally" role="status">{tally}</span>
-                <div class="actions">{column_picker::column_picker(console, kind)} {actions}</div>
+                <div class="actions">{column_picker::column_picker(console, kind)} {sheet.export_button(title, "")} {actions}</div>
             </div>
             <div class="filters">
                 {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")} {beside_filter}

@@ -83,8 +83,12 @@ fn allocatable(
 
 fn taints_cell(state: &NodeState) -> Cell {
     // A key's prefix is long and says least.
-    let chip =
-        |taint: String| Chip { text: taint.rsplit('/').next().unwrap_or_default().into(), href: None, hint: taint };
+    let chip = |taint: String| Chip {
+        text: taint.rsplit('/').next().unwrap_or_default().into(),
+        href: None,
+        hint: taint,
+        is_abridged: true,
+    };
     Cell::Chips(state.taints.iter().map(ToString::to_string).map(chip).collect())
 }
 

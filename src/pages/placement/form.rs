@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::change::{Field, Value};
-use model::meta::{HasMeta, Meta};
+use model::meta::Meta;
 use model::object::Kind;
 use model::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Placement, Placements, Rule};
 use model::suggest::dividing_labels;
@@ -88,9 +88,16 @@ fn tab(editor: Editor) -> AnyView {
         }
     });
 
+    let is_unfinished = Memo::new(move |_| form.wants_labels.get() && form.text.read().trim().is_empty());
+    Effect::new(move || editor.objection.set(is_unfinished.get().then(|| "Enter a node label first".into())));
+    on_cleanup(move || _ = editor.objection.try_set(None));
+
     let placement = Memo::new(move |_| {
         let mut project = Meta::default();
-        project.annotations.set(&OPENSHIFT_KEY.into(), value.get()?.or(form.is_default().then(Text::default)));
+        project.annotations.set(
+            &OPENSHIFT_KEY.into(),
+            value.get().filter(|_| !is_unfinished.get())?.or(form.is_default().then(Text::default)),
+        );
         let placements = store
             .nodes
             .with_all(|nodes| Placements::new([&project].into_iter(), nodes, store.default_node_selector.get()))?;
@@ -105,8 +112,9 @@ fn tab(editor: Editor) -> AnyView {
         (_, Some(absent)) => view! { "Nodes: " {absent.view()} }.into_any(),
         (Some(placement), _) => {
             let (tone, text) = reach(&placement);
-            status(tone, text)
+            status(tone, if is_overridden(editor) { format!("Without Kubernetes’ annotation: {text}") } else { text })
         }
+        _ if is_unfinished.get() => "Type labels, or pick from those in use.".into_any(),
         (None, _) => "The selected projects have different selectors.".into_any(),
     };
     view! {
@@ -176,17 +184,21 @@ fn labels_box(form: Form) -> impl IntoView {
     }
 }
 
+fn overriding_field() -> Field {
+    Field::Annotation(KUBERNETES_KEY.into())
+}
+
+fn is_overridden(editor: Editor) -> bool {
+    let is_stored = || editor.objects.read().iter().any(|each| overriding_field().read(each).is_some());
+    editor.draft.read().wanted(&overriding_field()).map_or_else(is_stored, Option::is_some)
+}
+
 fn overriding_annotation(editor: Editor) -> impl IntoView {
-    let field = || Field::Annotation(KUBERNETES_KEY.into());
-    let is_overridden = Memo::new(move |_| {
-        let is_stored =
-            || editor.objects.read().iter().any(|each| each.meta().annotations.get(KUBERNETES_KEY).is_some());
-        editor.draft.read().wanted(&field()).map_or_else(is_stored, Option::is_some)
-    });
+    let is_overridden = Memo::new(move |_| is_overridden(editor));
     move || {
         let body = view! {
             <p>{format!("While a project has {KUBERNETES_KEY}, the choice below has no effect.")}</p>
-            <div class="actions">{button("small", "Remove that annotation", move || editor.set(field(), None))}</div>
+            <div class="actions">{button("small", "Remove that annotation", move || editor.set(overriding_field(), None))}</div>
         };
         is_overridden.get().then(|| notice(Tone::Warn, "Kubernetes’ annotation comes first", body))
     }

@@ -29,7 +29,7 @@ use crate::widgets::text::code;
 fn reach(placement: &Placement) -> (Tone, String) {
     match (&placement.rule, placement.matching) {
         (Rule::Unknown, _) => (Tone::Quiet, "Unknown: the cluster default cannot be read".into()),
-        (Rule::Invalid { .. }, _) => (Tone::Bad, "Invalid, so new pods are being refused".into()),
+        (Rule::Invalid { .. }, _) => (Tone::Bad, "Invalid: it refuses every new pod".into()),
         (_, 0) => (Tone::Bad, "No node matches".into()),
         (_, nodes) => (
             Tone::Plain,

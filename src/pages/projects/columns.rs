@@ -31,15 +31,12 @@ pub fn phase_tone(project: &Project) -> Tone {
 /// Worked out from the selectors, not copied from the statuses.
 fn quotas(Console { store, .. }: Console) -> Column<Project> {
     let selecting = move |project: &Project| store.quota_index.read().selecting(&project.meta);
-    let chip = |name: &Text| Chip {
-        text: name.to_string(),
-        href: Some(Route::object(Kind::Quota, name).href()),
-        hint: format!("Open the quota {name}"),
-    };
+    let chip =
+        |name: &Text| Chip::new(name, Some(Route::object(Kind::Quota, name).href()), format!("Open the quota {name}"));
     let cell = move |project: &Project| {
         availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| {
             let names = selecting(project);
-            Cell::Chips(Chip::first(QUOTAS_SHOWN, names.iter().map(chip), names.len()))
+            Cell::Chips(Chip::first(QUOTAS_SHOWN, names.iter(), chip, |name| name.to_string()))
         })
     };
     let key = move |project: &Project| Some(selecting(project).join(",")).filter(|names| !names.is_empty());

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use model::change::{Field, Verb};
 use model::object::{Kind, Object};
 use model::project::{DESCRIPTION, DISPLAY_NAME};
+use model::text::Text;
 use model::validate;
 
 use crate::pages::Console;
@@ -19,7 +20,7 @@ pub fn panel(console: Console) -> AnyView {
         if store.identity.read().as_ref().is_some_and(|it| it.has_project_api) { Verb::Request } else { Verb::Create }
     });
     let is_complete = Signal::derive(move || name.is_good() && store.identity.read().is_some());
-    let on_created = Callback::new(move |()| navigation.go(navigation.route().opening(&name.name.get_untracked())));
+    let on_created = Callback::new(move |name: Text| navigation.go(navigation.route().opening(&name)));
     let objects = Memo::new(move |_| vec![Object::blank(Kind::Project, &name.name.read())]);
     let editor = Editor::new(console, Kind::Project, objects, Purpose::Create { verb, is_complete, on_created });
 

@@ -3,6 +3,7 @@
 mod columns;
 mod create;
 mod pods;
+mod room;
 mod shares;
 
 use leptos::prelude::*;
@@ -47,7 +48,8 @@ pub fn page(console: Console) -> AnyView {
         _ if name.is_empty() => ().into_any(),
         _ if !pod.is_empty() => pods::panel(console, pod),
         _ => {
-            let (kicker, tabs) = ("Project".into_any(), &[LABELS, ANNOTATIONS, PLACEMENT, pods::PODS, YAML]);
+            let (kicker, tabs) =
+                ("Project".into_any(), &[LABELS, ANNOTATIONS, PLACEMENT, room::ROOM, pods::PODS, YAML]);
             object_panel(
                 console,
                 ObjectPanel {

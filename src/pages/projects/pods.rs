@@ -5,17 +5,21 @@ use model::amount::Unit;
 use model::object::{Kind, Object};
 use model::pod::{Pod, Side};
 
+use model::text::counted;
+use model::usage::Counter;
+
+use crate::browser;
 use crate::cluster::{collection_path, follow};
 use crate::pages::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
 use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
 use crate::pages::yaml::YAML;
 use crate::pages::{Console, availability};
-use crate::reactive::{derived, spawn_scoped};
+use crate::reactive::{derived, keyed, spawn_scoped};
 use crate::route::Route;
 use crate::store::Load;
 use crate::widgets::message::{Tone, empty, status};
-use crate::widgets::table::{Cell, Column, Key, Sheet, Table, sorted};
-use crate::widgets::text::{facts, link};
+use crate::widgets::table::{Cell, Column, Key, local_table};
+use crate::widgets::text::{facts, legible, link};
 
 fn phase(pod: &Pod) -> (Tone, &str) {
     match &*pod.phase {
@@ -53,24 +57,67 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
 pub const PODS: EditorTab = EditorTab { id: "pods", title: "Pods", view: tab };
 
 fn tab(Editor { console, .. }: Editor) -> AnyView {
-    let store = console.store;
-    let sort = RwSignal::new("name".to_owned());
-    let columns = derived(move || columns(console));
-    let rows = derived(move || sorted(&store.pods.objects.read(), &columns.read(), &sort.read()));
-    let when_empty = move || {
+    let Console { store, navigation, .. } = console;
+    let usage = navigation
+        .part(|route| route.usage.split_once(':').map(|(quota, resource)| (quota.to_owned(), resource.to_owned())));
+    let table = move |usage: Option<(String, String)>| match usage {
+        Some((quota, resource)) => charged(console, quota, resource),
+        None => local_table(
+            "Pods",
+            derived(move || store.pods.objects.get()),
+            columns(console),
+            |pod| &pod.meta.name,
+            "name",
+        ),
+    };
+    let has_pods = Memo::new(move |_| !store.pods.objects.read().is_empty());
+    let none = move || {
         availability::absence(Kind::Pod, &store.pods.load.read())
             .unwrap_or_else(|| empty("This project has no pods", ()))
     };
     view! {
         {availability::unreadable_notice(store, Kind::Pod)}
-        <Table
-            label="Pods"
-            sheet=Sheet::new(rows, columns, |pod| &pod.meta.name)
-            progress=Memo::new(move |_| availability::progress(store, Kind::Pod, &[]))
-            sort
-            on_sort=move |by| sort.set(by)
-            when_empty
-        />
+        {move || (!has_pods.get()).then(none)}
+        {keyed(move || has_pods.get().then(|| usage.get()), table)}
+    }
+    .into_any()
+}
+
+/// The pods that make up one figure of a quota.
+fn charged(console: Console, quota: String, resource: String) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let (unit, title) = (Unit::of(&resource), resource.clone());
+    let (name, resource) = (quota.clone(), StoredValue::new(resource));
+    let scopes = Memo::new(move |_| store.quotas.get(&quota).map(|quota| quota.scopes.clone()));
+    let charge =
+        move |pod: &Pod| Counter::of(&resource.read_value())?.of_pod(pod, scopes.read().as_ref()?, browser::now());
+    let rows = derived(move || {
+        store
+            .pods
+            .objects
+            .read()
+            .iter()
+            .filter(|pod| charge(pod).is_some_and(|it| !it.is_zero()))
+            .cloned()
+            .collect::<Vec<_>>()
+    });
+    let total = move || {
+        let (rows, resource) = (rows.read(), legible(&resource.read_value()));
+        let total = unit.long(rows.iter().filter_map(|pod| charge(pod)).sum());
+        scopes.read().is_some().then(|| {
+            format!("{} charged to {} for {resource}: {total} in all. ", counted(rows.len(), "pod"), legible(&name))
+        })
+    };
+    let mut columns = columns(console);
+    columns.truncate(2);
+    let cell = move |pod: &Pod| Cell::text(charge(pod).map(|amount| unit.short(amount)));
+    columns.push(
+        Column::new("charge", &title, (140, 0), cell, move |pod| charge(pod).map_or(Key::Missing, Key::Amount))
+            .figure(),
+    );
+    view! {
+        <p>{total} {move || link(Route { usage: String::new(), ..navigation.route() }.href(), "Show all pods")}</p>
+        {local_table("Pods", rows, columns, |pod| &pod.meta.name, "-charge")}
     }
     .into_any()
 }

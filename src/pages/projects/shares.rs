@@ -6,13 +6,13 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::project::Project;
 use model::quantity::Quantity;
-use model::quota::{Gauge, Quota};
+use model::quota::{Gauge, Quota, Slice};
 use model::text::count;
 
 use crate::pages::quotas::tone;
 use crate::pages::{Console, availability};
 use crate::route::Route;
-use crate::widgets::bar::{Slice, stacked_bar};
+use crate::widgets::bar::stacked_bar;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{legible, link};
@@ -46,7 +46,13 @@ fn share(quota: &Quota, project: &str) -> AnyView {
         return view! { <div class="share"><div class="share-head">{name} {missing}</div></div> }.into_any();
     };
     let tightest = quota.tightest();
-    let line = |gauge: Gauge| resource(&gauge, row.get(&gauge.resource).copied());
+    let line = |gauge: Gauge| {
+        resource(
+            &gauge,
+            row.get(&gauge.resource).copied(),
+            Route::pods_behind(project, &quota.meta.name, &gauge.resource),
+        )
+    };
     let others: Vec<_> = quota.gauges().filter(|gauge| Some(gauge) != tightest.as_ref()).map(line).collect();
     let unfolding = (!others.is_empty()).then(|| {
         view! { <details><summary class="fold">{format!("{} more", count(others.len()))}</summary>{others}</details> }
@@ -55,7 +61,7 @@ fn share(quota: &Quota, project: &str) -> AnyView {
     view! { <div class="share"><div class="share-head">{name} {verdict}</div> {tightest.clone().map(line)} {unfolding}</div> }.into_any()
 }
 
-fn resource(gauge: &Gauge, own: Option<Quantity>) -> impl IntoView + use<> {
+fn resource(gauge: &Gauge, own: Option<Quantity>, pods: Option<Route>) -> impl IntoView + use<> {
     let (unit, mine, used) = (gauge.unit(), own.unwrap_or_default(), gauge.used.unwrap_or_default());
     let length = used.max(mine).max(gauge.limit.amount.unwrap_or_default());
     let slice = |(amount, series, whose): (Quantity, Option<usize>, &str)| {
@@ -70,7 +76,7 @@ fn resource(gauge: &Gauge, own: Option<Quantity>) -> impl IntoView + use<> {
         .filter_map(slice)
         .collect();
     let figures = match own {
-        Some(own) => view! { <strong>{unit.short(own)}</strong> " here, " {gauge.figures()} " in all" }.into_any(),
+        Some(own) => view! { <a href=pods.map(|route| route.href())><strong>{unit.short(own)}</strong></a> " here, " {gauge.figures()} " in all" }.into_any(),
         None => format!("{}, not counted", gauge.figures()).into_any(),
     };
     view! {

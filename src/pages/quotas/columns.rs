@@ -12,12 +12,8 @@ use crate::widgets::table::{Cell, Chip, Column, Key};
 
 pub fn columns(console: Console) -> Vec<Column<Quota>> {
     let store = console.store;
-    let counts = derived(move || {
-        store
-            .projects
-            .with_all(|projects| store.quota_index.read().member_counts(projects.iter().map(|each| &each.meta)))
-    });
-    let selected = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).copied();
+    let counts = derived(move || store.projects.with_all(|projects| store.quota_index.read().members(projects)));
+    let selected = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).map(|members| members.len());
     let projects = move |quota: &Quota| {
         availability::absent_cell(&store.load(Kind::Project)).unwrap_or_else(|| Cell::text(selected(quota).map(count)))
     };
@@ -26,7 +22,13 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
         (None, None) => Cell::Status(Tone::Quiet, "Limits nothing".into()),
         (None, Some(gauge)) => {
             let fraction = gauge.fullness().pressure().unwrap_or_default();
-            Cell::Meter { text: gauge.verdict(), hint: gauge.exact_figures(), fraction, tone: tone(gauge.fullness()) }
+            Cell::Meter {
+                text: gauge.verdict(),
+                hint: gauge.exact_figures(),
+                fraction,
+                tone: tone(gauge.fullness()),
+                href: None,
+            }
         }
     };
     let pressure =
@@ -61,11 +63,11 @@ fn tightest(quota: &Quota) -> Option<Gauge> {
 }
 
 fn selector(quota: &Quota) -> Cell {
-    let chips = quota.selector.conditions().iter().map(|condition| Chip {
-        text: condition.to_string(),
-        href: None,
-        hint: format!("{} {condition}", condition.space.noun()),
-    });
+    let chips = quota
+        .selector
+        .conditions()
+        .iter()
+        .map(|each| Chip::new(&each.to_string(), None, format!("{} {each}", each.space.noun())));
     if quota.selector.conditions().is_empty() {
         Cell::Text("Every project".into())
     } else {

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 use model::object::{Kind, Object};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
-use super::{idleness, members, selector, tone, usage};
+use super::{form, idleness, members, near_misses, overlap, selector, tone, usage};
 use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
+use crate::pages::object_panel::{ObjectPanel, created, object_panel};
 use crate::pages::yaml::YAML;
-use crate::pages::{Console, availability};
+use crate::pages::{Console, audit, availability};
 use crate::reactive::{derived, keyed};
-use crate::route::{Route, Section};
+use crate::route::{NEW_FORM, Route, Section};
 use crate::widgets::message::{Tone, empty, status};
 use crate::widgets::text::{facts, legible, link};
 
@@ -41,7 +41,7 @@ pub fn page(console: Console, name: String) -> AnyView {
         })
         .into_any(),
     };
-    let has_panel = navigation.part(|route| !route.tab.is_empty());
+    let has_panel = navigation.part(|route| !route.tab.is_empty() && route.form.is_empty());
     let panel = move |()| {
         let (name, kicker) = (name.get_value(), "Quota".into_any());
         object_panel(
@@ -51,8 +51,8 @@ pub fn page(console: Console, name: String) -> AnyView {
                 name,
                 kicker,
                 summary,
-                actions: no_actions,
-                tabs: &[LABELS, ANNOTATIONS, YAML],
+                actions: form::actions,
+                tabs: &[form::DEFINITION, LABELS, ANNOTATIONS, YAML],
                 closed: Route::closed,
             },
         )
@@ -83,20 +83,28 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         store.projects.load.read().has_all_rows().then_some(count)
     });
     let subject = Subject { quota, breakdown, selected };
+    let audit = audit::of_quota(console, quota, breakdown);
     let opener = move |tab: &'static str, text: &'static str| {
-        view! { <a class="button" href=move || Route { tab: tab.into(), ..navigation.route() }.href()>{text}</a> }
+        view! { <a class="button" href=move || Route { tab: tab.into(), form: String::new(), ..navigation.route() }.href()>{text}</a> }
     };
     let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
     view! {
         <div class="page-head">
             <h1>{move || legible(&quota.read().meta.name)}</h1>
-            {move || badges(subject).into_iter().map(|(tone, text)| view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }).collect_view()}
-            <div class="actions">{opener("labels", "Labels and annotations")} {opener("yaml", "YAML")}</div>
+            {move || badges(subject).into_iter().chain(audit.badge()).map(|(tone, text)| view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }).collect_view()}
+            <div class="actions">
+                {opener("yaml", "YAML")} {opener("labels", "Labels and annotations")}
+                <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>"Duplicate"</a>
+                <a class="button primary" href=move || Route { tab: "definition".into(), form: String::new(), ..navigation.route() }.href()>"Edit quota"</a>
+            </div>
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}
         {selector::section(console, subject)}
         {usage::section(subject)}
+        {audit::section(audit)}
         {members::section(console, subject)}
+        {near_misses::section(console, subject)}
+        {overlap::section(console, subject)}
     }
     .into_any()
 }

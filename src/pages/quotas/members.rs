@@ -12,12 +12,13 @@ use model::quota::{Member, Standing};
 use model::text::Text;
 
 use super::detail::Subject;
+use super::overlap;
+use crate::pages::Console;
 use crate::pages::list::{filter_box, sort_or};
-use crate::pages::{Console, availability};
 use crate::reactive::derived;
 use crate::route::Route;
 use crate::widgets::message::{Tone, empty};
-use crate::widgets::table::{Cell, Column, Key, Sheet, Table, sorted};
+use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 
 pub fn section(console: Console, subject: Subject) -> impl IntoView {
     let Console { store, navigation, .. } = console;
@@ -32,9 +33,18 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         });
         resources
     });
+    let has_remarks =
+        Memo::new(move |_| breakdown.read().members.iter().any(|member| member.standing != Standing::Counted));
     let columns = derived(move || {
-        let usage = resources.get().into_iter().map(|(resource, hard)| usage_column(resource, hard));
-        [project_column(subject)].into_iter().chain(usage).chain([remark_column()]).collect::<Vec<_>>()
+        let name = subject.quota.read_untracked().meta.name.clone();
+        let usage = resources.get().into_iter().map(|(resource, hard)| usage_column(name.clone(), resource, hard));
+        let remarks = has_remarks.get().then(remark_column);
+        [project_column(subject)]
+            .into_iter()
+            .chain(remarks)
+            .chain(usage)
+            .chain([overlap::column(console, name.clone())])
+            .collect::<Vec<_>>()
     });
     let sort =
         sort_or(console, move || resources.read().first().map_or("project".into(), |(name, _)| format!("-{name}")));
@@ -48,6 +58,9 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         };
         in_order.read().iter().filter(|member| !has_filter || matches(member)).cloned().collect()
     });
+    let sheet = Sheet::new(rows, columns, |member| &member.name);
+    // The quota itself is here, and may have come ahead of its list.
+    let is_arriving = move || [Kind::Project, Kind::Quota].into_iter().any(|kind| store.load(kind).is_arriving());
     let when_empty = move || match breakdown.read().members.is_empty() {
         true => empty("No project is under this quota", "A project joins when it meets every condition above."),
         false => empty("No project matches this filter", ()),
@@ -56,12 +69,12 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         <section aria-labelledby="members-title">
             <div class="section-head">
                 <h2 id="members-title">"Usage by project"</h2>
-                {filter_box(console, "Filter projects")}
+                <div class="actions">{filter_box(console, "Filter projects")} {sheet.export_button("Usage by project", "")}</div>
             </div>
             <Table
                 label="Usage by project"
-                sheet=Sheet::new(rows, columns, |member| &member.name)
-                progress=Memo::new(move |_| availability::progress(store, Kind::Quota, &[Kind::Project]))
+                sheet
+                progress=Memo::new(move |_| if is_arriving() { Progress::ColumnsArriving } else { Progress::Done })
                 sort
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
                 filter=query
@@ -80,7 +93,7 @@ fn project_column(Subject { breakdown, .. }: Subject) -> Column<Member> {
     Column::new("project", "Project", (200, 2), cell, |member| Key::Text(member.name.clone()))
 }
 
-fn usage_column(resource: Text, hard: Option<Quantity>) -> Column<Member> {
+fn usage_column(quota: Text, resource: Text, hard: Option<Quantity>) -> Column<Member> {
     let (unit, name, sorted_by) = (Unit::of(&resource), resource.clone(), resource.clone());
     let hard = hard.filter(|hard| *hard > Quantity::ZERO);
     let cell = move |member: &Member| {
@@ -90,6 +103,7 @@ fn usage_column(resource: Text, hard: Option<Quantity>) -> Column<Member> {
                 + &hard.map(|hard| format!(", {} of the limit", percent(used, hard))).unwrap_or_default(),
             fraction: hard.map_or(0.0, |hard| used.fraction_of(hard)),
             tone: Tone::Plain,
+            href: Route::pods_behind(&member.name, &quota, &name).map(|route| route.href()),
         })
     };
     let key = move |member: &Member| member.used.get(&sorted_by).map_or(Key::Missing, |&used| Key::Amount(used));
@@ -103,5 +117,5 @@ fn remark_column() -> Column<Member> {
         Standing::MissingFromStatus => Cell::Status(Tone::Warn, "Missing from the status".into()),
         Standing::NoLongerSelected => Cell::Status(Tone::Warn, "No longer selected".into()),
     };
-    Column::new("remark", "Remark", (190, 2), cell, |member| Key::count(Some(member.standing as usize)))
+    Column::new("remark", "Remark", (190, 0), cell, |member| Key::count(Some(member.standing as usize)))
 }

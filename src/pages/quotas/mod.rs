@@ -2,9 +2,13 @@
 
 mod columns;
 mod detail;
+mod form;
 mod members;
+mod near_misses;
+mod overlap;
 mod selector;
 mod usage;
+mod why_not;
 
 use leptos::prelude::*;
 use model::object::Kind;
@@ -14,6 +18,8 @@ use super::Console;
 use super::editor::{ANNOTATIONS, LABELS};
 use super::list::{List, Parts, list_page};
 use crate::reactive::keyed;
+use crate::route::NEW_FORM;
+use crate::store::Load;
 use crate::widgets::message::Tone;
 
 pub fn page(console: Console) -> AnyView {
@@ -23,11 +29,18 @@ pub fn page(console: Console) -> AnyView {
             return detail::page(console, name);
         }
         let (collection, columns) = (console.store.quotas, columns::columns(console));
-        let parts = Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]);
+        let navigation = console.navigation;
+        let actions =
+            view! { <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>"New quota"</a> }
+                .into_any();
+        let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]) };
         let admits = Box::new(|_: &Quota| true);
         list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", admits, parts })
     };
-    keyed(move || Some(name.get()), page)
+    // On a quota's page, the new quota starts as a copy of that one.
+    let new = console.navigation.part(|route| (route.form == NEW_FORM).then(|| route.name.clone()));
+    let new = move || new.get().filter(|_| *console.store.quotas.load.read() != Load::Loading);
+    view! { {keyed(move || Some(name.get()), page)} {keyed(new, move |original| form::create_panel(console, &original))} }.into_any()
 }
 
 pub fn tone(fullness: Fullness) -> Tone {
@@ -42,9 +55,8 @@ pub fn tone(fullness: Fullness) -> Tone {
 
 /// Why the quota has no usage to show, if it has none. `selected` is unknown until the projects are here.
 fn idleness(quota: &Quota, selected: Option<usize>) -> Option<(Tone, &'static str)> {
-    let has_rows = quota.status.as_ref().is_some_and(|status| !status.rows.is_empty());
     match selected {
-        _ if has_rows => None,
+        _ if quota.has_rows() => None,
         _ if !quota.selector.compiles() => Some((Tone::Bad, "Invalid selector")),
         Some(0) => Some((Tone::Quiet, "Selects no project")),
         Some(_) => Some((Tone::Warn, "Not counted yet")),

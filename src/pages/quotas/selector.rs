@@ -6,12 +6,14 @@ use model::text::{count, counted};
 use model::usage::Scope;
 
 use super::detail::Subject;
+use super::why_not::why_not;
 use crate::pages::Console;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::code;
 
-pub fn section(Console { store, .. }: Console, Subject { quota, selected, .. }: Subject) -> impl IntoView {
+pub fn section(console @ Console { store, .. }: Console, Subject { quota, selected, .. }: Subject) -> impl IntoView {
     let selector = Memo::new(move |_| quota.read().selector.clone());
+    let (question, answer) = why_not(console, selector);
     let title = move || match selected.get() {
         Some(0) => "Selects no project".into(),
         Some(selected) => format!("Selects {}", counted(selected, "project")),
@@ -57,11 +59,12 @@ pub fn section(Console { store, .. }: Console, Subject { quota, selected, .. }: 
     };
     view! {
         <section aria-labelledby="selector-title">
-            <h2 id="selector-title">{title}</h2>
+            <div class="section-head"><h2 id="selector-title">{title}</h2> {question}</div>
             <div class="card selector">
                 <div class="conditions">{conditions}</div>
                 {move || quota.read().scopes.iter().map(scope).collect_view()}
             </div>
+            {answer}
             {faults}
         </section>
     }

@@ -1,13 +1,12 @@
 //! A bar for each resource, split by project.
 
 use leptos::prelude::*;
-use model::quantity::Quantity;
 use model::quota::{Quota, Split};
 use model::text::Text;
 
 use super::detail::Subject;
 use super::{idleness, tone};
-use crate::widgets::bar::{Slice, stacked_bar};
+use crate::widgets::bar::stacked_bar;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::legible;
 
@@ -45,14 +44,6 @@ fn line(
     is_exact: bool,
 ) -> impl IntoView + use<> {
     let (gauge, unit) = (&split.gauge, split.gauge.unit());
-    let named = leaders.iter().zip(&split.leaders).enumerate().map(|(at, (name, amount))| (&**name, *amount, Some(at)));
-    let parts = named.chain([("Other projects", split.others, None)]).filter(|(_, amount, _)| *amount > Quantity::ZERO);
-    let slices = parts.map(|(name, amount, series)| Slice {
-        fraction: amount.fraction_of(split.length),
-        series,
-        label: format!("{name}: {}", unit.long(amount)),
-    });
-    let mark = gauge.limit.amount.filter(|hard| *hard < split.length).map(|hard| hard.fraction_of(split.length));
     let figures = match gauge.used {
         _ if is_exact => gauge.exact_figures().into_any(),
         Some(used) => view! { <strong>{unit.short(used)}</strong> " of " {gauge.limit_in_words()} }.into_any(),
@@ -72,7 +63,7 @@ fn line(
     view! {
         <div class="gauge" role="group" aria-label=legible(&gauge.resource)>
             <code>{legible(&gauge.resource)}</code>
-            {stacked_bar(slices.collect(), mark)}
+            {stacked_bar(split.slices(leaders).collect(), split.limit_mark())}
             <span class="figures" title=gauge.exact_figures()>{figures}</span>
             {status(tone, verdict)}
             {remarks.into_iter().flatten().map(|remark| view! { <p class="remark">{status(Tone::Warn, remark)}</p> }).collect_view()}

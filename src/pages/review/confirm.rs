@@ -62,7 +62,7 @@ fn delete_dialog(
     let (typed, wanted) = (RwSignal::new(String::new()), name.clone());
     let change = Change { objects: vec![ObjectChange { target, verb: Verb::Delete, edits: Vec::new() }] };
     let command = change.commands();
-    let on_applied = move |()| {
+    let on_applied = move |_| {
         close();
         on_deleted();
     };
@@ -73,7 +73,6 @@ fn delete_dialog(
         }),
         is_staged: false.into(),
         undoes: None,
-        on_start: Callback::new(|()| {}),
         on_applied: Callback::new(on_applied),
     };
     let review = Review::new(console, proposal);

@@ -60,9 +60,9 @@ fn state(review: Review) -> Option<(Tone, String)> {
         }
         (Step::Writing, ..) => (Tone::Quiet, "Applying…".into()),
         (_, _, Readiness::Blocked(reason)) => (Tone::Warn, reason),
-        (_, Some(run), _) => result(run),
-        (_, None, Readiness::Idle) => return None,
-        (_, None, Readiness::Ready(pending)) => match *review.foresight.dry_run.read() {
+        (_, Some(run), readiness) if readiness == Readiness::Idle || run.succeeded() < run.targets.len() => result(run),
+        (_, _, Readiness::Idle) => return None,
+        (_, _, Readiness::Ready(pending)) => match *review.foresight.dry_run.read() {
             None => (Tone::Plain, pending),
             Some(Ok(tried)) if tried < review.change.read().objects.len() => {
                 (Tone::Good, format!("Dry run passed on {tried}"))

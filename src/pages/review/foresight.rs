@@ -6,16 +6,17 @@ use futures::future::join_all;
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::change::Change;
-use model::impact::{self, Consequence};
+use model::impact::{self, Consequence, Known};
 use model::object::Target;
-use model::usage::{Census, Needs};
+use model::usage::{Census, Needs, Source};
 
 use crate::browser;
-use crate::cluster::Failure;
+use crate::cluster::{Failure, SEPARATE_LISTS_LIMIT};
 use crate::pages::Console;
 use crate::reactive::{derived, spawn_scoped};
 use crate::store::Load;
 
+const READING_LIFE_SECONDS: i64 = 30;
 const DRY_RUN_OBJECTS: usize = 3;
 const DRY_RUN_PAUSE: Duration = Duration::from_millis(150);
 
@@ -28,6 +29,33 @@ pub struct Foresight {
     /// False while something that the consequences depend on is still being read.
     pub is_complete: Memo<bool>,
     pub dry_run: RwSignal<Option<DryRun>>,
+    pub reading: RwSignal<Reading>,
+}
+
+#[derive(Default)]
+pub struct Reading {
+    needs: Needs,
+    pub census: Census,
+    at: i64,
+}
+
+impl Reading {
+    fn covers(&self, needs: &Needs) -> bool {
+        needs.iter().all(|(source, names)| self.needs.get(source).is_some_and(|read| names.is_subset(read)))
+    }
+
+    fn is_recent_and_covers(&self, needs: &Needs) -> bool {
+        browser::now() - self.at < READING_LIFE_SECONDS && self.covers(needs)
+    }
+}
+
+/// A list of the whole cluster is kept for every project, so that the next key stroke needs no other.
+fn widen(needs: &mut Needs, known: &Known) {
+    for (source, names) in needs {
+        if names.len() > SEPARATE_LISTS_LIMIT && !matches!(source, Source::Count(_) | Source::PodsOnNode) {
+            names.extend(known.projects.iter().flatten().map(|project| project.meta.name.clone()));
+        }
+    }
 }
 
 impl Foresight {
@@ -47,24 +75,27 @@ impl Foresight {
             );
         let needs = Memo::new(move |_| impact::needs(&known.read(), &change.read()));
 
-        let read = RwSignal::new((Needs::new(), Census::default()));
+        let reading = RwSignal::new(Reading::default());
         Effect::new(move || {
-            let needs = needs.get();
-            if needs != read.read_untracked().0 {
+            let mut needs = needs.get();
+            if needs.is_empty() {
+                reading.set(Reading::default());
+            } else if !reading.read_untracked().is_recent_and_covers(&needs) {
+                widen(&mut needs, &known.read_untracked());
                 spawn_scoped(async move {
                     let mut census = Census::default();
                     api.census(&needs, &mut census, &|_| {}).await;
-                    read.set((needs, census));
+                    reading.set(Reading { needs, census, at: browser::now() });
                 });
             }
         });
         let is_complete = Memo::new(move |_| {
             let is_loading = |kind| matches!(store.load(kind), Load::Loading | Load::NamesOnly);
-            !kinds.get().into_iter().any(is_loading) && (needs.read().is_empty() || *needs.read() == read.read().0)
+            !kinds.get().into_iter().any(is_loading) && reading.read().covers(&needs.read())
         });
         let consequences = Memo::new(move |before: Option<&Vec<Consequence>>| {
             let held = before.filter(|_| is_writing.get()).cloned();
-            let assess = || impact::assess(&known.read(), &change.read(), &read.read().1, browser::now());
+            let assess = || impact::assess(&known.read(), &change.read(), &reading.read().census, browser::now());
             held.or_else(|| is_complete.get().then(assess)).unwrap_or_default()
         });
 
@@ -88,6 +119,6 @@ impl Foresight {
                 );
             });
         });
-        Self { consequences, is_complete, dry_run }
+        Self { consequences, is_complete, dry_run, reading }
     }
 }

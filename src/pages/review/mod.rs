@@ -4,6 +4,7 @@ mod confirm;
 mod footer;
 mod foresight;
 mod preview;
+mod quick_fix;
 mod results;
 
 use std::cell::RefCell;
@@ -16,10 +17,12 @@ use model::history::Entry;
 use model::impact::Severity;
 use model::object::Target;
 use model::text::Text;
+use model::usage::Census;
 
 pub use confirm::delete_button;
 pub use footer::footer;
-pub use preview::{object_links, preview};
+pub use preview::{object_links, preview, tone};
+pub use quick_fix::QuickFix;
 pub use results::alerts;
 
 use super::Console;
@@ -42,9 +45,8 @@ pub struct Proposal {
     pub is_staged: Signal<bool>,
     /// The journal entry that this takes back.
     pub undoes: Option<Text>,
-    pub on_start: Callback<()>,
     /// Runs if every object was written.
-    pub on_applied: Callback<()>,
+    pub on_applied: Callback<Change>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,15 +82,11 @@ pub struct Review {
     step: RwSignal<Step>,
     run: RwSignal<Option<Run>>,
     undoes: StoredValue<Option<Text>>,
-    on_start: Callback<()>,
-    on_applied: Callback<()>,
+    on_applied: Callback<Change>,
 }
 
 impl Review {
-    pub fn new(
-        console: Console,
-        Proposal { change, readiness, is_staged, undoes, on_start, on_applied }: Proposal,
-    ) -> Self {
+    pub fn new(console: Console, Proposal { change, readiness, is_staged, undoes, on_applied }: Proposal) -> Self {
         let step = RwSignal::new(Step::Editing);
         let is_writing = Memo::new(move |_| step.get() == Step::Writing);
         let change = Memo::new(move |held: Option<&Change>| {
@@ -102,8 +100,9 @@ impl Review {
         });
         let foresight = Foresight::new(console, change, may_try, is_writing);
         let (run, undoes) = (RwSignal::new(None), StoredValue::new(undoes));
-        let review = Self { readiness, console, change, foresight, step, run, undoes, on_start, on_applied };
+        let review = Self { readiness, console, change, foresight, step, run, undoes, on_applied };
 
+        on_cleanup(move || console.navigation.is_writing.set(false));
         // What the user asked for or is confirming must be what is written.
         Effect::new(move |asked: Option<Option<Change>>| {
             if !matches!(step.get(), Step::Waiting | Step::Confirming) {
@@ -122,6 +121,11 @@ impl Review {
 
     fn is_ready(self) -> bool {
         matches!(*self.readiness.read(), Readiness::Ready(_))
+    }
+
+    /// What has been read to work out the consequences.
+    pub fn with_census<R>(self, read: impl FnOnce(&Census) -> R) -> R {
+        read(&self.foresight.reading.read().census)
     }
 
     pub fn is_running(self) -> bool {
@@ -149,14 +153,14 @@ impl Review {
     }
 
     fn write(self) {
-        let Console { api, store, journal, .. } = self.console;
+        let Console { api, store, journal, navigation } = self.console;
+        navigation.is_writing.set(true);
         let change = self.change.get_untracked();
         self.step.set(Step::Writing);
         self.run.set(Some(Run {
             targets: change.objects.iter().map(|each| each.target.clone()).collect(),
             ..Run::default()
         }));
-        self.on_start.run(());
         // Recorded first, so that what was written can be undone even if the tab closes half way.
         let entry = Journal::new_entry(change.clone(), self.undoes.get_value());
         journal.record(entry.clone());
@@ -174,10 +178,11 @@ impl Review {
             };
             api.write_all(store, &change, report).await;
             journal.record(Entry { change: Change { objects: written.take() }, ..entry });
+            navigation.is_writing.set(false);
             if self.step.try_set(Step::Editing).is_none()
                 && self.run.read_untracked().iter().all(|run| run.succeeded() == run.targets.len())
             {
-                self.on_applied.run(());
+                self.on_applied.run(change);
             }
         });
     }

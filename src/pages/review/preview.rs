@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::impact::{Consequence, Severity};
 use model::object::{Kind, Target};
-use model::text::{count, counted, shorten};
+use model::text::{count, shorten};
 
 use super::Review;
 use crate::route::Route;
@@ -60,7 +60,7 @@ pub(super) fn consequences(review: Review) -> impl IntoView {
     }
 }
 
-fn tone(severity: Severity) -> Tone {
+pub fn tone(severity: Severity) -> Tone {
     match severity {
         Severity::Danger => Tone::Bad,
         Severity::Warning => Tone::Warn,
@@ -68,15 +68,13 @@ fn tone(severity: Severity) -> Tone {
     }
 }
 
-/// "2 dangers": how many there are of the worst severity.
+/// The worst consequence, for when the list is out of sight.
 fn gist(consequences: &[Consequence]) -> Option<AnyView> {
-    let worst = consequences.first()?.severity;
-    let noun = match worst {
-        Severity::Danger => "danger",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
-    Some(status(tone(worst), counted(consequences.iter().filter(|each| each.severity == worst).count(), noun)))
+    let (worst, rest) = consequences.split_first()?;
+    let more = if rest.is_empty() { String::new() } else { format!(", and {} more", count(rest.len())) };
+    Some(
+        view! { <span class="gist">{status(tone(worst.severity), format!("{}{more}", worst.title))}</span> }.into_any(),
+    )
 }
 
 pub fn consequence(consequence: &Consequence) -> AnyView {

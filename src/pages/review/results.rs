@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use model::change::Verb;
+use model::object::Target;
 use model::text::{Text, count, counted};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Review, Run};
+use super::{Readiness, Review, Run};
 use crate::cluster::Outcome;
 use crate::reactive::{derived, keyed};
 use crate::widgets::button::button;
@@ -33,8 +35,10 @@ pub fn alerts(review: Review) -> impl IntoView {
 
 fn failures(review: Review, run: &Run) -> Option<AnyView> {
     let noun = run.targets.first()?.kind.noun();
-    // A conflict has a question of its own.
-    let mut failed = run.results.iter().filter(|(_, outcome)| !outcome.is_success() && *outcome != Outcome::Conflict);
+    // In an editor, a conflict blocks the draft and has a question of its own.
+    let is_asked = matches!(*review.readiness.read(), Readiness::Blocked(_));
+    let mut failed =
+        run.results.iter().filter(|(_, outcome)| !(outcome.is_success() || is_asked && *outcome == Outcome::Conflict));
     let (target, outcome) = match (failed.next(), run.targets.len() - run.results.len()) {
         (Some(first), _) => first,
         (None, 0) => return None,
@@ -49,9 +53,18 @@ fn failures(review: Review, run: &Run) -> Option<AnyView> {
     let reason = view! { <p>{code(&target.name)} ": " {outcome.to_string()}</p> };
     Some(match (run.targets.len(), failed.count() + 1) {
         (1, _) if outcome.left_a_mark() => notice(Tone::Warn, "The change was not made as asked", reason),
+        (1, _) if review.change.read().objects.iter().any(|each| each.verb == Verb::Delete) => {
+            notice(Tone::Bad, "It was not deleted", reason)
+        }
         (1, _) => notice(Tone::Bad, "The change failed. Your draft is kept.", reason),
         (_, failed) => {
-            let retry = move || review.is_ready().then(|| button("small", "Retry the rest", move || review.request()));
+            // The selection may have grown since, and a retry must not reach beyond the run.
+            let tried: FxHashSet<Target> = run.targets.iter().cloned().collect();
+            let is_within_run = move || review.change.read().objects.iter().all(|each| tried.contains(&each.target));
+            let retry = move || {
+                (review.is_ready() && is_within_run())
+                    .then(|| button("small", "Retry the rest", move || review.request()))
+            };
             notice(
                 Tone::Bad,
                 format!("{} failed. Your draft is kept.", counted(failed, noun)),

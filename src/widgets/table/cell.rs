@@ -1,25 +1,42 @@
 //! What a cell holds, as data, so that an unchanged row is not drawn again.
 
 use leptos::prelude::*;
-use model::text::count;
+use model::text::{count, shorten};
 
 use crate::widgets::bar::{meter, series_class};
 use crate::widgets::message::{Tone, status};
-use crate::widgets::text::{dash, legible};
+use crate::widgets::text::{dash, legible, marked};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chip {
     pub text: String,
     pub href: Option<String>,
     pub hint: String,
+    /// Whether the hint, not the text, has it all.
+    pub is_abridged: bool,
 }
 
 impl Chip {
-    /// The first `limit` of `total` chips, and one that counts the rest.
-    pub fn first(limit: usize, chips: impl Iterator<Item = Self>, total: usize) -> Vec<Self> {
-        let more = total.checked_sub(limit).filter(|more| *more > 0).map(count);
-        let rest = more.map(|more| Self { text: format!("+{more}"), href: None, hint: format!("{more} more") });
-        chips.take(limit).chain(rest).collect()
+    pub fn new(text: &str, href: Option<String>, hint: String) -> Self {
+        Self { text: text.into(), href, hint, is_abridged: false }
+    }
+
+    /// Chips for the first `limit` items, and one that stands for the rest.
+    pub fn first<T>(
+        limit: usize,
+        mut items: impl Iterator<Item = T>,
+        chip: impl Fn(T) -> Self,
+        text: impl Fn(T) -> String,
+    ) -> Vec<Self> {
+        let mut chips: Vec<Self> = items.by_ref().take(limit).map(chip).collect();
+        let rest: Vec<String> = items.map(text).collect();
+        chips.extend((!rest.is_empty()).then(|| Self {
+            text: format!("+{}", count(rest.len())),
+            href: None,
+            hint: rest.join(", "),
+            is_abridged: true,
+        }));
+        chips
     }
 }
 
@@ -46,6 +63,21 @@ pub enum Cell {
         hint: String,
         fraction: f64,
         tone: Tone,
+        href: Option<String>,
+    },
+    /// Runs of text, some of them marked.
+    Marked(Vec<(String, bool)>),
+    /// A figure on a ground whose strength shows it.
+    Heat {
+        text: String,
+        hint: String,
+        fraction: f64,
+        tone: Tone,
+    },
+    /// Runs the table's `on_action` for its row.
+    Action {
+        text: &'static str,
+        hint: String,
     },
 }
 
@@ -74,11 +106,37 @@ impl Cell {
                 view! { <span class="clip" title=text.clone()>{status(tone, text.clone())}</span> }.into_any()
             }
             Self::Chips(chips) => chips.into_iter().map(chip).collect_view().into_any(),
-            Self::Meter { text, hint, fraction, tone } => view! {
+            Self::Meter { text, hint, fraction, tone, href } => view! {
                 {meter(fraction, tone)}
-                <span class=format!("clip figure {}", tone.class()) title=hint>{text}</span>
+                <a class=format!("clip figure {}", tone.class()) title=hint href=href tabindex="-1">{text}</a>
             }
             .into_any(),
+            Self::Marked(runs) => {
+                let whole = legible(&runs.iter().map(|(run, _)| run.as_str()).collect::<String>());
+                view! { <code class="clip" title=whole>{marked(runs)}</code> }.into_any()
+            }
+            Self::Heat { text, hint, fraction, tone } => {
+                let strength = format!("{:.0}%", fraction.clamp(0.0, 1.0) * 22.0 + 4.0);
+                view! { <span class=format!("heat {}", tone.class()) style=("--strength", strength) title=hint>{text}</span> }.into_any()
+            }
+            Self::Action { text, hint } => {
+                view! { <button type="button" class="link" data-action="" title=hint.clone() aria-label=format!("{text}: {hint}")>{text}</button> }.into_any()
+            }
+        }
+    }
+
+    /// For an export: whole, and with no markup.
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Pending | Self::Missing => String::new(),
+            Self::Text(text) | Self::Status(_, text) | Self::Hinted { text, .. } | Self::Link { text, .. } => text,
+            Self::Meter { text, .. } | Self::Heat { text, .. } | Self::Action { hint: text, .. } => text,
+            Self::Chips(chips) => chips
+                .into_iter()
+                .map(|chip| if chip.is_abridged { chip.hint } else { chip.text })
+                .collect::<Vec<_>>()
+                .join(", "),
+            Self::Marked(runs) => runs.into_iter().map(|(run, _)| run).collect(),
         }
     }
 }
@@ -88,6 +146,6 @@ fn clipped(text: String, hint: String) -> AnyView {
 }
 
 /// Out of the tab order, or each row would take a dozen presses to pass. The row's panel has the same links.
-fn chip(Chip { text, href, hint }: Chip) -> impl IntoView {
-    view! { <a class="chip" href=href title=hint tabindex="-1">{legible(&text)}</a> }
+fn chip(Chip { text, href, hint, .. }: Chip) -> impl IntoView {
+    view! { <a class="chip" href=href title=shorten(&hint, 1000).into_owned() tabindex="-1">{legible(&text)}</a> }
 }

@@ -3,6 +3,7 @@
 mod cell;
 mod column;
 mod head;
+mod local;
 mod row;
 mod selection;
 
@@ -11,12 +12,15 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
+use model::export::to_csv;
 use model::text::Text;
 
 pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
+pub use local::{LocalTable, local_table};
 pub use selection::{Names, Selection};
 
+use crate::browser::download;
 use crate::reactive::derived;
 
 /// In pixels, as in table.css.
@@ -40,6 +44,19 @@ pub struct Sheet {
 }
 
 impl Sheet {
+    /// Downloads every row that passes the filter, in the order and with the columns that are shown.
+    pub fn export_button(self, label: &str, class: &'static str) -> AnyView {
+        let file = format!("{}.csv", label.to_lowercase().replace(' ', "-"));
+        let export = move |_| {
+            let titles = self.headings.get_untracked().into_iter().map(|heading| heading.title).collect();
+            let rows = untrack(|| self.rows.run(0..self.count.get()))
+                .into_iter()
+                .map(|row| row.cells.into_iter().map(Cell::into_text).collect());
+            download(&file, "text/csv", &to_csv([titles].into_iter().chain(rows)));
+        };
+        view! { <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>"Export"</button> }.into_any()
+    }
+
     pub fn new<T: Send + Sync + 'static>(
         rows: Memo<Vec<Arc<T>>>,
         columns: Memo<Vec<Column<T>>>,
@@ -83,6 +100,7 @@ pub fn Table(
     #[prop(into, optional)]
     filter: Signal<String>,
     #[prop(optional)] selection: Option<Selection>,
+    #[prop(optional_no_strip)] on_action: Option<Callback<Text>>,
     /// What to show in place of rows.
     #[prop(into)]
     when_empty: ViewFn,
@@ -143,25 +161,11 @@ pub fn Table(
                     <For
                         each=move || names.get()
                         key=Text::clone
-                        children=move |name| row::row(name, row::Surroundings { sheet, range, in_view, open, selection })
+                        children=move |name| row::row(name, row::Surroundings { sheet, range, in_view, open, selection, on_action })
                     />
                 </div>
             </div>
             {move || is_empty.get().then(|| when_empty.run())}
         </div>
     }
-}
-
-/// A table inside a panel, whose order is not kept in the address.
-pub fn local_table<T: Send + Sync + 'static>(
-    label: &'static str,
-    rows: Memo<Vec<Arc<T>>>,
-    columns: Vec<Column<T>>,
-    name: fn(&T) -> &Text,
-    default_sort: &str,
-) -> AnyView {
-    let (sort, columns) = (RwSignal::new(default_sort.to_owned()), derived(move || columns.clone()));
-    let sheet = Sheet::new(derived(move || sorted(&rows.read(), &columns.read(), &sort.read())), columns, name);
-    view! { <Table label sheet progress=Progress::Done sort on_sort=move |by| sort.set(by) when_empty=|| () /> }
-        .into_any()
 }

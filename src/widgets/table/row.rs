@@ -15,9 +15,13 @@ pub struct Surroundings {
     pub in_view: Memo<Vec<Row>>,
     pub open: Signal<String>,
     pub selection: Option<Selection>,
+    pub on_action: Option<Callback<Text>>,
 }
 
-pub fn row(name: Text, Surroundings { sheet, range, in_view, open, selection }: Surroundings) -> impl IntoView {
+pub fn row(
+    name: Text,
+    Surroundings { sheet, range, in_view, open, selection, on_action }: Surroundings,
+) -> impl IntoView {
     let own_name = name.clone();
     let position = Memo::new(move |_| in_view.read().iter().position(|row| row.name == own_name));
     let cells = Memo::new(move |_| position.get().and_then(|at| Some(in_view.read().get(at)?.cells.clone())));
@@ -27,6 +31,13 @@ pub fn row(name: Text, Surroundings { sheet, range, in_view, open, selection }: 
     };
     let own_name = name.clone();
     let is_selected = Memo::new(move |_| selection.is_some_and(|selection| selection.names.read().contains(&own_name)));
+    let own_name = name.clone();
+    let on_click = move |event: MouseEvent| match on_action {
+        Some(on_action) if event_target::<Element>(&event).has_attribute("data-action") => {
+            on_action.run(own_name.clone())
+        }
+        _ => follow_first_link(event),
+    };
     let check_box = selection.map(|selection| selection.box_for_row(sheet, name.clone(), is_selected));
     view! {
         <div
@@ -34,7 +45,7 @@ pub fn row(name: Text, Surroundings { sheet, range, in_view, open, selection }: 
             class:selected=is_selected
             aria-rowindex=move || position.get().map(|at| range.read().start + at + 2)
             aria-current=move || (**open.read() == *name).then_some("true")
-            on:click=follow_first_link
+            on:click=on_click
         >
             <div role="cell">{check_box} {move || first_cell.get().map(Cell::view)}</div>
             {move || cells.get().into_iter().flatten().zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()}

@@ -8,8 +8,9 @@ use serde_json::{Value as Json, json};
 use super::patch::put;
 use super::{Change, Field, ObjectChange, Value, Verb};
 use crate::meta::Space;
-use crate::object::Kind;
+use crate::object::{Kind, Object, Target};
 use crate::project::{DESCRIPTION, DISPLAY_NAME};
+use crate::selector::Condition;
 use crate::text::{Text, is_hidden};
 
 /// Keeps a line well below the length that shells and the kernel accept.
@@ -19,13 +20,13 @@ const ARGUMENT_BYTES_LIMIT: usize = 100_000;
 
 type Settings<'a> = Vec<(&'a Field, &'a Value)>;
 
-pub(super) fn quote(text: &str) -> String {
+fn quote(text: &str) -> String {
     // Only a NUL cannot be quoted, and text with hidden characters goes as JSON instead.
     shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
 /// JSON with no character that a terminal could act on or hide.
-pub(super) fn plain_json(json: &Json) -> String {
+fn plain_json(json: &Json) -> String {
     json.to_string().chars().fold(String::new(), |mut text, c| {
         _ = if is_hidden(c) { write!(text, "\\u{:04x}", u32::from(c)) } else { text.write_char(c) };
         text
@@ -51,11 +52,12 @@ impl Change {
     pub fn commands(&self) -> String {
         let mut lines = Vec::new();
         let mut groups: BTreeMap<(Kind, &Text, Settings<'_>), Vec<String>> = BTreeMap::new();
-        for ObjectChange { target, verb, edits } in &self.objects {
+        for change @ ObjectChange { target, verb, edits } in &self.objects {
             let name = quote(&target.name);
             let mut settings: Settings<'_> = edits.iter().map(|edit| (&edit.field, &edit.after)).collect();
             match verb {
-                Verb::Update => {}
+                Verb::Update => lines.extend(patch_spec(change, &mut settings)),
+                Verb::Create if target.kind == Kind::Quota => lines.push(new_quota(change, &mut settings)),
                 Verb::Create => lines.push(format!("oc create {} {name}", resource(target.kind))),
                 Verb::Request => lines.push(new_project(&name, &mut settings)),
                 Verb::Delete => lines.push(format!("oc delete {} {name}", resource(target.kind))),
@@ -110,16 +112,58 @@ fn updates(objects: &str, names: &str, settings: &Settings<'_>, lines: &mut Vec<
                 None => format!("{}:{}-", quote(key), quote(effect)),
             }),
             Field::Cordon => lines.push(format!("oc adm {}cordon {names}", if value.is_some() { "" } else { "un" })),
-            Field::DefaultNodeSelector => put(&mut patch, &["spec", "defaultNodeSelector"], json!(value)),
+            Field::DefaultNodeSelector | Field::Selector | Field::Scopes | Field::Limit(_) => {}
         }
     }
     lines
         .extend(arguments.iter().rev().map(|(verb, all)| format!("oc {verb} {objects} {} --overwrite", all.join(" "))));
-    match plain_json(&patch) {
-        _ if patch.is_null() => {}
-        json if json.len() < ARGUMENT_BYTES_LIMIT => {
-            lines.push(format!("oc patch {objects} --type=merge -p {}", quote(&json)))
-        }
-        json => lines.push(format!("oc patch {objects} --type=merge --patch-file=/dev/stdin <<'END'\n{json}\nEND")),
+    lines.extend((!patch.is_null()).then(|| patch_line(objects, &patch)));
+}
+
+fn patch_line(objects: &str, patch: &Json) -> String {
+    match plain_json(patch) {
+        json if json.len() < ARGUMENT_BYTES_LIMIT => format!("oc patch {objects} --type=merge -p {}", quote(&json)),
+        json => format!("oc patch {objects} --type=merge --patch-file=/dev/stdin <<'END'\n{json}\nEND"),
     }
+}
+
+fn is_in_spec(field: &Field) -> bool {
+    matches!(field, Field::DefaultNodeSelector | Field::Selector | Field::Scopes | Field::Limit(_))
+}
+
+/// Takes the settings that `oc` has no command of their own for.
+fn patch_spec(change: &ObjectChange, settings: &mut Settings<'_>) -> Option<String> {
+    settings.extract_if(.., |(field, _)| is_in_spec(field)).last()?;
+    let Target { kind, name, .. } = &change.target;
+    let spec = change.content(&Object::blank(*kind, name)).get("spec").cloned();
+    Some(patch_line(&format!("{} {}", resource(*kind), quote(name)), &json!({ "spec": spec })))
+}
+
+/// By flags where they can say it all, and otherwise as a manifest.
+fn new_quota(change: &ObjectChange, settings: &mut Settings<'_>) -> String {
+    let Object::Quota(quota) = change.applied_to(&Object::blank(Kind::Quota, &change.target.name)) else {
+        return String::new();
+    };
+    let conditions = |space| quota.selector.conditions().iter().filter(move |each| each.space == space);
+    let is_awkward = |each: &Condition| each.test.values().iter().any(|value| !is_plain(&Some(value.clone())));
+    if !quota.scopes.is_empty() || conditions(Space::Annotation).any(is_awkward) {
+        settings.clear();
+        return format!("oc create -f - <<'END'\n{}\nEND", plain_json(&change.manifest()));
+    }
+    settings.retain(|(field, _)| !is_in_spec(field));
+    // The annotation flag is read as one CSV record.
+    let annotation = |each: &Condition| match format!("{}={}", each.key, each.test.values().concat()) {
+        pair if pair.contains([',', '"']) => format!("\"{}\"", pair.replace('"', "\"\"")),
+        pair => pair,
+    };
+    let flags = [
+        ("project-label-selector", conditions(Space::Label).map(Condition::to_string).collect::<Vec<_>>()),
+        ("project-annotation-selector", conditions(Space::Annotation).map(annotation).collect()),
+        ("hard", quota.hard.iter().map(|(name, limit)| format!("{name}={}", limit.typed)).collect()),
+    ];
+    let flags = flags
+        .into_iter()
+        .filter(|(_, parts)| !parts.is_empty())
+        .map(|(flag, parts)| format!(" --{flag}={}", quote(&parts.join(","))));
+    format!("oc create clusterresourcequota {}{}", quote(&change.target.name), flags.collect::<String>())
 }

@@ -125,8 +125,8 @@ impl Draft {
     }
 
     /// Forgets the edits that were applied, and keeps any staged since.
-    pub fn forget(&mut self, applied: &Self) {
-        for (field, value) in &applied.wanted {
+    pub fn forget(&mut self, applied: &Change) {
+        for (Edit { field, after: value, .. }, _) in &applied.distinct_edits() {
             if self.wanted.get(field) == Some(value) {
                 self.revert(field);
             } else if let Some(seen) = self.seen.get_mut(field) {
@@ -156,7 +156,7 @@ impl Draft {
             if !edits.is_empty() {
                 let change = ObjectChange { target: object.target(), verb: Verb::Update, edits };
                 if plan.problems.is_empty() {
-                    plan.problems.extend(check_size(object, &change).err().map(|problem| (None, problem)));
+                    plan.problems.extend(check_whole(object, &change).err().map(|problem| (None, problem)));
                 }
                 plan.change.objects.push(change);
             }
@@ -192,9 +192,16 @@ impl Draft {
     }
 }
 
-fn check_size(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
-    if !change.edits.iter().any(|edit| matches!(edit.field, Field::Annotation(_))) {
-        return Ok(());
+/// The rules that no single field can break.
+fn check_whole(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
+    let touches = |is_meant: fn(&Field) -> bool| change.edits.iter().any(|edit| is_meant(&edit.field));
+    if touches(|field| matches!(field, Field::Annotation(_))) {
+        validate::annotation_size(&change.applied_to(object).meta().annotations)?;
     }
-    validate::annotation_size(&change.applied_to(object).meta().annotations)
+    match touches(|field| matches!(field, Field::Selector | Field::Scopes | Field::Limit(_)))
+        .then(|| change.applied_to(object))
+    {
+        Some(Object::Quota(quota)) => quota.validate(),
+        _ => Ok(()),
+    }
 }

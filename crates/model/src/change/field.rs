@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Value;
+use super::{Value, decode_list, encode_list};
 use crate::meta::{HasMeta, Space};
 use crate::node::{EFFECTS, NodeState, Taint};
 use crate::object::{Kind, Object};
 use crate::placement::{Origin, Rule};
 use crate::project::NAME_LABEL;
+use crate::quota::{Limit, Quota, rules};
+use crate::selector::{Condition, Selector};
 use crate::text::{Text, quoted};
+use crate::usage::Scope;
 use crate::validate::{self, Invalid};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -26,6 +29,11 @@ pub enum Field {
     /// Set, to any value, on a node that is cordoned.
     Cordon,
     DefaultNodeSelector,
+    /// A quota's conditions, as one list.
+    Selector,
+    /// A quota's scopes, as one list.
+    Scopes,
+    Limit(Text),
 }
 
 /// Fields that are listed together, as keys with values.
@@ -33,15 +41,17 @@ pub enum Field {
 pub enum Family {
     Pairs(Space),
     Taints,
+    Limits,
 }
 
 impl Family {
-    pub const ALL: [Self; 3] = [Self::Pairs(Space::Label), Self::Pairs(Space::Annotation), Self::Taints];
+    pub const ALL: [Self; 4] = [Self::Pairs(Space::Label), Self::Pairs(Space::Annotation), Self::Taints, Self::Limits];
 
     pub fn noun(self) -> &'static str {
         match self {
             Self::Pairs(space) => space.noun(),
             Self::Taints => "taint",
+            Self::Limits => "limit",
         }
     }
 
@@ -50,9 +60,19 @@ impl Family {
             Self::Pairs(space) => Box::new(
                 object.meta().pairs(space).iter().map(move |(key, value)| (Field::new(space, key.clone()), value)),
             ),
+            Self::Limits => Box::new(
+                quota(object)
+                    .into_iter()
+                    .flat_map(|quota| quota.hard.iter())
+                    .map(|(name, limit)| (Field::Limit(name.clone()), &limit.typed)),
+            ),
             Self::Taints => Box::new(taints(object).iter().map(|taint| (Field::of_taint(taint), &taint.value))),
         }
     }
+}
+
+fn quota(object: &Object) -> Option<&Quota> {
+    if let Object::Quota(quota) = object { Some(quota) } else { None }
 }
 
 fn state(object: &Object) -> Option<&NodeState> {
@@ -86,6 +106,7 @@ impl Field {
     pub fn family(&self) -> Option<Family> {
         match self {
             Self::Taint { .. } => Some(Family::Taints),
+            Self::Limit(_) => Some(Family::Limits),
             _ => self.as_pair().map(|(space, _)| Family::Pairs(space)),
         }
     }
@@ -93,7 +114,9 @@ impl Field {
     /// Its name within its family.
     pub fn title(&self) -> String {
         match self {
-            Self::Label(key) | Self::Annotation(key) => key.to_string(),
+            Self::Label(key) | Self::Annotation(key) | Self::Limit(key) => key.to_string(),
+            Self::Selector => "selector".into(),
+            Self::Scopes => "scopes".into(),
             Self::Taint { key, effect } => format!("{key}:{effect}"),
             Self::Cordon => "cordoned".into(),
             Self::DefaultNodeSelector => "default node selector".into(),
@@ -103,6 +126,21 @@ impl Field {
     /// "label rack".
     pub fn in_words(&self) -> String {
         self.family().map_or_else(|| self.title(), |family| format!("{} {}", family.noun(), self.title()))
+    }
+
+    /// One of its values, for people.
+    pub fn show(&self, value: &Text) -> Text {
+        let value = &Some(value.clone());
+        match self {
+            Self::Selector => {
+                let condition = |each: Condition| {
+                    if each.space == Space::Label { each.to_string() } else { format!("annotation {each}") }
+                };
+                decode_list(value).into_iter().map(condition).collect::<Vec<_>>().join(" and ").into()
+            }
+            Self::Scopes => decode_list(value).iter().map(Scope::to_string).collect::<Vec<_>>().join(" and ").into(),
+            _ => value.clone().unwrap_or_default(),
+        }
     }
 
     pub fn read(&self, object: &Object) -> Value {
@@ -117,6 +155,9 @@ impl Field {
                 Some(scheduler.default_node_selector.clone()).filter(|text| !text.is_empty())
             }
             (Self::DefaultNodeSelector, _) => None,
+            (Self::Selector, _) => encode_list(quota(object)?.selector.conditions()),
+            (Self::Scopes, _) => encode_list(&quota(object)?.scopes),
+            (Self::Limit(resource), _) => quota(object)?.hard.get(resource).map(|limit| limit.typed.clone()),
         }
     }
 
@@ -141,14 +182,27 @@ impl Field {
             (Self::DefaultNodeSelector, Object::Scheduler(scheduler)) => {
                 Arc::make_mut(scheduler).default_node_selector = value.clone().unwrap_or_default();
             }
+            (Self::Selector, Object::Quota(quota)) => {
+                let quota = Arc::make_mut(quota);
+                (quota.selector, quota.has_empty_labels) = (Arc::new(Selector::new(decode_list(value))), false);
+            }
+            (Self::Scopes, Object::Quota(quota)) => Arc::make_mut(quota).scopes = decode_list(value),
+            (Self::Limit(resource), Object::Quota(quota)) => {
+                Arc::make_mut(quota).hard.set(resource, value.clone().map(Limit::new))
+            }
             _ => {}
         }
     }
 
     /// Why `value` cannot be stored here, on an object of this kind.
     pub fn validate(&self, kind: Kind, value: &Value) -> Result<(), Invalid> {
-        let value = value.as_deref().unwrap_or("");
+        let (whole, value) = (value, value.as_deref().unwrap_or(""));
         match self {
+            Self::Selector => rules::check_selector(&Selector::new(decode_list(whole))),
+            Self::Scopes => decode_list(whole).iter().try_for_each(rules::check_scope),
+            Self::Limit(resource) => {
+                whole.clone().map_or(Ok(()), |typed| rules::check_limit(resource, &Limit::new(typed)))
+            }
             // The server answers 200 to such an edit, and undoes it.
             Self::Label(key) if kind == Kind::Project && &**key == NAME_LABEL => {
                 Err(Invalid("The server keeps this label equal to the project’s name.".into()))

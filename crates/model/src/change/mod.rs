@@ -5,6 +5,7 @@ mod draft;
 mod field;
 mod line_breaks;
 mod patch;
+mod quota_spec;
 mod typed;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,8 @@ use crate::text::Text;
 pub use draft::{Conflict, Draft, Plan, Row};
 pub use field::{Family, Field};
 pub use line_breaks::keep_line_breaks;
-pub use typed::{Typed, parse_typed};
+pub use quota_spec::{decode_list, encode_list};
+pub use typed::{Typed, parse_typed, tidy_quantity};
 
 /// What a field holds. Absent is not the same as empty.
 pub type Value = Option<Text>;

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::field::taints;
+use super::quota_spec::{scopes_patch, selector_patch};
 use super::{Field, ObjectChange};
 use crate::meta::HasMeta;
 use crate::node::Taint;
-use crate::object::Object;
+use crate::object::{Kind, Object};
 
 /// Sets a member at any depth, making the objects on the way.
 pub(super) fn put(root: &mut Value, path: &[&str], value: Value) {
@@ -16,6 +17,13 @@ pub(super) fn put(root: &mut Value, path: &[&str], value: Value) {
     }
     if let Some(members) = root.as_object_mut() {
         put(members.entry(*key).or_insert(Value::Null), rest, value);
+    }
+}
+
+fn drop_nulls(json: &mut Value) {
+    if let Some(members) = json.as_object_mut() {
+        members.retain(|_, member| !member.is_null());
+        members.values_mut().for_each(drop_nulls);
     }
 }
 
@@ -33,6 +41,13 @@ impl ObjectChange {
                     put(&mut patch, &["spec", "taints"], taints(&self.applied_to(current)).iter().map(taint).collect())
                 }
                 Field::Cordon => put(&mut patch, &["spec", "unschedulable"], json!(edit.after.as_ref().map(|_| true))),
+                Field::Selector => put(&mut patch, &["spec", "selector"], selector_patch(&edit.before, &edit.after)),
+                Field::Limit(resource) => put(&mut patch, &["spec", "quota", "hard", resource], after),
+                Field::Scopes => {
+                    let (scopes, selector) = scopes_patch(&edit.after);
+                    put(&mut patch, &["spec", "quota", "scopes"], scopes);
+                    put(&mut patch, &["spec", "quota", "scopeSelector"], selector);
+                }
                 Field::DefaultNodeSelector => put(&mut patch, &["spec", "defaultNodeSelector"], after),
             }
         }
@@ -43,6 +58,10 @@ impl ObjectChange {
     pub fn manifest(&self) -> Value {
         let mut manifest = self.content(&Object::blank(self.target.kind, &self.target.name));
         let (api_version, kind) = self.target.kind.api_type();
+        if self.target.kind == Kind::Quota && manifest.pointer("/spec/quota").is_none() {
+            put(&mut manifest, &["spec", "quota"], json!({}));
+        }
+        drop_nulls(&mut manifest);
         put(&mut manifest, &["apiVersion"], api_version.into());
         put(&mut manifest, &["kind"], kind.into());
         put(&mut manifest, &["metadata", "name"], json!(self.target.name));

@@ -17,16 +17,41 @@ type Pair = (String, Option<String>);
 pub fn parse_typed(family: Family, text: &str) -> Result<Typed, Invalid> {
     match family {
         Family::Pairs(space) => parse_pairs(space, text),
+        Family::Limits => lines(text)
+            .filter(|line| trim(line) != "hard:")
+            .map(label_line)
+            .collect::<Result<Vec<_>, _>>()?
+            .concat()
+            .into_iter()
+            .map(limit)
+            .collect(),
         Family::Taints => {
             text.split([',', ' ', '\t', '\r', '\n']).map(trim).filter(|word| !word.is_empty()).map(taint).collect()
         }
     }
 }
 
+/// A quantity as the server wants it, from `4 Gi` or `4GiB`.
+pub fn tidy_quantity(typed: &str) -> String {
+    let (number, suffix) = typed.split_at(typed.find(char::is_alphabetic).unwrap_or(typed.len()));
+    format!(
+        "{}{}",
+        trim(number),
+        trim(suffix).strip_suffix("iB").map_or(trim(suffix).into(), |prefix| format!("{prefix}i"))
+    )
+}
+
+fn limit((resource, typed): Pair) -> Result<(Field, Value), Invalid> {
+    let (field, value) = (Field::Limit(resource.into()), typed.map(|typed| tidy_quantity(&typed).into()));
+    field.validate(Kind::Quota, &value)?;
+    Ok((field, value))
+}
+
 /// `key=value:Effect`, as `oc adm taint` writes it.
 fn taint(text: &str) -> Result<(Field, Value), Invalid> {
     let Some((pair, effect)) = unquote(text).rsplit_once(':') else {
-        return Err(Invalid(format!("A taint ends with its effect, as in {text}:NoSchedule")));
+        let example = text.strip_suffix('-').map_or(format!("{text}:NoSchedule"), |key| format!("{key}:NoSchedule-"));
+        return Err(Invalid(format!("A taint ends with its effect, as in {example}")));
     };
     let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
     let (effect, value) = effect.strip_suffix('-').map_or((effect, Some(value.into())), |effect| (effect, None));

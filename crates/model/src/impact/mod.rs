@@ -2,6 +2,7 @@
 
 mod evictions;
 mod placement;
+mod quota_edits;
 mod quotas;
 mod side_effects;
 
@@ -16,7 +17,10 @@ use crate::object::{Kind, Object, Target};
 use crate::project::{Project, REQUESTER};
 use crate::quota::Quota;
 use crate::text::{Text, counted};
-use crate::usage::{Census, Needs};
+use crate::usage::{Census, Needs, Source};
+
+/// Kinds that are only counted take a request for each project, which is too slow for a preview past this.
+const COUNTED_PROJECTS_LIMIT: usize = 50;
 
 /// The cluster as it is. A list is absent unless it is whole.
 #[derive(Clone, Debug, Default)]
@@ -114,13 +118,19 @@ fn named<'a, T: HasMeta>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>
 /// The kinds whose lists `assess` draws on.
 pub fn draws_on(change: &Change) -> Vec<Kind> {
     let placement = placement::is_touched(change).then_some([Kind::Node, Kind::Project, Kind::Scheduler]);
-    let quotas = of_kind(change, Kind::Project).next().map(|_| [Kind::Project, Kind::Quota]);
+    let quotas = (of_kind(change, Kind::Project).next().is_some() || quota_edits::is_touched(change))
+        .then_some([Kind::Project, Kind::Quota]);
     placement.into_iter().flatten().chain(quotas.into_iter().flatten()).collect()
 }
 
 /// What must be in the census for `assess` to say everything.
 pub fn needs(known: &Known, change: &Change) -> Needs {
-    let mut needs = quotas::needs(&Outlook::new(known, change));
+    let outlook = Outlook::new(known, change);
+    let mut needs = quotas::needs(&outlook);
+    quota_edits::add_to(&mut needs, &outlook);
+    needs.retain(|source, projects| {
+        !projects.is_empty() && (projects.len() <= COUNTED_PROJECTS_LIMIT || !matches!(source, Source::Count(_)))
+    });
     needs.extend(evictions::needs(change));
     needs
 }
@@ -130,6 +140,7 @@ pub fn assess(known: &Known, change: &Change, census: &Census, now: i64) -> Vec<
     let outlook = Outlook::new(known, change);
     let mut consequences = placement::assess(&outlook);
     consequences.extend(quotas::assess(&outlook, census, now));
+    consequences.extend(quota_edits::assess(&outlook, census, now));
     consequences.extend(evictions::assess(change, census, now));
     consequences.extend(side_effects::assess(&outlook));
     consequences.sort_by_key(|consequence| consequence.severity);

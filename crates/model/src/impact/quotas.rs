@@ -6,21 +6,17 @@ use std::sync::Arc;
 use super::{Consequence, Outlook, Severity, named, of_kind, subject};
 use crate::amount::Unit;
 use crate::object::{Kind, Target};
-use crate::pod::Side;
 use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::{Fullness, Gauge, Quota, QuotaIndex};
 use crate::text::{Text, counted};
 use crate::usage::{Census, Counter, Gap, Inventory, Needs, Source};
 
-/// Kinds that are only counted take a request for each project, which is too slow for a preview past this.
-const COUNTED_PROJECTS_LIMIT: usize = 50;
-
-struct Movement {
-    quota: Arc<Quota>,
+pub struct Movement {
+    pub quota: Arc<Quota>,
     /// Each with whether it exists already.
-    joining: Vec<(Arc<Project>, bool)>,
-    leaving: Vec<Text>,
+    pub joining: Vec<(Arc<Project>, bool)>,
+    pub leaving: Vec<Text>,
 }
 
 fn movements(outlook: &Outlook<'_>) -> Vec<Movement> {
@@ -49,27 +45,15 @@ fn movements(outlook: &Outlook<'_>) -> Vec<Movement> {
     movements.into_values().collect()
 }
 
-/// The cpu and memory figures that a quota makes every container state.
-fn demands(quota: &Quota) -> Vec<(&Text, Side, &str)> {
-    let demand = |(name, _)| match Counter::of(Text::as_ref(name))? {
-        Counter::PodCost(side, resource @ ("cpu" | "memory")) => Some((name, side, resource)),
-        _ => None,
-    };
-    quota.hard.iter().filter_map(demand).collect()
-}
-
 pub fn needs(outlook: &Outlook<'_>) -> Needs {
     let mut needs = Needs::new();
     for Movement { quota, joining, .. } in movements(outlook) {
-        let limit_ranges = (!demands(&quota).is_empty()).then_some(Source::LimitRanges);
+        let limit_ranges = (!quota.demands().is_empty()).then_some(Source::LimitRanges);
         for source in quota.sources().chain(limit_ranges) {
             let existing = joining.iter().filter(|(_, exists)| *exists);
             needs.entry(source).or_default().extend(existing.map(|(project, _)| project.meta.name.clone()));
         }
     }
-    needs.retain(|source, projects| {
-        !projects.is_empty() && (projects.len() <= COUNTED_PROJECTS_LIMIT || !matches!(source, Source::Count(_)))
-    });
     needs
 }
 
@@ -115,7 +99,7 @@ impl Movement {
 
     fn joined(&self, census: &Census, now: i64) -> Option<Consequence> {
         self.joining.first()?;
-        let (mut brought, mut over, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut brought, mut over, mut spent, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for gauge in self.quota.gauges() {
             let Some(source) = Counter::of(&gauge.resource).map(Counter::source) else { continue };
             let existing = self.joining.iter().filter(|(_, exists)| *exists);
@@ -127,8 +111,14 @@ impl Movement {
             let others = gauge.used.unwrap_or_default()
                 - self.charged(self.leaving.iter().chain(self.joiners()), &gauge.resource);
             let after = Gauge { used: Some(others + amount), ..gauge };
-            if !amount.is_zero() && matches!(after.fullness(), Fullness::Over { .. }) {
-                over.push(format!("{} would be at {}", after.resource, after.figures()));
+            match after.fullness() {
+                Fullness::Over { .. } if !amount.is_zero() => {
+                    over.push(format!("{} would be at {}", after.resource, after.figures()))
+                }
+                Fullness::Over { .. } | Fullness::Full => {
+                    spent.push(format!("{} ({})", after.resource, after.figures()))
+                }
+                _ => {}
             }
             brought.push((after.resource, amount));
         }
@@ -139,15 +129,18 @@ impl Movement {
                 .map(|brought| format!("Usage brought: {brought}."))
                 .or_else(|| unknown.is_empty().then(|| "No usage is brought.".into())),
             (!over.is_empty()).then(|| format!("Then {}, and no member could get more.", over.join("; "))),
+            (!spent.is_empty()).then(|| format!("There would be no room for more of {}.", spent.join(", "))),
             (!unknown.is_empty()).then(|| format!("Not counted here: {}.", unknown.join(", "))),
             is_exempt.then(|| "OpenShift counts a platform namespace’s usage, but never limits it.".into()),
         ];
         let title =
             format!("{} the quota {}", subject(self.joining.len(), "project", "joins", "join"), self.quota.meta.name);
-        let (severity, title) = if over.is_empty() {
-            (Severity::Note, title)
-        } else {
-            (Severity::Danger, title + ", which goes over its limit")
+        let was_over = matches!(self.quota.tightest().map(|gauge| gauge.fullness()), Some(Fullness::Over { .. }));
+        let (severity, title) = match (over.is_empty(), spent.is_empty()) {
+            (false, _) if was_over => (Severity::Danger, title + ", which is over its limit already"),
+            (false, _) => (Severity::Danger, title + ", which goes over its limit"),
+            (true, false) => (Severity::Warning, title + ", which has no room"),
+            (true, true) => (Severity::Note, title),
         };
         Some(Consequence::new(
             severity,
@@ -158,8 +151,8 @@ impl Movement {
     }
 
     /// Admission refuses a pod that does not state what the quota limits, however much room is left.
-    fn refusals(&self, census: &Census, now: i64) -> Option<Consequence> {
-        let (demands, unread) = (demands(&self.quota), Inventory::default());
+    pub fn refusals(&self, census: &Census, now: i64) -> Option<Consequence> {
+        let (demands, unread) = (self.quota.demands(), Inventory::default());
         let (mut unstated, mut pods) = (Vec::new(), Vec::new());
         for (project, _) in self.joining.iter().filter(|(project, _)| project.is_quota_enforced()) {
             let inventory = census.inventories.get(&project.meta.name).unwrap_or(&unread);

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::meta::{Meta, Pairs, Space};
+use crate::project::is_platform;
 use crate::text::{Text, quoted};
 use crate::validate::{self, Invalid};
 
@@ -43,10 +44,8 @@ pub fn governing<'a>(project: &'a Meta, default: Option<&'a Text>) -> (Origin, O
 
 /// A platform project that the default confines. OpenShift 4 exempts none by its name.
 pub fn is_flagged(project: &Meta, default: Option<&Text>) -> bool {
-    let name = &*project.name;
-    let is_platform =
-        matches!(name, "default" | "openshift") || name.starts_with("openshift-") || name.starts_with("kube-");
-    is_platform && matches!(governing(project, default), (Origin::Default, Some(text)) if !text.trim().is_empty())
+    is_platform(&project.name)
+        && matches!(governing(project, default), (Origin::Default, Some(text)) if !text.trim().is_empty())
 }
 
 #[derive(Clone, Debug, PartialEq)]

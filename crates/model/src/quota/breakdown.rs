@@ -41,6 +41,34 @@ pub struct Split {
     pub length: Quantity,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    /// Of the whole bar.
+    pub fraction: f64,
+    /// The leader's position; none for the other projects together.
+    pub series: Option<usize>,
+    pub label: String,
+}
+
+impl Split {
+    pub fn slices<'a>(&'a self, leaders: &'a [Text]) -> impl Iterator<Item = Slice> + 'a {
+        let named =
+            leaders.iter().zip(&self.leaders).enumerate().map(|(at, (name, amount))| (&**name, *amount, Some(at)));
+        let parts =
+            named.chain([("Other projects", self.others, None)]).filter(|(_, amount, _)| *amount > Quantity::ZERO);
+        parts.map(|(name, amount, series)| Slice {
+            fraction: amount.fraction_of(self.length),
+            series,
+            label: format!("{name}: {}", self.gauge.unit().long(amount)),
+        })
+    }
+
+    /// Where the limit falls, on a bar that passes it.
+    pub fn limit_mark(&self) -> Option<f64> {
+        self.gauge.limit.amount.filter(|hard| *hard < self.length).map(|hard| hard.fraction_of(self.length))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Breakdown {
     pub members: Vec<Arc<Member>>,

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Quota;
 use crate::meta::{Meta, Space};
-use crate::selector::{Selector, Test};
+use crate::project::Project;
+use crate::selector::{Condition, Selector, Test};
 use crate::text::Text;
 
 /// Quotas that share one selector.
@@ -87,15 +88,36 @@ impl QuotaIndex {
         names
     }
 
-    /// How many of the projects each quota selects.
-    pub fn member_counts<'a>(&self, projects: impl Iterator<Item = &'a Meta>) -> FxHashMap<Text, usize> {
-        let mut counts = vec![0; self.groups.len()];
-        for (at, _) in projects.flat_map(|project| self.matching(project)) {
-            if let Some(count) = counts.get_mut(at) {
-                *count += 1;
+    /// The projects of each quota. Quotas with the same selector share one list.
+    pub fn members(&self, projects: &[Arc<Project>]) -> FxHashMap<Text, Arc<[Arc<Project>]>> {
+        let mut members = vec![Vec::new(); self.groups.len()];
+        for project in projects {
+            for (at, _) in self.matching(&project.meta) {
+                members.get_mut(at).into_iter().for_each(|members| members.push(project.clone()));
             }
         }
-        let each_quota = self.groups.iter().zip(counts);
-        each_quota.flat_map(|(group, count)| group.quotas.iter().map(move |name| (name.clone(), count))).collect()
+        let each_quota = self.groups.iter().zip(members.into_iter().map(Arc::<[_]>::from));
+        each_quota
+            .flat_map(|(group, members)| group.quotas.iter().map(move |name| (name.clone(), members.clone())))
+            .collect()
+    }
+
+    /// The quotas that select any of these projects, with how many of them.
+    pub fn sharing<'a>(&'a self, projects: impl Iterator<Item = &'a Meta>) -> Vec<(Text, usize)> {
+        let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
+        projects.flat_map(|project| self.matching(project)).for_each(|(at, _)| *counts.entry(at).or_default() += 1);
+        let groups = self.groups.iter().enumerate().filter_map(|(at, group)| Some((group, *counts.get(&at)?)));
+        groups.flat_map(|(group, count)| group.quotas.iter().map(move |name| (name.clone(), count))).collect()
+    }
+
+    /// Whether some quota asks for exactly this value.
+    pub fn is_wanted(&self, space: Space, key: &Text, value: &str) -> bool {
+        let asks = |each: &Condition| {
+            each.space == space
+                && each.key == *key
+                && each.test.passes(Some(value))
+                && matches!(each.test, Test::Equals(_) | Test::In(_))
+        };
+        self.groups.iter().any(|group| group.selector.conditions().iter().any(asks))
     }
 }

@@ -1,25 +1,36 @@
 //! ClusterResourceQuotas.
 
+mod advice;
 mod breakdown;
 mod gauge;
 mod index;
+mod near_miss;
+mod room;
+pub mod rules;
 
 use std::sync::Arc;
 
 use crate::meta::{Meta, SortedMap};
+use crate::pod::Side;
+use crate::project::Project;
 use crate::quantity::{Amounts, Quantity};
 use crate::selector::Selector;
 use crate::text::Text;
-use crate::usage::{Counter, Scope, Source};
+use crate::usage::{Census, Counter, Scope, Source};
 
-pub use breakdown::{Breakdown, Member, Split, Standing};
+pub use advice::{Advice, advice, likely_meant};
+pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
 pub use gauge::{Fullness, Gauge};
 pub use index::QuotaIndex;
+pub use near_miss::{NearMisses, Slip, marked};
+pub use room::{LocalQuota, Room, room};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quota {
     pub meta: Meta,
     pub selector: Arc<Selector>,
+    /// Whether the selector has `labels` with nothing in it, which selects as if it had none.
+    pub has_empty_labels: bool,
     pub scopes: Vec<Scope>,
     pub hard: SortedMap<Limit>,
     /// Absent until the quota has selected something.
@@ -40,9 +51,53 @@ pub struct Status {
     pub used: Amounts,
     /// What each project uses.
     pub rows: SortedMap<Arc<Amounts>>,
+    /// Each row repeats the limits. These are the rows that have others.
+    pub row_limits: SortedMap<Amounts>,
+}
+
+impl Limit {
+    pub fn new(typed: Text) -> Self {
+        Self { amount: typed.parse().ok(), typed }
+    }
+}
+
+/// Each quota that has members with its tightest resource, fullest first.
+pub fn by_fullness(quotas: &[Arc<Quota>]) -> Vec<(&Arc<Quota>, Gauge)> {
+    let ranked = quotas.iter().filter(|quota| quota.has_rows()).filter_map(|quota| Some((quota, quota.tightest()?)));
+    let mut ranked: Vec<_> =
+        ranked.map(|(quota, gauge)| (gauge.fullness().pressure().unwrap_or_default(), quota, gauge)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.into_iter().map(|(_, quota, gauge)| (quota, gauge)).collect()
 }
 
 impl Quota {
+    pub fn has_rows(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| !status.rows.is_empty())
+    }
+
+    pub fn members(&self, projects: &[Arc<Project>]) -> Vec<Arc<Project>> {
+        projects.iter().filter(|project| self.selector.matches(&project.meta)).cloned().collect()
+    }
+
+    /// The gauges by our own count of these projects. A resource that was not read in all of them is not counted.
+    pub fn recounted(&self, members: &[Arc<Project>], census: &Census, now: i64) -> impl Iterator<Item = Gauge> {
+        self.gauges().map(move |gauge| {
+            let charge = |each: &Arc<Project>| {
+                census.inventories.get(&each.meta.name)?.charge(&gauge.resource, &self.scopes, now)
+            };
+            Gauge { used: members.iter().map(charge).sum(), ..gauge }
+        })
+    }
+
+    /// The cpu and memory figures that it makes every container state.
+    pub fn demands(&self) -> Vec<(&Text, Side, &str)> {
+        let demand = |(name, _)| match Counter::of(Text::as_ref(name))? {
+            Counter::PodCost(side, resource @ ("cpu" | "memory")) => Some((name, side, resource)),
+            _ => None,
+        };
+        self.hard.iter().filter_map(demand).collect()
+    }
+
     pub fn gauges(&self) -> impl Iterator<Item = Gauge> {
         self.hard.iter().map(|(resource, limit)| Gauge {
             resource: resource.clone(),

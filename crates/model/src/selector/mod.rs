@@ -2,7 +2,10 @@
 
 mod parse;
 
+use std::collections::BTreeSet;
 use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use crate::meta::{Meta, Space};
 use crate::text::{Text, quoted};
@@ -10,7 +13,8 @@ use crate::validate::{self, Invalid};
 
 pub use parse::{SelectorError, parse};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Test {
     Equals(Text),
     NotEquals(Text),
@@ -39,6 +43,19 @@ impl Test {
         }
     }
 
+    /// Its name in `matchExpressions`.
+    pub fn operator(&self) -> &str {
+        match self {
+            Self::Equals(_) | Self::In(_) => "In",
+            Self::NotEquals(_) | Self::NotIn(_) => "NotIn",
+            Self::Exists => "Exists",
+            Self::Absent => "DoesNotExist",
+            Self::Greater(_) => "Gt",
+            Self::Less(_) => "Lt",
+            Self::Malformed { operator, .. } => operator,
+        }
+    }
+
     pub fn passes(&self, value: Option<&str>) -> bool {
         let is_among = |values: &[Text]| value.is_some_and(|value| values.iter().any(|wanted| **wanted == *value));
         let number = || value.and_then(|value| value.parse::<i64>().ok());
@@ -62,7 +79,7 @@ impl Test {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Condition {
     pub space: Space,
     pub key: Text,
@@ -129,6 +146,26 @@ impl Selector {
         // The quota controller compiles the label half only, and compares annotations as they are.
         let compiles = conditions.iter().all(|each| each.space == Space::Annotation || each.validate().is_ok());
         Self { conditions, compiles }
+    }
+
+    /// In the order that a quota stores them. A map holds one value for a key, so a repeated label becomes an expression.
+    pub fn stored(mut conditions: Vec<Condition>) -> Self {
+        let mut exact_keys = BTreeSet::new();
+        for condition in conditions.iter_mut().filter(|each| each.space == Space::Label) {
+            match &condition.test {
+                Test::Equals(value) if !exact_keys.insert(condition.key.clone()) => {
+                    condition.test = Test::In(vec![value.clone()])
+                }
+                Test::NotEquals(value) => condition.test = Test::NotIn(vec![value.clone()]),
+                _ => {}
+            }
+        }
+        conditions.sort_by_cached_key(|each| {
+            let is_exact = matches!(each.test, Test::Equals(_));
+            (each.space, !is_exact, is_exact.then(|| each.key.clone()))
+        });
+        conditions.dedup();
+        Self::new(conditions)
     }
 
     pub fn conditions(&self) -> &[Condition] {

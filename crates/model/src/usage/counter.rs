@@ -1,7 +1,8 @@
 //! What each resource name in a quota counts.
 
-use super::Source;
-use crate::pod::Side;
+use super::{Scope, Source};
+use crate::pod::{Pod, Side};
+use crate::quantity::Quantity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter<'a> {
@@ -16,6 +17,11 @@ pub enum Counter<'a> {
     Storage(Option<&'a str>),
     /// The objects of a `resource.group`, if the server has such a namespaced resource.
     Objects(&'a str),
+}
+
+/// Names that a real cluster may count, by rules that are not written here: images, and dynamically allocated devices.
+pub fn is_counted_elsewhere(resource: &str) -> bool {
+    resource.starts_with("openshift.io/image") || resource.contains("deviceclass.resource.k")
 }
 
 fn is_compute(name: &str) -> bool {
@@ -45,7 +51,6 @@ impl<'a> Counter<'a> {
             "persistentvolumeclaims" | "count/persistentvolumeclaims" => Self::Claims(None),
             "requests.storage" => Self::Storage(None),
             "configmaps" | "secrets" | "replicationcontrollers" | "resourcequotas" => Self::Objects(resource),
-            "openshift.io/imagestreams" => Self::Objects("imagestreams.image.openshift.io"),
             // Quota controllers ignore events.
             "count/events" | "count/events.events.k8s.io" => return None,
             name if is_compute(name) || name.starts_with("hugepages-") => Self::PodCost(Side::Requests, name),
@@ -62,6 +67,17 @@ impl<'a> Counter<'a> {
             ("requests", name) if is_compute(name) || name.starts_with("hugepages-") || is_extended(name) => {
                 Some(Self::PodCost(Side::Requests, name))
             }
+            _ => None,
+        }
+    }
+
+    /// What one pod adds, if this counts pods and the scopes take that pod.
+    pub fn of_pod(self, pod: &Pod, scopes: &[Scope], now: i64) -> Option<Quantity> {
+        match self {
+            _ if !scopes.iter().all(|scope| scope.takes_pod(pod)) => None,
+            Self::AllPods => Some(Quantity::whole(1)),
+            Self::ChargedPods => pod.is_charged(now).then(|| Quantity::whole(1)),
+            Self::PodCost(side, name) => pod.is_charged(now).then(|| pod.cost(side, name)),
             _ => None,
         }
     }

@@ -15,7 +15,7 @@ use crate::quota::Quota;
 use crate::text::Text;
 
 pub use census::{Census, Gap, Needs, Source};
-pub use counter::Counter;
+pub use counter::{Counter, is_counted_elsewhere};
 pub use scope::Scope;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -85,8 +85,6 @@ pub struct Inventory {
 impl Inventory {
     /// What the project is charged under `resource`, unless nothing counts that name or its objects are unread.
     pub fn charge(&self, resource: &str, scopes: &[Scope], now: i64) -> Option<Quantity> {
-        let pods = || Some(self.pods.as_ref()?.iter().filter(|pod| scopes.iter().all(|scope| scope.takes_pod(pod))));
-        let charged_pods = || Some(pods()?.filter(|pod| pod.is_charged(now)));
         // No scope takes anything but pods and claims.
         let services = || Some(self.services.as_ref()?.iter().filter(|_| scopes.is_empty()));
         let claims = |class| {
@@ -94,9 +92,9 @@ impl Inventory {
             Some(self.claims.as_ref()?.iter().filter(in_scope).filter(move |claim| claim.is_of(class)))
         };
         Some(match Counter::of(resource)? {
-            Counter::AllPods => Quantity::whole(pods()?.count()),
-            Counter::ChargedPods => Quantity::whole(charged_pods()?.count()),
-            Counter::PodCost(side, name) => charged_pods()?.map(|pod| pod.cost(side, name)).sum(),
+            counter @ (Counter::AllPods | Counter::ChargedPods | Counter::PodCost(..)) => {
+                self.pods.as_ref()?.iter().filter_map(|pod| counter.of_pod(pod, scopes, now)).sum()
+            }
             Counter::Services => Quantity::whole(services()?.count()),
             Counter::NodePorts => Quantity::whole(services()?.map(|service| service.node_ports()).sum()),
             Counter::LoadBalancers => Quantity::whole(services()?.filter(|each| each.is_load_balancer()).count()),

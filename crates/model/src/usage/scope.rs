@@ -2,17 +2,20 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::Claim;
 use crate::meta::Space;
 use crate::pod::Pod;
 use crate::selector::{Condition, Test};
 use crate::text::Text;
 
-/// An entry of `scopes`, whose test is `Exists`, or of `scopeSelector`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scope {
     pub name: Text,
     pub test: Test,
+    /// An entry of `scopes`, whose test is `Exists`, rather than of `scopeSelector`.
+    pub is_plain: bool,
 }
 
 impl Scope {

@@ -86,7 +86,7 @@ fn rows_tell_shared_values_from_mixed_ones() {
 fn an_edit_staged_while_another_is_applied_is_kept() {
     let before = [object("p", json!({}))];
     let mut draft = staged("a", Some("1"), &before);
-    let applied = draft.clone();
+    let applied = draft.plan(&before).change;
     draft.stage(label("a"), Some("2".into()), &before);
     draft.forget(&applied);
     assert!(draft.plan(&[object("p", json!({ "a": "1" }))]).can_apply());

@@ -1,4 +1,7 @@
+mod audit;
+mod authoring;
 mod change;
+mod explain;
 mod filter;
 mod history;
 mod impact;

@@ -83,7 +83,7 @@ proptest! {
         let expected: Vec<_> =
             quotas.iter().filter(|each| each.selector.matches(&project.meta)).map(|each| each.meta.name.clone()).collect();
         let index = QuotaIndex::new(&quotas);
-        prop_assert_eq!(index.member_counts([&project.meta].into_iter()).values().sum::<usize>(), expected.len());
+        prop_assert_eq!(index.members(std::slice::from_ref(&project)).values().map(|all| all.len()).sum::<usize>(), expected.len());
         prop_assert_eq!(index.selecting(&project.meta), expected);
     }
 }

@@ -91,7 +91,8 @@ impl AmountEntry {
     }
 
     fn amount(&self) -> Result<Quantity, DecodeError> {
-        self.text().parse().map_err(|error| DecodeError(format!("{} is {:?}: {error}", self.key, self.text())))
+        Quantity::parse_uncapped(self.text())
+            .map_err(|error| DecodeError(format!("{} is {:?}: {error}", self.key, self.text())))
     }
 }
 

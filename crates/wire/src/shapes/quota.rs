@@ -1,24 +1,39 @@
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use model::meta::Space;
 use model::quantity::Amounts;
-use model::quota::{Limit, Quota, Status};
+use model::quota::{Limit, LocalQuota, Quota, Status};
 use model::selector::{Condition, Selector, Test};
 use model::text::Text;
 use model::usage::Scope;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::common::{AmountEntry, ObjectMeta, TextEntry, amounts, entries, meta, nullable, pairs};
 use crate::DecodeError;
 use crate::intern::intern;
 
-decode!(Quota, json: QuotaShape);
+decode!(Quota, json: QuotaShape<'_>);
+decode!(LocalQuota, json: LocalShape);
 
 #[derive(Deserialize)]
-struct QuotaShape {
+struct QuotaShape<'a> {
     metadata: Option<ObjectMeta>,
     spec: Spec,
-    status: Option<StatusShape>,
+    #[serde(borrow)]
+    status: Option<StatusShape<'a>>,
+}
+
+/// A ResourceQuota.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LocalShape {
+    metadata: Option<ObjectMeta>,
+    spec: Limits,
+    status: Total,
 }
 
 #[derive(Default, Deserialize)]
@@ -31,8 +46,7 @@ struct Spec {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SelectorShape {
-    #[serde(deserialize_with = "nullable")]
-    labels: LabelSelector,
+    labels: Option<LabelSelector>,
     #[serde(deserialize_with = "entries")]
     annotations: Vec<TextEntry>,
 }
@@ -70,10 +84,10 @@ struct Limits {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct StatusShape {
+struct StatusShape<'a> {
     total: Total,
-    #[serde(deserialize_with = "nullable")]
-    namespaces: Vec<Row>,
+    #[serde(borrow, deserialize_with = "nullable")]
+    namespaces: Vec<Row<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -86,32 +100,63 @@ struct Total {
 }
 
 #[derive(Deserialize)]
-struct Row {
-    namespace: String,
-    #[serde(default)]
-    status: RowStatus,
+struct Row<'a> {
+    #[serde(borrow)]
+    namespace: Cow<'a, str>,
+    #[serde(borrow, default)]
+    status: RowStatus<'a>,
 }
 
-/// Each row repeats the quota's limits, which are left unread.
+/// Left as text at first: every row repeats the limits, and many have the same usage.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct RowStatus {
-    #[serde(deserialize_with = "entries")]
-    used: Vec<AmountEntry>,
+struct RowStatus<'a> {
+    #[serde(borrow)]
+    hard: Option<&'a RawValue>,
+    #[serde(borrow)]
+    used: Option<&'a RawValue>,
 }
 
-impl QuotaShape {
+#[derive(Deserialize)]
+struct AmountList(#[serde(deserialize_with = "entries")] Vec<AmountEntry>);
+
+/// The spec shows a limit that is no quantity, so its copy in a status need not spoil the quota.
+fn readable(entries: &[AmountEntry]) -> Amounts {
+    entries.iter().filter_map(|entry| Some((intern(&entry.key), entry.text().parse().ok()?))).collect()
+}
+
+impl Limits {
+    fn scopes(&mut self) -> Vec<Scope> {
+        let plain = self.scopes.drain(..).map(|name| Scope { name, test: Test::Exists, is_plain: true });
+        let selected = self.scope_selector.match_expressions.drain(..);
+        plain
+            .chain(selected.map(|each| Scope {
+                name: each.key,
+                test: Test::from_expression(each.operator, each.values),
+                is_plain: false,
+            }))
+            .collect()
+    }
+}
+
+impl LocalShape {
+    fn into_model(mut self) -> Result<LocalQuota, DecodeError> {
+        Ok(LocalQuota { meta: meta(self.metadata)?, scopes: self.spec.scopes(), status: self.status.into_model()? })
+    }
+}
+
+impl QuotaShape<'_> {
     fn into_model(self) -> Result<Quota, DecodeError> {
-        let Spec { selector, quota } = self.spec;
-        let limit = |entry: &AmountEntry| Limit { typed: intern(entry.text()), amount: entry.text().parse().ok() };
-        let plain_scopes = quota.scopes.into_iter().map(|name| Scope { name, test: Test::Exists });
-        let selected_scopes = (quota.scope_selector.match_expressions.into_iter())
-            .map(|each| Scope { name: each.key, test: Test::from_expression(each.operator, each.values) });
+        let Spec { selector, mut quota } = self.spec;
         Ok(Quota {
             meta: meta(self.metadata)?,
+            has_empty_labels: selector
+                .labels
+                .as_ref()
+                .is_some_and(|it| it.match_labels.is_empty() && it.match_expressions.is_empty()),
             selector: Arc::new(selector.into_model()),
-            scopes: plain_scopes.chain(selected_scopes).collect(),
-            hard: quota.hard.iter().map(|entry| (intern(&entry.key), limit(entry))).collect(),
+            scopes: quota.scopes(),
+            hard: quota.hard.iter().map(|entry| (intern(&entry.key), Limit::new(intern(entry.text())))).collect(),
             status: self.status.map(StatusShape::into_model).transpose()?.filter(|status| *status != Status::default()),
         })
     }
@@ -122,8 +167,9 @@ impl SelectorShape {
         let exact = |space, entries: &[TextEntry]| -> Vec<Condition> {
             pairs(entries).iter().map(|(key, value)| Condition::equals(space, key, value)).collect()
         };
-        let mut conditions = exact(Space::Label, &self.labels.match_labels);
-        conditions.extend(self.labels.match_expressions.into_iter().map(|each| Condition {
+        let labels = self.labels.unwrap_or_default();
+        let mut conditions = exact(Space::Label, &labels.match_labels);
+        conditions.extend(labels.match_expressions.into_iter().map(|each| Condition {
             space: Space::Label,
             key: each.key,
             test: Test::from_expression(each.operator, each.values),
@@ -133,15 +179,35 @@ impl SelectorShape {
     }
 }
 
-impl StatusShape {
+impl Total {
     fn into_model(self) -> Result<Status, DecodeError> {
-        let row = |row: &Row| Ok((intern(&row.namespace), Arc::new(amounts(&row.status.used)?)));
-        // The spec shows a limit that is no quantity, so its copy here need not spoil the quota.
-        let readable = |entry: &AmountEntry| Some((intern(&entry.key), entry.text().parse().ok()?));
-        Ok(Status {
-            hard: self.total.hard.iter().filter_map(readable).collect::<Amounts>(),
-            used: amounts(&self.total.used)?,
-            rows: self.namespaces.iter().map(row).collect::<Result<_, DecodeError>>()?,
-        })
+        Ok(Status { hard: readable(&self.hard), used: amounts(&self.used)?, ..Status::default() })
+    }
+}
+
+impl StatusShape<'_> {
+    fn into_model(self) -> Result<Status, DecodeError> {
+        let status = self.total.into_model()?;
+        let entries = |text: &str| serde_json::from_slice::<AmountList>(text.as_bytes()).map(|list| list.0);
+        let (mut usages, mut usual_limits) = (FxHashMap::<&str, Arc<Amounts>>::default(), None);
+        let (mut rows, mut row_limits) = (Vec::new(), Vec::new());
+        for row in &self.namespaces {
+            let name = intern(&row.namespace);
+            if let Some(text) = row.status.hard.map(RawValue::get).filter(|text| usual_limits != Some(*text)) {
+                match readable(&entries(text)?) {
+                    limits if limits == status.hard => usual_limits = Some(text),
+                    limits => row_limits.push((name.clone(), limits)),
+                }
+            }
+            let used = match usages.entry(row.status.used.map_or("null", RawValue::get)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    let used = Arc::new(amounts(&entries(new.key())?)?);
+                    new.insert(used).clone()
+                }
+            };
+            rows.push((name, used));
+        }
+        Ok(Status { rows: rows.into_iter().collect(), row_limits: row_limits.into_iter().collect(), ..status })
     }
 }

@@ -1,0 +1,99 @@
+//! A report as one page that needs no other file, runs no script and loads nothing.
+
+use std::collections::BTreeSet;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{QuotaReport, Report, Verdict};
+use crate::quota::{Breakdown, Split};
+use crate::text::{Text, count, counted, reveal};
+
+const COLOURS: [&str; 6] = ["#2d5be8", "#0f9d8c", "#8d4fc7", "#d63f9a", "#2c97cf", "#7d8f1c"];
+const OTHERS: &str = "#949cac";
+
+impl Report {
+    pub fn to_html(&self) -> String {
+        let mut quotas: Vec<&QuotaReport> = self.quotas.iter().map(|each| &**each).collect();
+        quotas.sort_by_key(|each| each.verdict());
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    meta name="viewport" content="width=device-width";
+                    title { "Quota audit, " (self.time()) }
+                    style { (PreEscaped(include_str!("report.css"))) }
+                }
+                body {
+                    h1 { "Quota audit" }
+                    table {
+                        tr { th { "Cluster" } td { (reveal(&self.cluster)) } }
+                        tr { th { "User" } td { (reveal(&self.user)) } }
+                        tr { th { "Time" } td { (self.time()) } }
+                        @for verdict in [Verdict::Differs, Verdict::Partial, Verdict::Agrees] {
+                            tr { th { (verdict.in_words()) } td { (counted(self.count(verdict), "quota")) } }
+                        }
+                    }
+                    @for (name, reason) in &self.unreadable {
+                        p .partial { (reveal(name)) " could not be read: " (reveal(reason)) }
+                    }
+                    @for quota in quotas { (section(quota)) }
+                }
+            }
+        };
+        page.into_string()
+    }
+}
+
+fn section(report: &QuotaReport) -> Markup {
+    let (quota, verdict) = (&report.quota, report.verdict());
+    let breakdown = Breakdown::new(quota, None);
+    let kinds: BTreeSet<_> = report.findings.iter().map(|finding| finding.check.kind).collect();
+    let text = |text: &Option<Text>| reveal(text.as_deref().unwrap_or("–")).into_owned();
+    html! {
+        h2 { (reveal(&quota.meta.name)) ": " span class=(format!("{verdict:?}").to_lowercase()) { (verdict.in_words()) } }
+        p {
+            "Selects " (counted(report.selected, "project"))
+            @for condition in quota.selector.conditions() { "; " (condition.space.noun()) " " code { (reveal(&condition.to_string())) } }
+            @for scope in &quota.scopes { "; scope " code { (reveal(&scope.to_string())) } }
+        }
+        table { @for split in &breakdown.splits { (gauge(split, &breakdown.leaders)) } }
+        @if !kinds.is_empty() {
+            table {
+                tr { th { "Finding" } th { "Project" } th { "Resource" } th { "Status says" } th { "Should be" } }
+                @for finding in &report.findings {
+                    tr {
+                        td .differs { (finding.check.kind.title()) } td { (text(&finding.check.project)) } td { (text(&finding.check.resource)) }
+                        @for side in finding.in_words() { td { (side) } }
+                    }
+                }
+            }
+        }
+        @for kind in kinds { p { strong { (kind.title()) ". " } (kind.meaning()) " " (kind.remedy()) } }
+        @for gap in &report.unchecked {
+            p { strong .partial { "Not checked: " (reveal(&gap.resource)) " in " (count(gap.projects)) ". " } (reveal(&gap.reason)) }
+        }
+        @for advice in &report.advice { p { strong { "Advice: " (reveal(&advice.title)) ". " } (reveal(&advice.detail)) } }
+    }
+}
+
+fn gauge(split: &Split, leaders: &[Text]) -> Markup {
+    let gauge = &split.gauge;
+    html! {
+        tr {
+            td { code { (reveal(&gauge.resource)) } }
+            td {
+                div .bar {
+                    @for slice in split.slices(leaders) {
+                        @let colour = slice.series.and_then(|at| COLOURS.get(at)).unwrap_or(&OTHERS);
+                        span style=(format!("width:{:.2}%;background:{colour}", slice.fraction * 100.0)) {}
+                    }
+                }
+                small { (reveal(&split.slices(leaders).map(|slice| slice.label).collect::<Vec<_>>().join("; "))) }
+            }
+            td { (reveal(&gauge.figures())) }
+            td { (gauge.verdict()) }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Whether a quota's status is true: membership and usage, worked out afresh and compared by exact value.
+
+mod finding;
+mod html;
+mod report;
+mod suspect;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::project::Project;
+use crate::quantity::Quantity;
+use crate::quota::{Quota, Status, advice};
+use crate::text::Text;
+use crate::usage::{Census, Counter, Gap, Needs, is_counted_elsewhere};
+
+pub use finding::{Check, Finding, Kind};
+pub use report::{QuotaReport, Report, Unchecked, Verdict};
+pub use suspect::Suspect;
+
+/// A quota and all that it is compared with, as read at one time.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub quota: &'a Arc<Quota>,
+    /// The projects that its selector matches, by name.
+    pub members: &'a [Arc<Project>],
+    pub census: &'a Census,
+    pub now: i64,
+}
+
+/// What the status says, and what it should say. For membership, any amount stands for a row.
+type Reading = (Option<Quantity>, Option<Quantity>);
+
+/// Adds what must be read to audit the quota.
+pub fn add_needs(needs: &mut Needs, quota: &Quota, members: &[Arc<Project>]) {
+    for source in quota.sources().collect::<BTreeSet<_>>().into_iter().filter(|_| !members.is_empty()) {
+        needs.entry(source).or_default().extend(members.iter().map(|project| project.meta.name.clone()));
+    }
+}
+
+impl Evidence<'_> {
+    fn is_member(&self, name: &str) -> bool {
+        self.members.binary_search_by(|project| (*project.meta.name).cmp(name)).is_ok()
+    }
+
+    fn checks(&self, status: &Status) -> impl Iterator<Item = Check> {
+        let check = |kind, project: Option<&Text>, resource: Option<&Text>| Check {
+            kind,
+            project: project.cloned(),
+            resource: resource.cloned(),
+        };
+        let in_rows = status.rows.iter().flat_map(|(_, used)| used.iter().map(|(name, _)| name));
+        let in_status = status.used.iter().chain(status.hard.iter()).map(|(name, _)| name);
+        let resources: BTreeSet<&Text> =
+            self.quota.hard.iter().map(|(name, _)| name).chain(in_status).chain(in_rows).collect();
+
+        let mut checks: Vec<Check> =
+            self.members.iter().map(|each| check(Kind::MissingProject, Some(&each.meta.name), None)).collect();
+        for (project, _) in status.rows.iter() {
+            checks.push(check(Kind::StaleProject, Some(project), None));
+            checks.extend(resources.iter().map(|resource| check(Kind::WrongUsage, Some(project), Some(resource))));
+        }
+        for resource in resources {
+            checks.extend([Kind::WrongTotal, Kind::WrongLimit].map(|kind| check(kind, None, Some(resource))));
+            checks.extend(
+                status.row_limits.iter().map(|(project, _)| check(Kind::WrongLimit, Some(project), Some(resource))),
+            );
+        }
+        checks.into_iter()
+    }
+
+    /// None where the check does not apply, and an error where it could not be made.
+    fn read(&self, check: &Check) -> Result<Option<Reading>, Unchecked> {
+        let (project, resource) = (check.project.as_deref().unwrap_or(""), check.resource.as_deref().unwrap_or(""));
+        let (status, row) = (self.quota.status.as_ref(), self.quota.row(project));
+        let presence = || Some((row.map(|_| Quantity::whole(1)), self.is_member(project).then(|| Quantity::whole(1))));
+        Ok(match check.kind {
+            Kind::MissingProject => presence().filter(|_| self.is_member(project)),
+            Kind::StaleProject => presence().filter(|_| row.is_some()),
+            Kind::WrongUsage => match row.filter(|_| self.is_member(project)) {
+                Some(row) => self.usage(project, resource, row.get(resource).copied())?,
+                None => None,
+            },
+            Kind::WrongTotal => status.map(|status| {
+                let sum = status.rows.iter().filter_map(|(_, used)| used.get(resource).copied()).sum();
+                (status.used.get(resource).copied(), Some(sum))
+            }),
+            // With no members, the status does not follow the spec.
+            Kind::WrongLimit => {
+                status.filter(|status| !status.rows.is_empty() && !self.members.is_empty()).and_then(|status| {
+                    let limits = if check.project.is_some() { status.row_limits.get(project)? } else { &status.hard };
+                    let reported = limits.get(resource).copied();
+                    let is_told_already = check.project.is_some() && reported == status.hard.get(resource).copied();
+                    (!is_told_already).then(|| (reported, self.quota.hard.get(resource).and_then(|limit| limit.amount)))
+                })
+            }
+        })
+    }
+
+    fn usage(&self, project: &str, resource: &str, reported: Option<Quantity>) -> Result<Option<Reading>, Unchecked> {
+        let unchecked = |reason: &str| Err(Unchecked { resource: resource.into(), reason: reason.into(), projects: 1 });
+        let nothing = Ok(Some((reported, Some(Quantity::ZERO))));
+        if self.quota.hard.get(resource).is_none() {
+            return nothing;
+        }
+        if is_counted_elsewhere(resource) {
+            return unchecked("The console does not know the rules by which this is counted.");
+        }
+        let Some(source) = Counter::of(resource).map(Counter::source) else { return nothing };
+        let expected =
+            self.census.inventories.get(project).and_then(|held| held.charge(resource, &self.quota.scopes, self.now));
+        match (expected, self.census.gaps.get(&source)) {
+            (Some(expected), _) => Ok(Some((reported, Some(expected)))),
+            (None, Some(Gap::NoSuchResource)) => nothing,
+            (None, Some(Gap::Failed(reason))) => unchecked(reason),
+            (None, None) => unchecked(&format!("The {source} were not read.")),
+        }
+    }
+
+    /// The report as it stands after one reading. Its findings are still only suspects, since a status lags.
+    pub fn audit(&self) -> QuotaReport {
+        let (mut findings, mut unchecked) = (Vec::new(), BTreeMap::<Text, Unchecked>::new());
+        for check in self.checks(self.quota.status.as_ref().unwrap_or(&Status::default())) {
+            match self.read(&check) {
+                Ok(reading) => findings.extend(reading.and_then(|reading| Finding::if_different(check, reading))),
+                Err(gap) => {
+                    _ = unchecked.entry(gap.resource.clone()).and_modify(|known| known.projects += 1).or_insert(gap)
+                }
+            }
+        }
+        findings.sort_by(|a, b| a.check.cmp(&b.check));
+        let advice = advice(self.quota, self.members, self.census);
+        QuotaReport {
+            quota: self.quota.clone(),
+            selected: self.members.len(),
+            findings,
+            unchecked: unchecked.into_values().collect(),
+            advice,
+        }
+    }
+}

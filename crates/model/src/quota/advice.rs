@@ -1,0 +1,87 @@
+//! Remarks on a quota's design. They are not findings: the status may be perfectly true.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Quota;
+use crate::amount::Unit;
+use crate::project::{Project, is_platform};
+use crate::quantity::Quantity;
+use crate::text::{counted, listed};
+use crate::usage::{Census, Counter, Gap, is_counted_elsewhere};
+
+/// Creations in all of a quota's projects contend for its status.
+const PROJECTS_ADVISED: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Advice {
+    pub kind: &'static str,
+    pub title: String,
+    pub detail: String,
+}
+
+/// For a limit such as `512m` of memory, what was probably meant.
+pub fn likely_meant(resource: &str, typed: &str) -> Option<String> {
+    typed
+        .strip_suffix('m')
+        .filter(|_| {
+            Unit::of(resource) == Unit::Bytes
+                && typed.parse().is_ok_and(|amount: Quantity| amount < Quantity::whole(1 << 20) && !amount.is_zero())
+        })
+        .map(|number| format!("{number}Mi"))
+}
+
+pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<Advice> {
+    let mut all = Vec::new();
+    let mut advise = |kind, title: String, detail: String| all.push(Advice { kind, title, detail });
+    let names = |is_meant: fn(&Project) -> bool| {
+        members.iter().filter(|each| is_meant(each)).map(|each| &*each.meta.name).collect::<Vec<_>>()
+    };
+
+    if let Err(reason) = quota.validate() {
+        advise("invalid", "OpenShift would refuse this quota".into(), reason.0);
+    }
+    if members.is_empty() {
+        advise(
+            "selects-nothing",
+            "It selects no project".into(),
+            "So it limits nothing. Values are compared exactly: look for near misses.".into(),
+        );
+    }
+    if let system @ [_, ..] = names(|each| is_platform(&each.meta.name)).as_slice() {
+        let detail = format!("{}. Add a condition that only tenants meet.", listed(system));
+        advise("system-namespaces", format!("It takes in {}", counted(system.len(), "system namespace")), detail);
+    }
+    if let exempt @ [_, ..] = names(|each| !each.is_quota_enforced()).as_slice() {
+        let detail =
+            format!("{}. Usage there takes up the others’ allowance, and has no limit itself.", listed(exempt));
+        advise(
+            "not-enforced",
+            format!("It counts {} where OpenShift never enforces", counted(exempt.len(), "namespace")),
+            detail,
+        );
+    }
+    for (resource, limit) in quota.hard.iter() {
+        let is_unknown = Counter::of(resource)
+            .is_none_or(|counter| census.gaps.get(&counter.source()) == Some(&Gap::NoSuchResource));
+        if is_unknown && !is_counted_elsewhere(resource) {
+            let detail = "Nothing is counted under that name. Write a kind with its group, as count/deployments.apps, and a device as requests.nvidia.com/gpu.";
+            advise("limits-nothing", format!("{resource} limits nothing"), detail.into());
+        }
+        if let Some(meant) = likely_meant(resource, &limit.typed) {
+            let detail = format!(
+                "The suffix m means thousandths, so that is {}. Did you mean {meant}?",
+                Unit::Bytes.short(limit.amount.unwrap_or_default())
+            );
+            advise("millibytes", format!("{resource} is limited to {}", limit.typed), detail);
+        }
+    }
+    if members.len() > PROJECTS_ADVISED {
+        let detail = format!(
+            "Creations in all of them contend for one status, so OpenShift advises at most {PROJECTS_ADVISED} active ones."
+        );
+        advise("too-many-projects", format!("It selects {}", counted(members.len(), "project")), detail);
+    }
+    all
+}

@@ -1,0 +1,113 @@
+//! An audit in progress, and its result.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::audit::{Report, Verdict};
+
+use crate::browser::{download, local_time};
+use crate::cluster::{AuditProgress, Extent, Failure};
+use crate::pages::Console;
+use crate::reactive::{derived, spawn_scoped};
+use crate::widgets::button::button;
+use crate::widgets::message::{Tone, notice};
+
+#[derive(Clone, Copy)]
+pub struct Audit {
+    /// Absent unless it has finished.
+    pub report: Memo<Option<Arc<Report>>>,
+    pub progress: RwSignal<Option<AuditProgress>>,
+    result: RwSignal<Option<Result<Report, Failure>>>,
+    asked: RwSignal<usize>,
+}
+
+pub fn tone(verdict: Verdict) -> Tone {
+    match verdict {
+        Verdict::Differs => Tone::Bad,
+        Verdict::Partial => Tone::Warn,
+        Verdict::Agrees => Tone::Good,
+    }
+}
+
+impl Audit {
+    /// Starts whenever `extent` has a new answer. It is told whether the user has asked, and may decline until then.
+    pub fn new(Console { api, store, .. }: Console, extent: impl Fn(bool) -> Option<Extent> + 'static) -> Self {
+        let (progress, result, asked) =
+            (RwSignal::new(None), RwSignal::new(None::<Result<Report, Failure>>), RwSignal::new(0));
+        let report = derived(move || {
+            let report: Report = result.get()?.ok()?;
+            let identity = store.identity.get()?;
+            let cluster = [
+                identity.server.map(|server| server.to_string()),
+                identity.cluster.map(|uid| format!("(kube-system uid {uid})")),
+            ];
+            let user = identity.user.as_deref().unwrap_or("unknown").into();
+            Some(Arc::new(Report {
+                cluster: cluster.into_iter().flatten().collect::<Vec<_>>().join(" "),
+                user,
+                ..report
+            }))
+        });
+        Effect::new(move || {
+            result.set(None);
+            progress.set(None);
+            let Some(extent) = extent(asked.get() > 0) else { return };
+            spawn_scoped(async move {
+                let outcome = api.audit(&extent, &|now| progress.set(Some(now))).await;
+                if let (Ok(report), Extent::All | Extent::AllButUsage) = (&outcome, extent) {
+                    store.audit.set(Some(Arc::new(report.clone())));
+                }
+                progress.set(None);
+                result.set(Some(outcome));
+            });
+        });
+        Self { report, progress, result, asked }
+    }
+
+    pub fn badge(self) -> Option<(Tone, &'static str)> {
+        let verdict = self.report.read().as_ref()?.quotas.first()?.verdict();
+        Some((tone(verdict), if verdict == Verdict::Agrees { "Status agrees with audit" } else { verdict.in_words() }))
+    }
+
+    /// How far it is, or why it failed.
+    pub fn state(self) -> impl IntoView {
+        let step = Memo::new(move |_| self.progress.get().map(|progress| progress.step));
+        let fraction = move || self.progress.get().map_or(0.0, |progress| progress.fraction);
+        let failure =
+            move || self.result.read().as_ref().and_then(|result| result.as_ref().err().map(Failure::to_string));
+        view! {
+            {move || step.get().map(|step| view! { <p class="verdicts"><progress aria-label="Audit" value=fraction></progress> {step} "…"</p> })}
+            {move || failure().map(|reason| notice(Tone::Bad, "The audit could not be made", reason))}
+        }
+    }
+
+    pub fn time(self) -> impl IntoView {
+        move || {
+            self.report
+                .read()
+                .as_ref()
+                .map(|report| view! { <span class="faint">"As of " {local_time(report.at)}</span> })
+        }
+    }
+
+    pub fn buttons(self) -> impl IntoView {
+        let save = move |extension: &'static str, media_type: &'static str, write: fn(&Report) -> String| {
+            let save = move |_| {
+                if let Some(report) = self.report.get_untracked() {
+                    download(
+                        &format!("quota-audit-{}.{extension}", report.time().replace(':', "")),
+                        media_type,
+                        &write(&report),
+                    );
+                }
+            };
+            view! { <button type="button" disabled=move || self.report.read().is_none() on:click=save>{format!("Download {}", extension.to_uppercase())}</button> }
+        };
+        let has_begun = Memo::new(move |_| self.result.read().is_some() || self.progress.read().is_some());
+        view! {
+            {move || button("", if has_begun.get() { "Audit again" } else { "Audit now" }, move || self.asked.update(|asked| *asked += 1))}
+            {save("json", "application/json", Report::to_json)}
+            {save("html", "text/html", Report::to_html)}
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! An audit's findings, gaps, advice and verdicts.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::audit::{Finding, QuotaReport, Report, Unchecked};
+use model::object::Kind;
+use model::text::{Text, count, counted};
+
+use super::run::tone;
+use crate::reactive::{derived, keyed};
+use crate::route::Route;
+use crate::widgets::message::{Tone, notice};
+use crate::widgets::table::{Cell, Column, Key, local_table};
+
+type Latest = Memo<Option<Arc<Report>>>;
+
+/// A row that is worked out once, since a report does not change.
+struct Line {
+    id: Text,
+    cells: Vec<Cell>,
+}
+
+fn link(kind: Kind, name: &str) -> Cell {
+    Cell::link(name, Route::object(kind, name).href())
+}
+
+fn lines(
+    report: Latest,
+    of_quota: impl Fn(&QuotaReport) -> Vec<Vec<Cell>> + Send + Sync + 'static,
+) -> Memo<Vec<Arc<Line>>> {
+    derived(move || {
+        let report = report.get().unwrap_or_default();
+        let all = report.quotas.iter().flat_map(|quota| of_quota(quota));
+        all.enumerate().map(|(at, cells)| Arc::new(Line { id: at.to_string().into(), cells })).collect()
+    })
+}
+
+fn table(
+    label: &'static str,
+    lines: Memo<Vec<Arc<Line>>>,
+    headings: &[(&str, u16, u8)],
+    sort: &'static str,
+) -> AnyView {
+    let column = |(at, &(title, width, share)): (usize, &(&str, u16, u8))| {
+        let cell = move |line: &Line| line.cells.get(at).cloned().unwrap_or(Cell::Missing);
+        let key = move |line: &Line| match cell(line) {
+            Cell::Missing => Key::Missing,
+            Cell::Status(tone, text) => Key::Ranked(tone as u8, text.into()),
+            other => Key::Text(other.into_text().into()),
+        };
+        Column::new(title, title, (width, share), cell, key)
+    };
+    local_table(label, lines, headings.iter().enumerate().map(column).collect(), |line| &line.id, sort)
+}
+
+pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
+    let lines = lines(report, move |report| {
+        let line = |finding: &Finding| {
+            let check = &finding.check;
+            let project = check.project.as_deref().map_or(Cell::Missing, |name| link(Kind::Project, name));
+            let quota = names_quotas.then(|| link(Kind::Quota, &report.quota.meta.name));
+            let about =
+                [Cell::Status(Tone::Bad, check.kind.title().into()), project, Cell::text(check.resource.as_ref())];
+            quota.into_iter().chain(about).chain(finding.in_words().map(Cell::Text)).collect()
+        };
+        report.findings.iter().map(line).collect()
+    });
+    let headings = [
+        ("Quota", 160, 2),
+        ("Finding", 140, 1),
+        ("Project", 160, 2),
+        ("Resource", 140, 2),
+        ("Status says", 120, 1),
+        ("Should be", 120, 1),
+    ];
+    let meanings = move || {
+        let report = report.get().unwrap_or_default();
+        let kinds: BTreeSet<_> =
+            report.quotas.iter().flat_map(|quota| &quota.findings).map(|finding| finding.check.kind).collect();
+        kinds
+            .into_iter()
+            .map(|kind| notice(Tone::Plain, kind.title(), format!("{} {}", kind.meaning(), kind.remedy())))
+            .collect_view()
+    };
+    view! { {table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")} {meanings} }.into_any()
+}
+
+pub fn all(report: Latest) -> impl IntoView {
+    let quota = |report: &QuotaReport| link(Kind::Quota, &report.quota.meta.name);
+    let gaps = lines(report, move |report| {
+        let line = |gap: &Unchecked| {
+            vec![
+                quota(report),
+                Cell::text(Some(&gap.resource)),
+                Cell::Text(counted(gap.projects, "project")),
+                Cell::Text(gap.reason.clone()),
+            ]
+        };
+        report.unchecked.iter().map(line).collect()
+    });
+    let advice = lines(report, move |report| {
+        report
+            .advice
+            .iter()
+            .map(|advice| vec![quota(report), Cell::Text(advice.title.clone()), Cell::Text(advice.detail.clone())])
+            .collect()
+    });
+    let verdicts = lines(report, move |report| {
+        let verdict = Cell::Status(tone(report.verdict()), report.verdict().in_words().into());
+        vec![vec![quota(report), verdict, Cell::Text(count(report.selected)), Cell::Text(count(report.findings.len()))]]
+    });
+    let section = |title: &'static str, is_shown: Signal<bool>, content: Callback<(), AnyView>| {
+        keyed(
+            move || is_shown.get().then_some(()),
+            move |()| view! { <section><h2>{title}</h2> {content.run(())}</section> }.into_any(),
+        )
+    };
+    let listing = move |title, lines: Memo<Vec<Arc<Line>>>, headings: &'static [(&str, u16, u8)], sort| {
+        section(
+            title,
+            Signal::derive(move || !lines.read().is_empty()),
+            Callback::new(move |()| table(title, lines, headings, sort)),
+        )
+    };
+    let has_findings = Signal::derive(move || {
+        report.read().iter().flat_map(|report| &report.quotas).any(|quota| !quota.findings.is_empty())
+    });
+    let unreadable = move || {
+        let unreadable = report.get().unwrap_or_default().unreadable.clone();
+        unreadable
+            .into_iter()
+            .map(|(name, reason)| notice(Tone::Warn, format!("The quota {name} could not be read"), reason))
+            .collect_view()
+    };
+    view! {
+        {unreadable}
+        {section("Findings", has_findings, Callback::new(move |()| findings(report, true)))}
+        {listing("Not checked", gaps, &[("Quota", 160, 1), ("Resource", 140, 1), ("In", 110, 0), ("Why", 300, 5)], "")}
+        {listing("Advice", advice, &[("Quota", 160, 1), ("Advice", 260, 2), ("Detail", 300, 5)], "")}
+        {listing("Verdicts", verdicts, &[("Quota", 160, 2), ("Verdict", 140, 1), ("Projects", 90, 1), ("Findings", 90, 1)], "Verdict")}
+    }
+}

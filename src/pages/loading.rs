@@ -1,0 +1,60 @@
+//! Starts the watches, with what the open page needs ahead of the rest.
+
+use leptos::prelude::*;
+use model::object::{Kind, Target};
+
+use super::Console;
+use crate::cluster::{collection_path, follow, follow_nodes};
+use crate::reactive::spawn_scoped;
+use crate::route::{Route, Section};
+use crate::store::Load;
+
+pub fn start(console: Console) {
+    let Console { api, store, navigation, .. } = console;
+    spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
+    spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
+
+    // One quota is a small part of the list, and is all that its page needs at first.
+    let route = untrack(|| navigation.route());
+    let is_held = RwSignal::new(route.section == Section::Quotas && !route.name.is_empty());
+    if is_held.get_untracked() {
+        spawn_scoped(async move {
+            if let Ok(quota) = api.read(&Target::named(Kind::Quota, &route.name.into())).await {
+                store.learn(&quota, true);
+                store.announce(Kind::Quota);
+            }
+            is_held.set(false);
+        });
+    }
+    when_due(console, is_held, Kind::Node, move || follow_nodes(api, store.nodes));
+    when_due(console, is_held, Kind::Project, move || follow(api, collection_path(Kind::Project, ""), store.projects));
+    when_due(console, is_held, Kind::Quota, move || follow(api, collection_path(Kind::Quota, ""), store.quotas));
+}
+
+fn order(route: &Route) -> [Kind; 3] {
+    match route.section {
+        Section::Nodes => [Kind::Node, Kind::Project, Kind::Quota],
+        Section::Quotas if route.name.is_empty() => [Kind::Quota, Kind::Project, Kind::Node],
+        _ => [Kind::Project, Kind::Quota, Kind::Node],
+    }
+}
+
+/// Lists that load at once slow each other down, so each waits for those ahead of it.
+fn when_due<F: Future<Output = ()> + 'static>(
+    console: Console,
+    is_held: RwSignal<bool>,
+    kind: Kind,
+    follow: impl Fn() -> F + 'static,
+) {
+    let order = console.navigation.part(order);
+    let is_due = Memo::new(move |was_due| {
+        let is_busy = |ahead: Kind| matches!(console.store.load(ahead), Load::Loading | Load::NamesOnly);
+        was_due == Some(&true)
+            || !is_held.get() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
+    });
+    Effect::new(move || {
+        if is_due.get() {
+            spawn_scoped(follow());
+        }
+    });
+}

@@ -1,0 +1,82 @@
+//! The fullest quotas, resource by resource.
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::quota::{Fullness, Quota, by_fullness};
+use model::suggest::tally;
+use model::text::Text;
+
+use crate::pages::quotas::tone;
+use crate::reactive::{derived, keyed};
+use crate::route::Route;
+use crate::store::Store;
+use crate::widgets::table::{Cell, Column, Key, LocalTable};
+
+const QUOTAS_SHOWN: usize = 12;
+const COMMON_RESOURCES_SHOWN: usize = 6;
+
+pub fn section(store: Store) -> AnyView {
+    let fullest = derived(move || {
+        let first = |all: &[_]| {
+            by_fullness(all).into_iter().take(QUOTAS_SHOWN).map(|(quota, _)| quota.clone()).collect::<Vec<_>>()
+        };
+        store.quotas.with_all(first).unwrap_or_default()
+    });
+    // The commonest resources, and each quota's tightest.
+    let resources = Memo::new(move |_| {
+        let quotas = fullest.read();
+        let counted = tally(
+            quotas
+                .iter()
+                .flat_map(|quota| quota.status.iter().flat_map(|status| status.used.iter().map(|(name, _)| name))),
+        );
+        let is_tightest =
+            |name: &Text| quotas.iter().any(|quota| quota.tightest().is_some_and(|gauge| gauge.resource == *name));
+        counted
+            .into_iter()
+            .enumerate()
+            .filter(|(at, (name, _))| *at < COMMON_RESOURCES_SHOWN || is_tightest(name))
+            .map(|(_, (name, _))| name)
+            .collect::<Vec<_>>()
+    });
+    let columns = derived(move || {
+        let link = |quota: &Quota| Cell::link(&quota.meta.name, Route::object(Kind::Quota, &quota.meta.name).href());
+        let name = Column::new("name", "Quota", (170, 1), link, |quota| Key::Text(quota.meta.name.clone()));
+        [name].into_iter().chain(resources.get().into_iter().map(column)).collect()
+    });
+    let map = move |()| {
+        let table = LocalTable {
+            label: "Heat map",
+            rows: fullest,
+            columns,
+            name: |quota| &quota.meta.name,
+            default_sort: "",
+            on_action: None,
+        };
+        view! { <section><h2>"The fullest quotas"</h2> {table.view()}</section> }.into_any()
+    };
+    keyed(move || (!fullest.read().is_empty()).then_some(()), map)
+}
+
+fn column(resource: Text) -> Column<Quota> {
+    let title = resource.clone();
+    let gauge = move |quota: &Quota| {
+        quota.gauges().find(|gauge| gauge.resource == resource).filter(|gauge| gauge.fullness() != Fullness::NotCounted)
+    };
+    let sorted_by = gauge.clone();
+    let cell = move |quota: &Quota| {
+        gauge(quota).map_or(Cell::Missing, |gauge| {
+            let fullness = gauge.fullness();
+            Cell::Heat {
+                text: gauge.verdict(),
+                hint: gauge.figures(),
+                fraction: fullness.pressure().unwrap_or_default(),
+                tone: tone(fullness),
+            }
+        })
+    };
+    let key = move |quota: &Quota| {
+        sorted_by(quota).and_then(|gauge| gauge.fullness().pressure()).map_or(Key::Missing, Key::Number)
+    };
+    Column::new(&title, &title, (128, 1), cell, key).largest_first()
+}

@@ -1,0 +1,85 @@
+//! A project's real room, across its cluster quotas and its own ResourceQuotas.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::amount::Unit;
+use model::meta::HasMeta;
+use model::object::{Kind, Object};
+use model::quota::{LocalQuota, Room, room};
+
+use crate::cluster::{follow, local_quotas_path};
+use crate::pages::editor::{Editor, EditorTab};
+use crate::reactive::{derived, keyed, spawn_scoped};
+use crate::route::Route;
+use crate::store::{Collection, Load};
+use crate::widgets::message::{Tone, empty, notice, skeleton};
+use crate::widgets::table::{Cell, Column, Key, local_table};
+
+pub const ROOM: EditorTab = EditorTab { id: "room", title: "Room", view: tab };
+
+fn tab(editor: Editor) -> AnyView {
+    let (api, store) = (editor.console.api, editor.console.store);
+    let name = untrack(|| editor.only()).map(|project| project.meta().name.clone()).unwrap_or_default();
+    let local = Collection::<LocalQuota>::new();
+    spawn_scoped(follow(api, local_quotas_path(&name), local));
+
+    let rooms = derived(move || {
+        let Some(Object::Project(project)) = editor.only() else { return Vec::new() };
+        let shared: Vec<_> = store
+            .quota_index
+            .read()
+            .selecting(&project.meta)
+            .iter()
+            .filter_map(|name| store.quotas.get(name))
+            .collect();
+        room(&project, &shared, &local.objects.read()).into_iter().map(Arc::new).collect()
+    });
+    let loads =
+        move || [("cluster quotas", store.quotas.load.get()), ("project’s own ResourceQuotas", local.load.get())];
+    let is_loading = Memo::new(move |_| loads().iter().any(|(_, load)| *load == Load::Loading));
+    let gaps = move || {
+        loads().map(|(what, load)| match load {
+            Load::Forbidden(reason) | Load::Failed(reason) => {
+                Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
+            }
+            _ => None,
+        })
+    };
+    let is_exempt = move || matches!(editor.only(), Some(Object::Project(project)) if !project.is_quota_enforced());
+    let content = move |(is_loading, has_rooms)| match (is_loading, has_rooms) {
+        (true, _) => skeleton(3),
+        (_, false) => empty("No quota limits this project", ()),
+        (_, true) => local_table("Room", rooms, columns(name.to_string()), |room| &room.title, ""),
+    };
+    view! {
+        {gaps}
+        {move || is_exempt().then(|| view! { <p class="faint">"OpenShift never enforces cluster quotas here."</p> })}
+        {keyed(move || Some((is_loading.get(), !rooms.read().is_empty())), content)}
+    }
+    .into_any()
+}
+
+fn columns(project: String) -> Vec<Column<Room>> {
+    let left = |room: &Room| match Unit::of(&room.resource) {
+        _ if room.left.is_zero() => Cell::Status(Tone::Warn, "No room".into()),
+        unit => Cell::Hinted { text: unit.short(room.left), hint: unit.exact(room.left) },
+    };
+    let used = move |room: &Room| {
+        let Some(used) = room.used_here.map(|used| Unit::of(&room.resource).short(used)) else { return Cell::Missing };
+        match Route::pods_behind(&project, &room.bound_by, &room.resource).filter(|_| room.is_cluster_quota) {
+            Some(pods) => Cell::link(&used, pods.href()),
+            None => Cell::Text(used),
+        }
+    };
+    let binder = |room: &Room| match room.is_cluster_quota {
+        true => Cell::link(&room.bound_by, Route::object(Kind::Quota, &room.bound_by).href()),
+        false => Cell::Text(format!("{} (its own)", room.bound_by)),
+    };
+    vec![
+        Column::text("resource", "Resource", (120, 1), |room: &Room| Some(&room.title)),
+        Column::new("used", "Used", (66, 0), used, |room| room.used_here.map_or(Key::Missing, Key::Amount)).figure(),
+        Column::new("left", "Room", (88, 0), left, |room| Key::Amount(room.left)).figure(),
+        Column::new("binder", "Bound by", (106, 1), binder, |room| Key::Text(room.bound_by.clone())),
+    ]
+}

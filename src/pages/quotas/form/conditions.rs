@@ -1,0 +1,209 @@
+//! The selector builder: one row for each condition.
+
+use leptos::prelude::*;
+use model::change::{Field, Value, decode_list, encode_list, keep_line_breaks};
+use model::meta::Space;
+use model::object::Kind;
+use model::selector::{Condition, Selector, Test};
+use model::suggest::{Tally, keys_in_use, narrow, values_in_use};
+
+use super::{OPERATORS, menu, split_values};
+use crate::pages::editor::Editor;
+use crate::widgets::button::{Icon, button, icon_button};
+
+const EQUALS: &str = "=";
+const OFFERS: usize = 12;
+
+/// A condition as it is being typed.
+#[derive(Clone, PartialEq)]
+struct Line {
+    id: usize,
+    space: Space,
+    key: String,
+    operator: String,
+    values: String,
+    /// As it was stored. Kept until the line is edited, since the boxes cannot show every stored condition exactly.
+    untouched: Option<Condition>,
+}
+
+impl Line {
+    fn blank(id: usize) -> Self {
+        Self {
+            id,
+            space: Space::Label,
+            key: String::new(),
+            operator: EQUALS.into(),
+            values: String::new(),
+            untouched: None,
+        }
+    }
+
+    fn of(id: usize, condition: Condition) -> Self {
+        let operator = if matches!(condition.test, Test::Equals(_)) { EQUALS } else { condition.test.operator() };
+        let (key, values) = (condition.key.to_string(), condition.test.values().join(", "));
+        Self { id, space: condition.space, key, operator: operator.into(), values, untouched: Some(condition) }
+    }
+
+    fn takes_values(&self) -> bool {
+        !matches!(self.operator.as_str(), "Exists" | "DoesNotExist")
+    }
+
+    fn condition(&self) -> Option<Condition> {
+        let test = match self.space {
+            _ if self.untouched.is_some() => return self.untouched.clone(),
+            _ if self.key.trim().is_empty() && self.values.is_empty() => return None,
+            Space::Annotation => Test::Equals(self.values.as_str().into()),
+            Space::Label if self.operator == EQUALS => Test::Equals(self.values.trim().into()),
+            Space::Label => Test::from_expression(
+                self.operator.as_str().into(),
+                if self.takes_values() { split_values(&self.values) } else { Vec::new() },
+            ),
+        };
+        Some(Condition { space: self.space, key: self.key.trim().into(), test })
+    }
+}
+
+fn value_of(lines: &[Line]) -> Value {
+    encode_list(Selector::stored(lines.iter().filter_map(Line::condition).collect()).conditions())
+}
+
+#[derive(Clone, Copy)]
+struct Builder {
+    editor: Editor,
+    lines: RwSignal<Vec<Line>>,
+    next_id: StoredValue<usize>,
+}
+
+impl Builder {
+    fn new_id(self) -> usize {
+        self.next_id.update_value(|id| *id += 1);
+        self.next_id.get_value()
+    }
+
+    fn edit(self, change: impl FnOnce(&mut Vec<Line>)) {
+        self.lines.update(change);
+        self.editor.set(Field::Selector, value_of(&self.lines.read_untracked()));
+    }
+
+    fn load(self, value: &Value) {
+        let lines: Vec<Line> =
+            decode_list(value).into_iter().map(|condition| Line::of(self.new_id(), condition)).collect();
+        self.lines.set(if lines.is_empty() { vec![Line::blank(self.new_id())] } else { lines });
+    }
+}
+
+pub fn builder(editor: Editor) -> impl IntoView {
+    let builder = Builder { editor, lines: RwSignal::default(), next_id: StoredValue::new(0) };
+    let value = Memo::new(move |_| editor.outcome(&Field::Selector).flatten());
+    // The rows follow Discard and other writers.
+    Effect::new(move || {
+        let value = value.get();
+        if builder.lines.with_untracked(|lines| lines.is_empty() || value_of(lines) != value) {
+            builder.load(&value);
+        }
+    });
+    let ids = Memo::new(move |_| builder.lines.read().iter().map(|line| line.id).collect::<Vec<_>>());
+    // What is wrong with one condition is told in its row.
+    let problem = move || {
+        let is_in_a_row = builder.lines.read().iter().filter_map(Line::condition).any(|each| each.validate().is_err());
+        editor
+            .plan
+            .read()
+            .problems
+            .iter()
+            .find(|(field, _)| *field == Some(Field::Selector) && !is_in_a_row)
+            .map(|(_, why)| why.to_string())
+    };
+    view! {
+        <For each=move || ids.get() key=|id| *id children=move |id| row(builder, id) />
+        {move || problem().map(|problem| view! { <p class="field-error" role="alert">{problem}</p> })}
+        {button("small", "Add a condition", move || builder.lines.update(|lines| lines.push(Line::blank(builder.new_id()))))}
+    }
+}
+
+fn row(builder: Builder, id: usize) -> impl IntoView {
+    let store = builder.editor.console.store;
+    let line = Memo::new(move |_| {
+        builder.lines.read().iter().find(|line| line.id == id).cloned().unwrap_or_else(|| Line::blank(id))
+    });
+    let edit = move |change: &dyn Fn(&mut Line)| {
+        builder.edit(|lines| {
+            for line in lines.iter_mut().filter(|line| line.id == id) {
+                change(line);
+                line.untouched = None;
+            }
+        });
+    };
+    let (space, key) = (Memo::new(move |_| line.read().space), Memo::new(move |_| line.read().key.trim().to_owned()));
+    let in_use = move |key: Option<&str>| -> Tally {
+        store.projects.load.track();
+        let space = space.get();
+        untrack(|| {
+            store.with_metas(Kind::Project, |all| {
+                let maps = all.map(|meta| meta.pairs(space));
+                if let Some(key) = key { values_in_use(maps, key) } else { keys_in_use(maps) }
+            })
+        })
+    };
+    let (keys, values) = (Memo::new(move |_| in_use(None)), Memo::new(move |_| in_use(Some(&key.read()))));
+    let text_box =
+        move |label: &'static str, text: fn(&Line) -> &String, in_use: Memo<Tally>, set: fn(&mut Line, &str)| {
+            let list = format!("{label}-{id}");
+            let offers = move || {
+                narrow(&in_use.read(), text(&line.read()), OFFERS)
+                    .into_iter()
+                    .map(|(text, _)| view! { <option value=text.to_string()></option> })
+                    .collect_view()
+            };
+            view! {
+                <input
+                    type="text"
+                    class="mono"
+                    list=list.clone()
+                    aria-label=label
+                    placeholder=label.to_lowercase()
+                    spellcheck="false"
+                    autocomplete="off"
+                    hidden=move || label == "Value" && !line.read().takes_values()
+                    prop:value=move || text(&line.read()).replace(['\r', '\n'], "↵")
+                    on:input=move |event| edit(&|line| set(line, &event_target_value(&event)))
+                />
+                <datalist id=list>{offers}</datalist>
+            }
+        };
+    let set_key = |line: &mut Line, typed: &str| match typed.split_once('=').filter(|(_, value)| !value.is_empty()) {
+        // A whole pair was pasted.
+        Some((key, value)) => (line.key, line.values) = (key.into(), value.into()),
+        None => line.key = typed.into(),
+    };
+    let set_values = |line: &mut Line, typed: &str| {
+        line.values = if line.values.contains(['\r', '\n']) {
+            keep_line_breaks(&line.values, &typed.replace('↵', "\n"))
+        } else {
+            typed.into()
+        };
+    };
+    let set_space = move |noun: String| {
+        edit(&|line| {
+            (line.space, line.operator) =
+                (if noun == "label" { Space::Label } else { Space::Annotation }, EQUALS.into())
+        });
+    };
+    let spaces = Signal::stored(Space::BOTH.map(|space| (space.noun().to_owned(), space.noun().to_owned())).into());
+    // An annotation can only be compared with one value.
+    let operators = Signal::derive(move || {
+        let more = OPERATORS.into_iter().filter(|_| space.get() == Space::Label);
+        [(EQUALS, "is")].into_iter().chain(more).map(|(value, text)| (value.to_owned(), text.to_owned())).collect()
+    });
+    let problem = move || line.read().condition().and_then(|condition| condition.validate().err()).map(|why| why.0);
+    view! {
+        <fieldset class="condition-row" aria-label="Condition">
+            {menu("Kind".into(), spaces, Signal::derive(move || space.get().noun().to_owned()), set_space)}
+            {text_box("Key", |line| &line.key, keys, set_key)}
+            {icon_button(Icon::Close, "Remove condition".into(), move || builder.edit(|lines| lines.retain(|line| line.id != id)))}
+            {menu("Operator".into(), operators, Signal::derive(move || line.read().operator.clone()), move |operator| edit(&|line| line.operator.clone_from(&operator)))}
+            {text_box("Value", |line| &line.values, values, set_values)}
+            {move || problem().map(|problem| view! { <p class="field-error">{problem}</p> })}
+        </fieldset>
+    }
+}

@@ -1,0 +1,104 @@
+//! Making and editing a quota, through the same editor as every other change.
+
+mod conditions;
+mod matching;
+mod scopes;
+
+use leptos::prelude::*;
+use model::change::{Family, Field, Verb};
+use model::object::{Kind, Object};
+use model::text::Text;
+use model::validate;
+
+use crate::pages::Console;
+use crate::pages::editor::{self, ANNOTATIONS, Editor, EditorTab, LABELS, NameBox, PanelParts, Purpose, family_list};
+use crate::pages::review::delete_button;
+use crate::route::{Route, Section};
+use crate::widgets::button::copy_button;
+
+pub const DEFINITION: EditorTab = EditorTab { id: "definition", title: "Definition", view: tab };
+
+fn tab(editor: Editor) -> AnyView {
+    view! {
+        <h3>"Selector"</h3>
+        {conditions::builder(editor)}
+        <h3>"Limits"</h3>
+        {family_list(editor, Family::Limits)}
+        {scopes::picker(editor)}
+        {matching::projects(editor)}
+    }
+    .into_any()
+}
+
+fn yaml_button(editor: Editor) -> AnyView {
+    copy_button("Copy as YAML", move || match untrack(|| editor.projected()) {
+        Some(Object::Quota(quota)) => quota.to_yaml(),
+        _ => String::new(),
+    })
+}
+
+pub fn actions(editor: Editor) -> AnyView {
+    let navigation = editor.console.navigation;
+    let to_list = move || {
+        navigation.has_draft.set(false);
+        navigation.go(Route::to(Section::Quotas));
+    };
+    let target = Signal::derive(move || editor.only().map(|quota| quota.target()));
+    view! { {yaml_button(editor)} {delete_button(editor.console, target, to_list)} }.into_any()
+}
+
+/// With the spec of `original`, if there is such a quota.
+pub fn create_panel(console: Console, original: &str) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let original = untrack(|| store.quotas.get(original));
+    let initial = original.as_ref().map(|quota| format!("{}-copy", quota.meta.name)).unwrap_or_default();
+    let name = NameBox::new(console, Kind::Quota, validate::quota_name, &initial);
+    let on_created = Callback::new(move |name: Text| navigation.go(Route::object(Kind::Quota, &name)));
+    let objects = Memo::new(move |_| vec![Object::blank(Kind::Quota, &name.name.read())]);
+    let purpose =
+        Purpose::Create { verb: Verb::Create.into(), is_complete: Signal::derive(move || name.is_good()), on_created };
+    let editor = Editor::new(console, Kind::Quota, objects, purpose);
+    for edit in original.iter().flat_map(|quota| quota.spec_edits()) {
+        editor.stage(edit.field, edit.after);
+    }
+    Effect::new(move || {
+        let lacks_selector = name.is_good() && editor.outcome(&Field::Selector).flatten().is_none();
+        editor.objection.set(lacks_selector.then(|| "Add a condition first".into()));
+    });
+    let parts = PanelParts {
+        title: "New quota".into(),
+        kicker: "Quota".into_any(),
+        actions: yaml_button(editor),
+        top: name.view(editor),
+        tabs: &[DEFINITION, LABELS, ANNOTATIONS],
+        when_empty: ViewFn::default(),
+        on_close: Callback::new(move |()| navigation.go(navigation.route().closed())),
+    };
+    editor::panel(editor, parts)
+}
+
+/// Values with commas between them, as people list them.
+fn split_values(text: &str) -> Vec<Text> {
+    text.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Text::from).collect()
+}
+
+const OPERATORS: [(&str, &str); 4] =
+    [("In", "is one of"), ("NotIn", "is none of"), ("Exists", "is set"), ("DoesNotExist", "is not set")];
+
+fn menu(
+    label: String,
+    choices: Signal<Vec<(String, String)>>,
+    chosen: Signal<String>,
+    choose: impl Fn(String) + 'static,
+) -> AnyView {
+    let option = move |(value, text): (String, String)| {
+        let own = value.clone();
+        view! { <option value=value prop:selected=move || *chosen.read() == own>{text}</option> }
+    };
+    view! {
+        <select aria-label=label on:change=move |event| choose(event_target_value(&event))>
+            {move || choices.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+    .into_any()
+}

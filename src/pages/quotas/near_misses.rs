@@ -1,0 +1,113 @@
+//! Projects that the selector leaves out by what looks like a mistake, each with its fix.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::change::{Change, Edit, ObjectChange, Verb};
+use model::object::{Kind, Target};
+use model::project::Project;
+use model::quota::{NearMisses, Slip, marked};
+use model::text::{Text, quoted};
+
+use super::detail::Subject;
+use crate::pages::Console;
+use crate::pages::review::QuickFix;
+use crate::reactive::{derived, keyed};
+use crate::route::Route;
+use crate::widgets::table::{Cell, Column, Key, LocalTable};
+
+struct Miss {
+    project: Target,
+    slips: Vec<Slip>,
+}
+
+impl Miss {
+    /// Nothing unless every slip can be mended.
+    fn fix(&self) -> Option<Vec<Edit>> {
+        self.slips
+            .iter()
+            .all(|slip| !slip.fix.is_empty())
+            .then(|| self.slips.iter().flat_map(|slip| slip.fix.clone()).collect())
+    }
+
+    fn side(&self, runs: fn(&Slip) -> Vec<(String, bool)>) -> Cell {
+        Cell::Marked(self.slips.iter().map(runs).collect::<Vec<_>>().join(&(", ".to_owned(), false)))
+    }
+
+    fn reason(&self) -> String {
+        self.slips.iter().map(|slip| slip.reason.as_str()).collect::<Vec<_>>().join("; ")
+    }
+}
+
+pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
+    let store = console.store;
+    let selector = Memo::new(move |_| quota.read().selector.clone());
+    let misses = derived(move || {
+        let (selector, index) = (selector.read(), store.quota_index.read());
+        let mut finder = NearMisses::new(&selector, &index);
+        let miss = |project: &Arc<Project>| {
+            Some(Arc::new(Miss { slips: finder.of(&project.meta)?, project: Target::of(Kind::Project, &project.meta) }))
+        };
+        store.projects.objects.read().iter().filter_map(miss).collect::<Vec<_>>()
+    });
+    let quick_fix = QuickFix::new(console);
+    let fix = Callback::new(move |name: Text| {
+        let change = |miss: &Arc<Miss>| {
+            Some(ObjectChange { target: miss.project.clone(), verb: Verb::Update, edits: miss.fix()? })
+        };
+        let objects =
+            misses.read_untracked().iter().filter(|miss| miss.project.name == name).filter_map(change).collect();
+        quick_fix.apply(Change { objects });
+    });
+    let table = move |()| {
+        let table = LocalTable {
+            label: "Near misses",
+            rows: misses,
+            columns: derived(columns),
+            name: |miss| &miss.project.name,
+            default_sort: "project",
+            on_action: Some(fix),
+        };
+        view! { <section><h2>"Near misses"</h2> {table.view()}</section> }.into_any()
+    };
+    view! { {keyed(move || (!misses.read().is_empty()).then_some(()), table)} {quick_fix.view()} }.into_any()
+}
+
+fn columns() -> Vec<Column<Miss>> {
+    let link = |miss: &Miss| Cell::link(&miss.project.name, Route::target(&miss.project).href());
+    let action = |miss: &Miss| {
+        let set = |edit: &Edit| {
+            format!("set the {} to {}", edit.field.in_words(), quoted(edit.after.as_deref().unwrap_or("")))
+        };
+        let hint = |edits: Vec<Edit>| {
+            format!("on {}, {}", miss.project.name, edits.iter().map(set).collect::<Vec<_>>().join(" and "))
+        };
+        miss.fix().map_or(Cell::Missing, |edits| Cell::Action { text: "Fix", hint: hint(edits) })
+    };
+    let first = |text: fn(&Slip) -> &Text| move |miss: &Miss| Key::text(miss.slips.first().map(text));
+    vec![
+        Column::new("project", "Project", (150, 1), link, |miss| Key::Text(miss.project.name.clone())),
+        Column::new(
+            "has",
+            "It has",
+            (200, 2),
+            |miss: &Miss| miss.side(|slip| marked(&slip.actual, &slip.wanted)),
+            first(|slip| &slip.actual),
+        ),
+        Column::new(
+            "wanted",
+            "Wanted",
+            (200, 2),
+            |miss: &Miss| miss.side(|slip| marked(&slip.wanted, &slip.actual)),
+            first(|slip| &slip.wanted),
+        ),
+        Column::new(
+            "why",
+            "Why it is left out",
+            (220, 2),
+            |miss: &Miss| Cell::Text(miss.reason()),
+            |miss| Key::Text(miss.reason().into()),
+        ),
+        Column::new("fix", "Fix", (56, 0), action, |miss| Key::count(miss.fix().map(|edits| edits.len()))),
+    ]
+}

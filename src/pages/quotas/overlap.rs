@@ -1,0 +1,104 @@
+//! Other quotas over the same projects.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::object::Kind;
+use model::quota::{Fullness, Gauge, Member};
+use model::text::{Text, count};
+
+use super::detail::Subject;
+use super::tone;
+use crate::pages::{Console, availability};
+use crate::reactive::{derived, keyed};
+use crate::route::Route;
+use crate::widgets::table::{Cell, Chip, Column, Key, local_table};
+
+struct Neighbour {
+    name: Text,
+    shared: usize,
+}
+
+fn tightest(Console { store, .. }: Console, quota: &str) -> Option<Gauge> {
+    store.quotas.get(quota)?.tightest()
+}
+
+/// For the table of usage by project. A quota that leaves the project no room is named with its resource.
+pub fn column(console: Console, own: Text) -> Column<Member> {
+    let store = console.store;
+    let others = move |member: &Member| {
+        let mut names = store
+            .projects
+            .get(&member.name)
+            .map(|project| store.quota_index.read().selecting(&project.meta))
+            .unwrap_or_default();
+        names.retain(|name| *name != own);
+        names
+    };
+    let sorted_by = others.clone();
+    let cell = move |member: &Member| {
+        if let Some(absent) =
+            [Kind::Project, Kind::Quota].into_iter().find_map(|kind| availability::absent_cell(&store.load(kind)))
+        {
+            return absent;
+        }
+        let names = others(member);
+        let spent = |name: &Text| {
+            tightest(console, name).filter(|gauge| matches!(gauge.fullness(), Fullness::Full | Fullness::Over { .. }))
+        };
+        match names.iter().find_map(|name| Some((name, spent(name)?))) {
+            Some((name, gauge)) => {
+                Cell::Status(tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
+            }
+            None => {
+                let chip = |name: &Text| {
+                    Chip::new(name, Some(Route::object(Kind::Quota, name).href()), format!("Open the quota {name}"))
+                };
+                Cell::Chips(Chip::first(3, names.iter(), chip, |name| name.to_string()))
+            }
+        }
+    };
+    Column::new("also", "Also limited by", (200, 4), cell, move |member| Key::text(sorted_by(member).first()))
+}
+
+pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
+    let store = console.store;
+    let own = Memo::new(move |_| quota.with(|quota| (quota.meta.name.clone(), quota.selector.clone())));
+    let neighbours = derived(move || {
+        let ((name, selector), projects) = (own.get(), store.projects.objects.read());
+        let members = projects.iter().map(|project| &project.meta).filter(|project| selector.matches(project));
+        let others = store.quota_index.read().sharing(members).into_iter().filter(|(other, _)| *other != name);
+        others.map(|(name, shared)| Arc::new(Neighbour { name, shared })).collect::<Vec<_>>()
+    });
+    let table = move |()| {
+        let link = |each: &Neighbour| Cell::link(&each.name, Route::object(Kind::Quota, &each.name).href());
+        let state = move |each: &Neighbour| {
+            let describe = |gauge: Gauge| {
+                Cell::Status(
+                    tone(gauge.fullness()),
+                    format!("{}: {} is at {}", gauge.verdict(), gauge.resource, gauge.figures()),
+                )
+            };
+            tightest(console, &each.name).map_or(Cell::Missing, describe)
+        };
+        let pressure = move |each: &Neighbour| {
+            tightest(console, &each.name)
+                .and_then(|gauge| gauge.fullness().pressure())
+                .map_or(Key::Missing, Key::Number)
+        };
+        let columns = vec![
+            Column::new("name", "Quota", (170, 1), link, |each| Key::Text(each.name.clone())),
+            Column::new(
+                "shared",
+                "Shared projects",
+                (130, 0),
+                |each: &Neighbour| Cell::Text(count(each.shared)),
+                |each| Key::count(Some(each.shared)),
+            )
+            .figure(),
+            Column::new("state", "Its tightest resource", (280, 3), state, pressure).largest_first(),
+        ];
+        view! { <section><h2>"Overlap"</h2> {local_table("Overlapping quotas", neighbours, columns, |each| &each.name, "-shared")}</section> }.into_any()
+    };
+    keyed(move || (!neighbours.read().is_empty()).then_some(()), table)
+}
