@@ -9,6 +9,7 @@ for file in deploy/*Caddyfile; do
   caddy fmt "$file" | diff "$file" -
 done
 npx eslint --max-warnings 0 .
-npx stylelint 'style/*.css'
+npx prettier --check '**/*.{js,css}'
+npx stylelint 'style/*.css' 'crates/**/*.css'
 npx html-validate index.html
 npx tsc

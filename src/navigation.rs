@@ -21,10 +21,15 @@ fn in_address_bar() -> Route {
     Route::parse(&window().location().hash().unwrap_or_default())
 }
 
+/// The entry that a link has just made has no state, which tells it from one that Back or Forward reached.
+fn mark_visited() {
+    _ = window().history().and_then(|history| history.replace_state(&JsValue::TRUE, ""));
+}
+
 fn record(route: &Route, as_new_entry: bool) {
     let write =
         if as_new_entry { web_sys::History::push_state_with_url } else { web_sys::History::replace_state_with_url };
-    _ = window().history().and_then(|history| write(&history, &JsValue::NULL, "", Some(&route.href())));
+    _ = window().history().and_then(|history| write(&history, &JsValue::TRUE, "", Some(&route.href())));
 }
 
 impl Navigation {
@@ -35,6 +40,7 @@ impl Navigation {
             is_writing: RwSignal::new(false),
             question: RwSignal::new(None),
         };
+        mark_visited();
         window_event_listener(ev::hashchange, move |_| navigation.follow_address_bar());
         window_event_listener(ev::beforeunload, move |event| {
             if untrack(|| navigation.must_ask()) {
@@ -96,13 +102,15 @@ impl Navigation {
     }
 
     fn follow_address_bar(self) {
-        let route = in_address_bar();
-        self.before_reaching(&route.clone(), move |may_leave| {
-            if may_leave {
-                self.route.set(route.clone())
-            } else {
-                self.route.with_untracked(|current| record(current, true))
+        let (route, history) = (in_address_bar(), || window().history());
+        let is_fresh_link = history().and_then(|history| history.state()).is_ok_and(|state| state.is_null());
+        self.before_reaching(&route.clone(), move |may_leave| match (may_leave, is_fresh_link) {
+            (true, _) => {
+                mark_visited();
+                self.route.set(route.clone());
             }
+            (false, true) => _ = history().and_then(|history| history.back()),
+            (false, false) => self.route.with_untracked(|current| record(current, true)),
         });
     }
 }

@@ -1,12 +1,13 @@
 //! Reads what an audit needs, never from a cache, and reads each difference again before it is reported.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::try_join_all;
 use gloo_timers::future::sleep;
-use model::audit::{Evidence, QuotaReport, Report, Suspect, Unchecked, add_needs};
+use model::audit::{Check, Evidence, QuotaReport, Report, Suspect, Unchecked, add_needs};
 use model::meta::HasMeta;
 use model::object::{Kind, Object, Target};
 use model::project::Project;
@@ -73,7 +74,7 @@ impl Api {
             cases.push((report, suspects));
             pacer.pace().await;
         }
-        self.settle(&mut cases, projects.items, tell).await?;
+        self.settle(&mut cases, projects.items, *extent != Extent::AllButUsage, tell).await?;
 
         let unreadable = quotas.unreadable.into_iter().map(|each| (each.name, each.reason.to_string())).collect();
         let mut quotas: Vec<QuotaReport> = cases.into_iter().map(conclude).collect();
@@ -94,19 +95,20 @@ impl Api {
         self,
         cases: &mut [Case],
         mut projects: Vec<Arc<Project>>,
+        has_usage: bool,
         tell: &dyn Fn(AuditProgress),
     ) -> Result<(), Failure> {
-        let (waiting, mut pacer) = (Stopwatch::start(), Pacer::start());
-        while waiting.elapsed() < PATIENCE && cases.iter().any(|(_, suspects)| !suspects.is_empty()) {
+        let (waiting, mut deadline, mut pacer) = (Stopwatch::start(), PATIENCE, Pacer::start());
+        while waiting.elapsed() < deadline && cases.iter().any(|(_, suspects)| !suspects.is_empty()) {
             tell(AuditProgress {
                 step: "Reading the differences again",
-                fraction: 0.9 + 0.1 * waiting.elapsed().div_duration_f64(PATIENCE),
+                fraction: 0.9 + 0.1 * waiting.elapsed().div_duration_f64(deadline),
             });
             sleep(PAUSE).await;
             let (mut needs, mut census) = (Needs::new(), Census::default());
             let suspects = cases.iter().flat_map(|(_, suspects)| suspects);
             suspects.clone().for_each(|suspect| suspect.add_needs(&mut needs));
-            if suspects.clone().any(Suspect::is_about_membership) {
+            if suspects.clone().any(|suspect| suspect.check().resource.is_none()) {
                 projects = self.fresh(Kind::Project).await?.items;
             }
             self.census(&needs, &mut census, &|_| {}).await;
@@ -115,30 +117,41 @@ impl Api {
             let quotas =
                 self.fresh_quotas(Some(open.map(|(report, _)| report.quota.meta.name.clone()).collect())).await?.items;
             let members = QuotaIndex::new(&quotas).members(&projects);
-            for (report, suspects) in cases.iter_mut().filter(|(_, suspects)| !suspects.is_empty()) {
-                match quotas
-                    .iter()
-                    .find(|quota| quota.meta.uid == report.quota.meta.uid)
-                    .zip(members.get(&report.quota.meta.name))
-                {
-                    Some((quota, members)) => {
-                        let evidence = Evidence { quota, members, census: &census, now: browser::now() };
-                        suspects.retain_mut(|suspect| suspect.read_again(&evidence));
-                        report.quota = quota.clone();
-                    }
-                    None => {
-                        suspects.clear();
-                        report.add_unchecked(Unchecked {
-                            resource: "status".into(),
-                            reason: "The quota was deleted during the audit.".into(),
-                            projects: report.selected,
-                        });
-                    }
+            for case in cases.iter_mut().filter(|(_, suspects)| !suspects.is_empty()) {
+                let meta = &case.0.quota.meta;
+                let Some((quota, members)) =
+                    quotas.iter().find(|quota| quota.meta.uid == meta.uid).zip(members.get(&meta.name))
+                else {
+                    abandon(case);
+                    continue;
+                };
+                let evidence = Evidence { quota, members, census: &census, now: browser::now() };
+                let has_caught_up = case
+                    .1
+                    .extract_if(.., |suspect| !suspect.read_again(&evidence))
+                    .filter(|cleared| !cleared.is_about_usage())
+                    .count()
+                    > 0;
+                case.0.quota = quota.clone();
+                // Rows or limits that came late have not been checked at all.
+                if has_caught_up && waiting.elapsed() < PATIENCE && self.reopen(case, members, has_usage).await {
+                    deadline = waiting.elapsed() + PATIENCE;
                 }
                 pacer.pace().await;
             }
         }
         Ok(())
+    }
+
+    /// Audits the quota afresh, and tells whether that brought new suspects.
+    async fn reopen(self, (report, suspects): &mut Case, members: &[Arc<Project>], has_usage: bool) -> bool {
+        let (mut needs, mut census) = (Needs::new(), Census::default());
+        add_needs(&mut needs, &report.quota, if has_usage { members } else { &[] });
+        self.census(&needs, &mut census, &|_| {}).await;
+        *report = Evidence { quota: &report.quota, members, census: &census, now: browser::now() }.audit();
+        let known: BTreeSet<Check> = suspects.iter().map(|suspect| suspect.check().clone()).collect();
+        suspects.extend(report.findings.drain(..).filter(|finding| !known.contains(&finding.check)).map(Suspect::new));
+        suspects.len() > known.len()
     }
 
     async fn fresh<T: Decode + HasMeta>(self, kind: Kind) -> Result<List<T>, Failure> {
@@ -167,12 +180,19 @@ impl Api {
     }
 }
 
+fn abandon((report, suspects): &mut Case) {
+    suspects.clear();
+    let reason = "The quota was deleted during the audit.".into();
+    report.add_unchecked(Unchecked { resource: "status".into(), reason, projects: report.selected });
+}
+
 fn conclude((mut report, suspects): Case) -> QuotaReport {
     for suspect in suspects {
         match suspect.conclude() {
-            Ok(finding) => report.findings.push(finding),
+            Ok(finding) => report.findings.extend(finding),
             Err(unchecked) => report.add_unchecked(unchecked),
         }
     }
+    report.findings.sort_by(|a, b| a.check.cmp(&b.check));
     report
 }

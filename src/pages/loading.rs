@@ -47,10 +47,12 @@ fn when_due<F: Future<Output = ()> + 'static>(
     follow: impl Fn() -> F + 'static,
 ) {
     let order = console.navigation.part(order);
+    // The audit reads all that it needs by itself.
+    let is_on_audit = console.navigation.part(|route| route.section == Section::Audit);
+    let is_held = move || is_held.get() || is_on_audit.get() && console.store.audit.read().is_none();
     let is_due = Memo::new(move |was_due| {
         let is_busy = |ahead: Kind| matches!(console.store.load(ahead), Load::Loading | Load::NamesOnly);
-        was_due == Some(&true)
-            || !is_held.get() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
+        was_due == Some(&true) || !is_held() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
     });
     Effect::new(move || {
         if is_due.get() {

@@ -75,7 +75,10 @@ pub fn object_panel(
         Fate::Replaced => Some(notice(
             Tone::Warn,
             format!("This {noun} was deleted and made again"),
-            view! { <p>"Your edits were for the old one."</p> {button("small", "Move my edits to the new one", adopt)} },
+            view! {
+                <p>"Your edits were for the old one."</p>
+                {button("small", "Move my edits to the new one", adopt)}
+            },
         )),
     };
     let when_empty = move || {
@@ -83,7 +86,10 @@ pub fn object_panel(
             empty(format!("There is no such {noun}"), "It may have been deleted, or its name mistyped.")
         })
     };
-    let top = view! { {fate_notice} {move || editor.only().map(|object| summary(editor, &object))} };
+    let top = view! {
+        {fate_notice}
+        {move || editor.only().map(|object| summary(editor, &object))}
+    };
     editor::panel(
         editor,
         PanelParts {

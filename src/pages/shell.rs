@@ -80,7 +80,9 @@ fn leave_question(navigation: Navigation) -> AnyView {
         view! {
             <Dialog title on_cancel=move || answer(false)>
                 <p>{text}</p>
-                <div class="actions">{button("", stay, move || answer(false))} {button("danger", leave, move || answer(true))}</div>
+                <div class="actions">
+                    {button("", stay, move || answer(false))} {button("danger", leave, move || answer(true))}
+                </div>
             </Dialog>
         }
         .into_any()

@@ -30,7 +30,9 @@ pub fn sidebar(console: Console) -> impl IntoView {
         view! {
             <a href=Route::to(section).href() aria-current=move || (current.get() == section).then_some("page")>
                 {section.title()}
-                <span class="count" class:alarm=section == Section::Audit aria-hidden="true">{move || total.get().map(count)}</span>
+                <span class="count" class:alarm=section == Section::Audit aria-hidden="true">
+                    {move || total.get().map(count)}
+                </span>
             </a>
         }
     };
@@ -38,7 +40,9 @@ pub fn sidebar(console: Console) -> impl IntoView {
         <header class="sidebar">
             <div class="brand">
                 <strong>"Shiftmeter"</strong>
-                <span class="clip" title="Signed in as">{user}</span>
+                <span class="clip" title="Signed in as">
+                    {user}
+                </span>
             </div>
             <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
             <div class="sidebar-foot">{availability::connection(console.store)} {theme_picker()}</div>
@@ -55,7 +59,11 @@ fn theme_picker() -> impl IntoView {
         _ = local_storage().map(|storage| storage.set_item(THEME_KEY, &theme.read()));
     };
     let choice = move |(value, text): (&'static str, &'static str)| {
-        view! { <option value=value selected=move || *theme.read() == value>{text}</option> }
+        view! {
+            <option value=value selected=move || *theme.read() == value>
+                {text}
+            </option>
+        }
     };
     view! {
         <select aria-label="Theme" on:change=choose>

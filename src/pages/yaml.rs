@@ -40,12 +40,7 @@ fn tab(editor: Editor) -> AnyView {
         Some(Ok(text)) => {
             let lines: Vec<&str> = text.split_inclusive('\n').collect();
             let blocks = lines.chunks(LINES_PER_BLOCK).map(|block| view! { <span>{block.concat()}</span> });
-            view! {
-                <div class="code-block">
-                    {copy_button("Copy YAML", copy)}
-                    <pre class="yaml">{blocks.collect_view()}</pre>
-                </div>
-            }
+            view! { <div class="code-block">{copy_button("Copy YAML", copy)} <pre class="yaml">{blocks.collect_view()}</pre></div> }
             .into_any()
         }
     };

@@ -14,8 +14,12 @@ fn width(fraction: f64) -> String {
 pub fn meter(fraction: f64, tone: Tone) -> AnyView {
     let fill = (fraction > 0.0).then(|| view! { <span style:width=width(fraction)></span> });
     let is_over = fraction > 1.0;
-    view! { <span class=format!("meter {}", tone.class()) class:over=is_over aria-hidden="true">{fill}</span> }
-        .into_any()
+    view! {
+        <span class=format!("meter {}", tone.class()) class:over=is_over aria-hidden="true">
+            {fill}
+        </span>
+    }
+    .into_any()
 }
 
 pub fn series_class(series: Option<usize>) -> String {

@@ -8,7 +8,12 @@ use leptos::task::spawn_local;
 use crate::browser;
 
 pub fn button(class: &'static str, text: impl Into<String>, on_click: impl Fn() + 'static) -> AnyView {
-    view! { <button type="button" class=class on:click=move |_| on_click()>{text.into()}</button> }.into_any()
+    view! {
+        <button type="button" class=class on:click=move |_| on_click()>
+            {text.into()}
+        </button>
+    }
+    .into_any()
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +29,12 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Edit => "M3 13l.7-3 7-7L13 5.3l-7 7z",
         Icon::Undo => "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
     };
-    view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=outline /></svg> }.into_any()
+    view! {
+        <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+            <path d=outline />
+        </svg>
+    }
+    .into_any()
 }
 
 pub fn icon_button(shape: Icon, label: String, on_click: impl Fn() + 'static) -> AnyView {
@@ -47,5 +57,10 @@ pub fn copy_button(label: &'static str, text: impl Fn() -> String + 'static) -> 
             shown.try_set(label);
         });
     };
-    view! { <button type="button" class="small" aria-live="polite" on:click=copy>{shown}</button> }.into_any()
+    view! {
+        <button type="button" class="small" aria-live="polite" on:click=copy>
+            {shown}
+        </button>
+    }
+    .into_any()
 }

@@ -23,7 +23,17 @@ pub fn text_field(
                 on:input=move |event| on_input(event_target_value(&event))
             />
         </label>
-        {move || error.get().map(|error| view! { <p class="field-error" id=error_id.clone()>{error}</p> })}
+        {move || {
+            error
+                .get()
+                .map(|error| {
+                    view! {
+                        <p class="field-error" id=error_id.clone()>
+                            {error}
+                        </p>
+                    }
+                })
+        }}
     }
     .into_any()
 }

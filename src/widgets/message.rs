@@ -50,6 +50,17 @@ pub fn empty(title: impl Into<String>, body: impl IntoView + 'static) -> AnyView
 }
 
 pub fn skeleton(lines: usize) -> AnyView {
-    let line = |_| view! { <div class="skeleton-line"><span class="skeleton"></span></div> };
-    view! { <div role="status" aria-label="Loading">{(0..lines).map(line).collect_view()}</div> }.into_any()
+    let line = |_| {
+        view! {
+            <div class="skeleton-line">
+                <span class="skeleton"></span>
+            </div>
+        }
+    };
+    view! {
+        <div role="status" aria-label="Loading">
+            {(0..lines).map(line).collect_view()}
+        </div>
+    }
+    .into_any()
 }

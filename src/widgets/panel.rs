@@ -86,5 +86,9 @@ pub fn Tabs(tabs: Vec<Tab>, active: Memo<&'static str>, on_select: Callback<&'st
             </button>
         }
     };
-    view! { <div class="tabs" role="tablist" on:keydown=on_key>{tabs.into_iter().map(tab).collect_view()}</div> }
+    view! {
+        <div class="tabs" role="tablist" on:keydown=on_key>
+            {tabs.into_iter().map(tab).collect_view()}
+        </div>
+    }
 }

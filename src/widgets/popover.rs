@@ -36,7 +36,17 @@ pub fn Popover(label: &'static str, children: ChildrenFn) -> impl IntoView {
             >
                 {label}
             </button>
-            {move || is_open.get().then(|| view! { <div class="popover" role="group" aria-label=label>{children()}</div> })}
+            {move || {
+                is_open
+                    .get()
+                    .then(|| {
+                        view! {
+                            <div class="popover" role="group" aria-label=label>
+                                {children()}
+                            </div>
+                        }
+                    })
+            }}
         </div>
     }
 }

@@ -12,7 +12,12 @@ pub fn legible(text: &str) -> String {
 }
 
 pub fn dash() -> AnyView {
-    view! { <span class="faint" role="img" aria-label="none">"–"</span> }.into_any()
+    view! {
+        <span class="faint" role="img" aria-label="none">
+            "–"
+        </span>
+    }
+    .into_any()
 }
 
 pub fn code(text: &str) -> AnyView {
@@ -25,7 +30,12 @@ pub fn link(href: String, text: &str) -> AnyView {
 
 /// Names with their values. Those without a value are left out.
 pub fn facts(facts: Vec<(&'static str, Option<AnyView>)>) -> AnyView {
-    let fact = |(name, value): (&'static str, Option<AnyView>)| Some(view! { <dt>{name}</dt><dd>{value?}</dd> });
+    let fact = |(name, value): (&'static str, Option<AnyView>)| {
+        Some(view! {
+            <dt>{name}</dt>
+            <dd>{value?}</dd>
+        })
+    };
     view! { <dl class="facts">{facts.into_iter().filter_map(fact).collect_view()}</dl> }.into_any()
 }
 

@@ -2,15 +2,17 @@
 import { NAMESPACES, NODES, QUOTAS } from "../support/objects.js";
 
 /** What an ordinary console pays before it draws anything: one plain list, parsed. */
-const baseline = (name, path) => async ({ page, address }) => {
-  await page.goto(`${address}config.json`);
-  const list = async (url) => {
-    const start = performance.now();
-    await (await fetch(url)).json();
-    return performance.now() - start;
+const baseline =
+  (name, path) =>
+  async ({ page, address }) => {
+    await page.goto(`${address}config.json`);
+    const list = async (url) => {
+      const start = performance.now();
+      await (await fetch(url)).json();
+      return performance.now() - start;
+    };
+    return { [name]: await page.evaluate(list, `..${path}`) };
   };
-  return { [name]: await page.evaluate(list, `..${path}`) };
-};
 
 async function loaded({ page, address }, route) {
   await page.goto(address + route, { waitUntil: "commit" });
@@ -18,9 +20,17 @@ async function loaded({ page, address }, route) {
 }
 
 /** Waits for the lists that load behind the open page. */
-const settled = (page) => page.waitForFunction(() => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3);
-const typed = (page, selector, text) => page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
-const sortedBy = (page, title) => page.evaluate((title) => window.probe.work(() => document.querySelector(`[role=columnheader] [title="${title}"]`).click()), title);
+const settled = (page) =>
+  page.waitForFunction(
+    () => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3,
+  );
+const typed = (page, selector, text) =>
+  page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
+const sortedBy = (page, title) =>
+  page.evaluate(
+    (title) => window.probe.work(() => document.querySelector(`[role=columnheader] [title="${title}"]`).click()),
+    title,
+  );
 
 async function nodes(run) {
   const { page } = run;
@@ -31,7 +41,10 @@ async function nodes(run) {
   figures["Sort nodes"] = await sortedBy(page, "Memory");
   figures["Filter nodes by selector"] = await typed(page, ".filter", "topology.kubernetes.io/zone in (us-east-1b)");
   figures["Change of page"] = await page.evaluate(() =>
-    window.probe.until(() => (location.hash = "#/projects"), () => document.querySelector("[aria-label=Projects] [role=cell]")),
+    window.probe.until(
+      () => (location.hash = "#/projects"),
+      () => document.querySelector("[aria-label=Projects] [role=cell]"),
+    ),
   );
   figures["Filter projects by text"] = await typed(page, ".filter", "staff ledger");
   return figures;
@@ -52,7 +65,11 @@ async function largestQuota(run) {
 
 const previewed = (page, selector, text, expected) =>
   page.evaluate(
-    ([selector, text, expected]) => window.probe.until(() => window.probe.type(selector, text), () => document.querySelector("aside").textContent.includes(expected)),
+    ([selector, text, expected]) =>
+      window.probe.until(
+        () => window.probe.type(selector, text),
+        () => document.querySelector("aside").textContent.includes(expected),
+      ),
     [selector, text, expected],
   );
 
@@ -60,13 +77,27 @@ async function previews(run) {
   const { page } = run;
   await loaded(run, "#/nodes");
   await settled(page);
-  const selectAll = () => window.probe.until(() => document.querySelector("[aria-label='Select all']").click(), () => document.querySelector("aside li"));
+  const selectAll = () =>
+    window.probe.until(
+      () => document.querySelector("[aria-label='Select all']").click(),
+      () => document.querySelector("aside li"),
+    );
   const figures = { "Select all nodes": await page.evaluate(selectAll) };
-  figures["Preview a label on all nodes"] = await previewed(page, "aside textarea", "region=elsewhere", "left with no node");
+  figures["Preview a label on all nodes"] = await previewed(
+    page,
+    "aside textarea",
+    "region=elsewhere",
+    "left with no node",
+  );
   await page.getByRole("button", { name: "Discard" }).click();
   await page.evaluate(() => (location.hash = "#/projects?form=default-node-selector"));
   await page.getByRole("textbox", { name: "Node labels" }).waitFor();
-  figures["Preview a new default selector"] = await previewed(page, "aside input.mono", "region=infra", "From “region=primary”");
+  figures["Preview a new default selector"] = await previewed(
+    page,
+    "aside input.mono",
+    "region=infra",
+    "From “region=primary”",
+  );
   return figures;
 }
 

@@ -1,6 +1,7 @@
 // Runs in the page before the console does. Times are in milliseconds from the start of navigation.
 export function installProbe() {
-  const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
+  const painted = () =>
+    new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
   const seen = (isThere) =>
     new Promise((resolve) => {
       const observer = new MutationObserver(() => isThere() && (observer.disconnect(), resolve(painted())));

@@ -20,7 +20,8 @@ const VIEWS = {
   "#/projects?form=new": (ui) => ui.page.getByRole("textbox", { name: "Name", exact: true }).fill("Bad name"),
   "#/": (ui) => ui.table("Heat map").waitFor(),
   "#/audit": (ui) => ui.table("Findings").waitFor(),
-  "#/quotas/owner-payments?tab=definition": (ui) => ui.page.getByRole("combobox", { name: "Why not" }).fill("portal-dev"),
+  "#/quotas/owner-payments?tab=definition": (ui) =>
+    ui.page.getByRole("combobox", { name: "Why not" }).fill("portal-dev"),
   "#/changes": (ui) => ui.table("Changes").waitFor(),
   "#/quotas": (ui) => ui.button("Columns").click(),
   "#/quotas/owner-payments?tab=yaml": (ui) => ui.button("Copy YAML").waitFor(),
@@ -33,7 +34,10 @@ for (const colorScheme of ["light", "dark"]) {
       await ui.open(route);
       await prepare(ui);
       await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze();
+      const { violations } = await new AxeBuilder({ page })
+        .options({ preload: false })
+        .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
+        .analyze();
       expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
     });
   }

@@ -13,15 +13,24 @@ async function reportOf(ui, route) {
   return JSON.parse(await ui.download("Download JSON"));
 }
 
-const findingsOf = (quota) => quota.findings.map(({ kind, project, resource, reported, expected }) => [kind, project, resource, reported, expected]);
+const findingsOf = (quota) =>
+  quota.findings.map(({ kind, project, resource, reported, expected }) => [
+    kind,
+    project,
+    resource,
+    reported,
+    expected,
+  ]);
 
 test("in the demo, only the frozen quota differs: it shows the founding bug", async ({ ui, page }) => {
   const report = await reportOf(ui, "#/audit");
   expect(report).toMatchObject({ format: 1, user: "admin", cluster: expect.stringContaining("127.0.0.1") });
   expect(report.quotas).toHaveLength(8);
-  expect(report.quotas.filter((quota) => quota.verdict !== "agrees").map((quota) => [quota.name, quota.verdict, ...findingsOf(quota)])).toEqual([
-    ["team-search", "differs", ["missing-project", "search-prod", null, null, null]],
-  ]);
+  expect(
+    report.quotas
+      .filter((quota) => quota.verdict !== "agrees")
+      .map((quota) => [quota.name, quota.verdict, ...findingsOf(quota)]),
+  ).toEqual([["team-search", "differs", ["missing-project", "search-prod", null, null, null]]]);
   await ui.expectRow("Findings", { Quota: "team-search", Finding: "Missing project", Project: "search-prod" });
   await ui.expectRow("Advice", { Quota: "team-vision", Advice: "count/deployments limits nothing" });
   await ui.expectRow("Advice", { Quota: "crq-test-6", Advice: "It selects no project" });
@@ -29,7 +38,9 @@ test("in the demo, only the frozen quota differs: it shows the founding bug", as
   const html = await ui.download("Download HTML");
   await page.goto("about:blank");
   await page.setContent(html);
-  await expect(page.locator("body")).toContainText(/Cluster.*Useradmin.*team-search: Status differs.*billing-prod: 13 GiB/);
+  await expect(page.locator("body")).toContainText(
+    /Cluster.*Useradmin.*team-search: Status differs.*billing-prod: 13 GiB/,
+  );
   await expect(page.locator("script, link, img")).toHaveCount(0);
 });
 
@@ -37,9 +48,19 @@ test("each kind of untruth is found, by exact value", async ({ ui, page, cluster
   await Promise.all([inCase(cluster, "lies"), inCase(cluster, "lies", "lies-missing")]);
   await makePod(cluster, "lies", "p", { requests: { memory: "1Gi" } });
   await cluster.post(`${NAMESPACES}/lies/configmaps`, { metadata: { name: "c" } });
-  const rows = { lies: { memory: "1073741825", pods: "1", "count/configmaps": "0", services: "0" }, "lies-stale": { pods: "0" } };
+  const rows = {
+    lies: { memory: "1073741825", pods: "1", "count/configmaps": "0", services: "0" },
+    "lies-stale": { pods: "0" },
+  };
   const hard = { memory: "2Gi", pods: "10", "count/configmaps": "5" };
-  const path = await makeFrozenQuota(cluster, "lies", byCase("lies"), hard, { memory: "1073741825", pods: "3", services: "0" }, rows);
+  const path = await makeFrozenQuota(
+    cluster,
+    "lies",
+    byCase("lies"),
+    hard,
+    { memory: "1073741825", pods: "3", services: "0" },
+    rows,
+  );
   await cluster.patch(path, { spec: { quota: { hard: { memory: "2048Mi", pods: "20" } } } });
 
   expect(findingsOf((await reportOf(ui, "#/quotas/lies")).quotas[0])).toEqual([
@@ -58,7 +79,9 @@ test("a status that catches up is no finding; one that never comes is", async ({
   const frozen = "sandbox.shiftmeter.example/frozen";
   await inCase(cluster, "late");
   const path = await makeQuota(cluster, "late", byCase("late"), { hard: { pods: 1 } }, { [frozen]: "true" });
-  expect(findingsOf((await reportOf(ui, "#/quotas/late")).quotas[0])).toEqual([["missing-project", "late", null, null, null]]);
+  expect(findingsOf((await reportOf(ui, "#/quotas/late")).quotas[0])).toEqual([
+    ["missing-project", "late", null, null, null],
+  ]);
   await ui.button("Audit again").click();
   await expect(page.getByRole("main")).toContainText("Reading the differences again");
   await cluster.patch(path, { metadata: { annotations: { [frozen]: null } } });
@@ -90,7 +113,10 @@ test("steady pod churn raises no false alarm", async ({ ui, cluster }) => {
 
 test("secrets are counted without their contents ever reaching the browser", async ({ ui, page, cluster }) => {
   await inCase(cluster, "vault");
-  await cluster.post(`${NAMESPACES}/vault/secrets`, { metadata: { name: "s", annotations: { copy: "hunter2" } }, stringData: { key: "hunter2" } });
+  await cluster.post(`${NAMESPACES}/vault/secrets`, {
+    metadata: { name: "s", annotations: { copy: "hunter2" } },
+    stringData: { key: "hunter2" },
+  });
   await makeQuota(cluster, "vault", byCase("vault"), { hard: { secrets: 5 } });
   const wire = [];
   await page.route(/\/apis?\//, async (route) => {
@@ -110,23 +136,67 @@ test("what a reader may not list, and image streams, make the verdict partial", 
   ui.expectErrors(/403/);
   await inCase(cluster, "blind");
   await makeQuota(cluster, "blind", byCase("blind"), { hard: { pods: 5, secrets: 5, "openshift.io/imagestreams": 5 } });
-  await cluster.kubectl("create", "clusterrole", "reader", "--verb=get,list,watch", "--resource=nodes,namespaces,pods,clusterresourcequotas,schedulers");
+  await cluster.kubectl(
+    "create",
+    "clusterrole",
+    "reader",
+    "--verb=get,list,watch",
+    "--resource=nodes,namespaces,pods,clusterresourcequotas,schedulers",
+  );
   await cluster.kubectl("create", "clusterrolebinding", "reader", "--clusterrole=reader", "--user=guest");
   await ui.as(cluster.kubeconfigs.guest, async () => {
     const [quota] = (await reportOf(ui, "#/quotas/blind")).quotas;
-    expect(quota).toMatchObject({ verdict: "partial", findings: [], unchecked: [{ resource: "openshift.io/imagestreams" }, { resource: "secrets" }] });
-    await expect(page.getByRole("region", { name: "Audit" })).toContainText(/Not checked: secrets.*cannot list resource/);
+    expect(quota).toMatchObject({
+      verdict: "partial",
+      findings: [],
+      unchecked: [{ resource: "openshift.io/imagestreams" }, { resource: "secrets" }],
+    });
+    await expect(page.getByRole("region", { name: "Audit" })).toContainText(
+      /Not checked: secrets.*cannot list resource/,
+    );
   });
 });
 
 test("the overview lists what needs attention, worst first, each line leading to its fix", async ({ ui, page }) => {
   await ui.open("#/");
   const card = (name) => page.getByRole("region", { name, exact: true });
-  await expect(card("Quotas whose status is not true")).toContainText("team-searchMissing project: search-prod", { timeout: 20_000 });
+  await expect(card("Quotas whose status is not true")).toContainText("team-searchMissing project: search-prod", {
+    timeout: 20_000,
+  });
   await expect(card("Needs attention")).toContainText(
     /over their limit.*owner-payments.*invalid node selector.*legacy-reports.*match no node.*vision-next.*not ready.*worker-2.*near their limit.*team-ledger.*inherit the default.*openshift-infra.*under no quota.*dma/,
   );
   await ui.expectRow("Heat map", { Quota: "owner-payments", "requests.memory": "Over by 4 GiB", pods: "90%" });
   await page.getByRole("link", { name: "vision-next" }).click();
   await expect(page.getByRole("textbox", { name: "Node labels" })).toHaveValue("region=gpu");
+});
+
+test("a status that arrives during the second reading is checked too, and so is one that changes later", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  await inCase(cluster, "tardy");
+  const path = await makeQuota(
+    cluster,
+    "tardy",
+    byCase("tardy"),
+    { hard: { pods: 5 } },
+    { "sandbox.shiftmeter.example/frozen": "true" },
+  );
+  const report = (pods) => {
+    const usage = { hard: { pods: "5" }, used: { pods } };
+    return cluster.patch(`${path}/status`, {
+      status: { total: usage, namespaces: [{ namespace: "tardy", status: usage }] },
+    });
+  };
+  await ui.open("#/quotas/tardy");
+  await expect(page.getByRole("main")).toContainText("Reading the differences again");
+  await report("3");
+  await ui.expectColumn("Findings", "Finding", ["Wrong usage"]);
+  await report("0");
+  await expect(page.getByRole("main")).toContainText("Status agrees with audit");
+  await report("1");
+  await expect(page.getByRole("main")).not.toContainText("Status agrees with audit");
+  await cluster.delete(path);
 });

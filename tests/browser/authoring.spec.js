@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "../support/fixtures.js";
 import { QUOTAS, makePod, makeProject, makeQuota } from "../support/objects.js";
 
-const OWNER = "CN=Bob O'Neil,OU=\"QA\"";
+const OWNER = 'CN=Bob O\'Neil,OU="QA"';
 const specOf = async (cluster, name) => (await cluster.get(`${QUOTAS}/${name}`)).spec;
 const nameBox = (page) => page.getByRole("textbox", { name: "Name", exact: true });
 
@@ -43,14 +43,33 @@ test("a quota is made in a form that shows who it matches and what they use", as
 
   await ui.expectRow("Usage by project", { Project: "made", pods: "1" });
   expect(await specOf(cluster, "made")).toEqual({
-    selector: { labels: { matchExpressions: [{ key: "stage", operator: "In", values: ["a", "b"] }] }, annotations: { owner: OWNER } },
+    selector: {
+      labels: { matchExpressions: [{ key: "stage", operator: "In", values: ["a", "b"] }] },
+      annotations: { owner: OWNER },
+    },
     quota: { hard: { pods: "4", "requests.memory": "512Mi" }, scopes: ["NotTerminating"] },
   });
 });
 
+test("a condition can be typed or pasted whole, and free text suggests an annotation", async ({ ui, page }) => {
+  await ui.open("#/quotas?form=new");
+  const keys = page.getByRole("combobox", { name: "Key" });
+  await keys.pressSequentially("openshift.io/requester=payments+ops@example.com");
+  await ui.button("Select by annotation instead").click();
+  await expect(ui.panel).toContainText("Matches 6 projects");
+  await ui.button("Add a condition").click();
+  await keys.last().fill("team!=ledger,tier in (dev,)");
+  await expect(page.getByRole("combobox", { name: "Value" }).last()).toHaveValue('"", dev');
+  await ui.expectColumn("Matching projects", "Project", ["payments-scratch"]);
+});
+
 test("what OpenShift would refuse is refused in the form", async ({ ui, page }) => {
   await ui.open("#/quotas/team-ledger?tab=definition");
-  for (const [text, reason] of [["pods=1.5", /whole number/], ["deployments=1", /count\/deployments.apps/], ["memory=4GB", /1Gi is 1024/]]) {
+  for (const [text, reason] of [
+    ["pods=1.5", /whole number/],
+    ["deployments=1", /count\/deployments.apps/],
+    ["memory=4GB", /1Gi is 1024/],
+  ]) {
     await addLimits(ui, text);
     await expect(ui.addBox("limit")).toHaveAccessibleDescription(reason);
   }
@@ -78,11 +97,17 @@ test("an edit touches only what was edited, meets conflicts, and can be undone",
   await ui.button("Use mine").click();
   await ui.apply();
   const after = await specOf(cluster, "edited");
-  expect(after).toEqual({ selector: { annotations: selector.annotations }, quota: { hard: { pods: "20", cpu: "1000m" }, scopeSelector } });
+  expect(after).toEqual({
+    selector: { annotations: selector.annotations },
+    quota: { hard: { pods: "20", cpu: "1000m" }, scopeSelector },
+  });
 
   await ui.openLastChange();
   await ui.apply();
-  expect(await specOf(cluster, "edited")).toEqual({ ...before, quota: { ...before.quota, hard: { pods: "15", cpu: "1000m" } } });
+  expect(await specOf(cluster, "edited")).toEqual({
+    ...before,
+    quota: { ...before.quota, hard: { pods: "15", cpu: "1000m" } },
+  });
 });
 
 test("a limit below present usage needs a confirmation", async ({ ui }) => {
@@ -92,12 +117,28 @@ test("a limit below present usage needs a confirmation", async ({ ui }) => {
   await expect(ui.page.getByRole("dialog")).toContainText(/over the limit.*pods would be at \d+ of 2/);
 });
 
-test("a duplicate, its YAML and its command all make the same quota; and one is deleted by name", async ({ ui, page, context, cluster }) => {
+test("a duplicate, its YAML and its command all make the same quota; and one is deleted by name", async ({
+  ui,
+  page,
+  context,
+  cluster,
+}) => {
   // A dry run may meet the quota that oc has just made.
   ui.expectErrors(/409/);
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  const labels = { matchLabels: { on: "yes", n: "1e3" }, matchExpressions: [{ key: "x", operator: "NotIn", values: ["0o7", "no"] }, { key: "y", operator: "DoesNotExist" }] };
-  await makeQuota(cluster, "original", { labels, annotations: { owner: OWNER, pad: " a: b " } }, { hard: { pods: "10", "requests.memory": "1Gi" } });
+  const labels = {
+    matchLabels: { on: "yes", n: "1e3" },
+    matchExpressions: [
+      { key: "x", operator: "NotIn", values: ["0o7", "no"] },
+      { key: "y", operator: "DoesNotExist" },
+    ],
+  };
+  await makeQuota(
+    cluster,
+    "original",
+    { labels, annotations: { owner: OWNER, pad: " a: b " } },
+    { hard: { pods: "10", "requests.memory": "1Gi" } },
+  );
   const copied = async (name, button) => {
     await nameBox(page).fill(name);
     await ui.button(button).click();

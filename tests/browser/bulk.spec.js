@@ -50,7 +50,9 @@ test("a 429 is waited out, and failures can be retried", async ({ ui, page, clus
     if (url.includes("flaky-00") && throttled.push(Date.now()) === 1) {
       return route.fulfill({ status: 429, headers: { "retry-after": "1" }, json: { code: 429, message: "slow down" } });
     }
-    return url.includes("flaky-02") && isBroken ? route.fulfill({ status: 403, json: { code: 403, message: "not today" } }) : route.continue();
+    return url.includes("flaky-02") && isBroken
+      ? route.fulfill({ status: 403, json: { code: 403, message: "not today" } })
+      : route.continue();
   });
   await ui.open("#/nodes?q=group=flaky");
   await ui.selectAll();
@@ -96,7 +98,9 @@ test("with a second writer racing it through 500 edits, no update is lost on eit
     const { metadata, spec } = await cluster.get(path);
     const taints = [...(spec.taints ?? []), { key, effect: "PreferNoSchedule" }];
     const patch = { metadata: { resourceVersion: metadata.resourceVersion, labels: { [key]: "" } }, spec: { taints } };
-    await cluster.patch(path, patch).catch((error) => (error.code === 409 ? rivalEdit(path, key) : Promise.reject(error)));
+    await cluster
+      .patch(path, patch)
+      .catch((error) => (error.code === 409 ? rivalEdit(path, key) : Promise.reject(error)));
   };
   for (let round = 0; round < ROUNDS; round++) {
     await ui.stage("label", `ours-${round}=`);
@@ -105,7 +109,9 @@ test("with a second writer racing it through 500 edits, no update is lost on eit
     await ui.applyButton.click();
     await Promise.all([ui.expectApplied(), ...paths.map((path) => rivalEdit(path, `theirs-${round}`))]);
   }
-  const expected = Array.from({ length: ROUNDS }, (_, round) => [`ours-${round}`, `theirs-${round}`]).flat().sort();
+  const expected = Array.from({ length: ROUNDS }, (_, round) => [`ours-${round}`, `theirs-${round}`])
+    .flat()
+    .sort();
   for (const path of paths) {
     const { metadata, spec } = await cluster.get(path);
     expect(spec.taints.map((taint) => taint.key).sort()).toEqual(expected);
@@ -116,7 +122,9 @@ test("with a second writer racing it through 500 edits, no update is lost on eit
 test("a retry never reaches rows that have joined the selection since", async ({ ui, page, cluster }) => {
   ui.expectErrors(/403/);
   await makeNodes(cluster, "grown", 4);
-  await page.route(/grown-01\?pretty=false&fieldManager/, (route) => route.fulfill({ status: 403, json: { code: 403, message: "no" } }));
+  await page.route(/grown-01\?pretty=false&fieldManager/, (route) =>
+    route.fulfill({ status: 403, json: { code: 403, message: "no" } }),
+  );
   await ui.open("#/nodes?q=group=grown");
   for (const name of ["grown-00", "grown-01"]) await page.getByRole("checkbox", { name }).click();
   await ui.stage("label", "a=1");

@@ -31,7 +31,9 @@ test("an undo leaves alone what was changed since, or made again", async ({ ui, 
   await makeNode(cluster, "undo-02", { labels: { tier: "new" } });
 
   await ui.openLastChange();
-  await expect(page.getByRole("region", { name: "Undo" })).toContainText(/undo-01: the label tier has changed again, to theirs/);
+  await expect(page.getByRole("region", { name: "Undo" })).toContainText(
+    /undo-01: the label tier has changed again, to theirs/,
+  );
   await expect(page.getByRole("region", { name: "Undo" })).toContainText(/undo-02: it was deleted, and another made/);
   await ui.apply();
   const tiers = await Promise.all(paths.map(async (path) => (await labelsOf(cluster, path)).tier));
@@ -92,14 +94,17 @@ test("what the first release stored opens whole", async ({ ui, page, cluster }) 
   const entries = JSON.parse(readFileSync("tests/stored/changes-1.json", "utf8"));
   const owner = JSON.stringify([(await cluster.get(`${NAMESPACES}/kube-system`)).metadata.uid, "admin"]);
   await ui.open("config.json");
-  await page.evaluate(async ({ entries, owner }) => {
-    const opening = indexedDB.open("shiftmeter", 1);
-    opening.onupgradeneeded = () => {
-      const changes = opening.result.createObjectStore("changes");
-      entries.forEach((entry) => changes.put(JSON.stringify(entry), owner + entry.id));
-    };
-    await new Promise((resolve) => (opening.onsuccess = resolve));
-  }, { entries, owner });
+  await page.evaluate(
+    async ({ entries, owner }) => {
+      const opening = indexedDB.open("shiftmeter", 1);
+      opening.onupgradeneeded = () => {
+        const changes = opening.result.createObjectStore("changes");
+        entries.forEach((entry) => changes.put(JSON.stringify(entry), owner + entry.id));
+      };
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+    },
+    { entries, owner },
+  );
   ui.expectErrors(/403/);
   await ui.open("#/changes");
   await expect(ui.table("Changes")).toHaveAttribute("aria-rowcount", String(entries.length + 1));

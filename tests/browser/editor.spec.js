@@ -1,7 +1,12 @@
 import { expect, test } from "../support/fixtures.js";
 import { QUOTAS, annotationsOf, labelsOf, makeNode } from "../support/objects.js";
 
-test("pasted pairs become one row each, and are shown before they are written", async ({ ui, page, context, cluster }) => {
+test("pasted pairs become one row each, and are shown before they are written", async ({
+  ui,
+  page,
+  context,
+  cluster,
+}) => {
   const path = await makeNode(cluster, "pasted");
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await ui.open("#/nodes/pasted");
@@ -13,11 +18,24 @@ test("pasted pairs become one row each, and are shown before they are written", 
   await expect(ui.pair("f")).toHaveText("+f = 6");
   expect(await labelsOf(cluster, path)).toEqual({});
   await ui.apply();
-  expect(await labelsOf(cluster, path)).toEqual({ "example.com/tier": "gold", a: "1", b: "2", c: "3", d: "4", e: "5", f: "6" });
+  expect(await labelsOf(cluster, path)).toEqual({
+    "example.com/tier": "gold",
+    a: "1",
+    b: "2",
+    c: "3",
+    d: "4",
+    e: "5",
+    f: "6",
+  });
 });
 
 test("the request holds the changed keys only, byte for byte", async ({ ui, page, cluster }) => {
-  const annotations = { lines: "a\n  b\n", crlf: "x\r\ny", json: JSON.stringify({ data: "x".repeat(20_000) }), "a.io/b": "1" };
+  const annotations = {
+    lines: "a\n  b\n",
+    crlf: "x\r\ny",
+    json: JSON.stringify({ data: "x".repeat(20_000) }),
+    "a.io/b": "1",
+  };
   const path = await makeNode(cluster, "bytes", { labels: { kept: "1" }, annotations });
   const patches = ui.recordPatches();
   await ui.open("#/nodes/bytes?tab=annotations");
@@ -44,7 +62,12 @@ test("the request holds the changed keys only, byte for byte", async ({ ui, page
 test("a bad key or value is refused at the field, with its rule", async ({ ui, page, cluster }) => {
   await makeNode(cluster, "strict", { labels: { rack: "r1" } });
   await ui.open("#/nodes/strict");
-  const rules = { "a=has space": /a space/, "a=-x": /start and end/, [`a=${"x".repeat(64)}`]: /at most 63/, "a~b=1": /“~”/ };
+  const rules = {
+    "a=has space": /a space/,
+    "a=-x": /start and end/,
+    [`a=${"x".repeat(64)}`]: /at most 63/,
+    "a~b=1": /“~”/,
+  };
   for (const [text, rule] of Object.entries(rules)) {
     await ui.stage("label", text);
     await expect(ui.addBox("label")).toHaveAccessibleDescription(rule);
@@ -106,15 +129,21 @@ test("leaving a draft asks first", async ({ ui, page }) => {
   await ui.open("#/nodes?q=worker-");
   await page.getByRole("link", { name: "worker-4" }).click();
   await ui.stage("label", "a=1");
-  for (const leave of [() => page.getByRole("link", { name: "worker-5" }).click(), () => page.goBack(), () => page.keyboard.press("Escape")]) {
+  for (const leave of [
+    () => page.getByRole("link", { name: "worker-5" }).click(),
+    () => page.goBack(),
+    () => page.keyboard.press("Escape"),
+  ]) {
     await leave();
     await ui.button("Keep editing").click();
     await expect(page).toHaveURL(/nodes\/worker-4/);
     await expect(ui.pair("a")).toBeVisible();
   }
-  await page.getByRole("link", { name: "worker-5" }).click();
+  await page.goBack();
   await ui.button("Discard and leave").click();
-  await expect(ui.panel).toHaveAccessibleName("worker-5");
+  await expect(ui.panel).toBeHidden();
+  await page.getByRole("link", { name: "worker-4" }).click();
+  await expect(ui.pair("rack")).toBeVisible();
   await expect(ui.pair("a")).toBeHidden();
 });
 

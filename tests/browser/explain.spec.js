@@ -3,10 +3,14 @@ import { NAMESPACES, annotationsOf, labelsOf, makePod, makeProject, makeQuota } 
 
 test("“Why not…?” shows each condition with the wanted and the actual value", async ({ ui, page }) => {
   await ui.open("#/quotas/owner-payments");
-  await expect(page.getByRole("region", { name: /^Selects/ })).toContainText(/tier in \(dev, stage, prod\)\d+and.*example.com"6/);
+  await expect(page.getByRole("region", { name: /^Selects/ })).toContainText(
+    /tier in \(dev, stage, prod\)\d+and.*example.com"6/,
+  );
   await page.getByRole("combobox", { name: "Why not" }).fill("portal-dev");
   const answer = page.getByRole("status", { name: "Why not" });
-  await expect(answer).toContainText(/portal-dev is left outPasses.*it has devFails.*"payments\+ops@example.com"it has "Payments\+ops/);
+  await expect(answer).toContainText(
+    /portal-dev is left outPasses.*it has devFails.*"payments\+ops@example.com"it has "Payments\+ops/,
+  );
   await expect(answer.locator("mark")).toHaveText("P");
   await page.getByRole("combobox", { name: "Why not" }).fill("no-such-project");
   await expect(answer).toContainText("There is no project");
@@ -16,14 +20,21 @@ test("near misses are marked, and one click fixes each", async ({ ui, page, clus
   const key = "openshift.io/requester";
   const selector = { labels: { matchLabels: { squad: "team-11" } }, annotations: { [key]: "test+user@example.com" } };
   await makeQuota(cluster, "picky", selector, { hard: { pods: 10 } });
-  const make = (name, squad, requester) => makeProject(cluster, name, { labels: { squad }, annotations: { [key]: requester } });
+  const make = (name, squad, requester) =>
+    makeProject(cluster, name, { labels: { squad }, annotations: { [key]: requester } });
   const cased = await make("near-case", "team-11", "Test+user@example.com");
   await make("near-space", "team-11", "test+user@example.com ");
   await make("far", "team-12", "test+user@example.com");
-  const misplaced = await makeProject(cluster, "near-place", { annotations: { squad: "team-11", [key]: "test+user@example.com" } });
+  const misplaced = await makeProject(cluster, "near-place", {
+    annotations: { squad: "team-11", [key]: "test+user@example.com" },
+  });
 
   await ui.open("#/quotas/picky");
-  await ui.expectColumn("Near misses", "Why it is left out", ["Differs only in letter case", "squad is an annotation, not a label", "Ends with a space"]);
+  await ui.expectColumn("Near misses", "Why it is left out", [
+    "Differs only in letter case",
+    "squad is an annotation, not a label",
+    "Ends with a space",
+  ]);
   await expect(ui.table("Near misses").locator("mark")).toHaveText(["T", "t", "annotation", "label", "·"]);
   for (const name of ["near-case", "near-place"]) {
     await page.getByRole("button", { name: `Fix: on ${name}` }).click();
@@ -34,16 +45,24 @@ test("near misses are marked, and one click fixes each", async ({ ui, page, clus
   await ui.expectColumn("Near misses", "Project", ["near-space"]);
 });
 
-test("a project's room is bound by the tightest of its quotas, and a figure leads to its pods", async ({ ui, page, cluster }) => {
+test("a project's room is bound by the tightest of its quotas, and a figure leads to its pods", async ({
+  ui,
+  page,
+  cluster,
+}) => {
   for (const [name, pods] of Object.entries({ a: 6, b: 3, c: 0 })) {
     await makeProject(cluster, `room-${name}`, { labels: { floor: "1", ...(name === "b" && { wing: "east" }) } });
-    for (let at = 0; at < pods; at++) await makePod(cluster, `room-${name}`, `p${at}`, { requests: { cpu: `${at + 1}00m` } });
+    for (let at = 0; at < pods; at++)
+      await makePod(cluster, `room-${name}`, `p${at}`, { requests: { cpu: `${at + 1}00m` } });
   }
   await makeProject(cluster, "room-d", { labels: { wing: "east" } });
   await makePod(cluster, "room-d", "p");
   await makeQuota(cluster, "floor", { labels: { matchLabels: { floor: "1" } } }, { hard: { pods: 10, cpu: 8 } });
   await makeQuota(cluster, "wing", { labels: { matchLabels: { wing: "east" } } }, { hard: { pods: 4 } });
-  await cluster.post(`${NAMESPACES}/room-b/resourcequotas`, { metadata: { name: "own" }, spec: { hard: { "requests.cpu": "1" } } });
+  await cluster.post(`${NAMESPACES}/room-b/resourcequotas`, {
+    metadata: { name: "own" },
+    spec: { hard: { "requests.cpu": "1" } },
+  });
 
   await ui.open("#/quotas/floor");
   await ui.expectRow("Usage by project", { Project: "room-c", pods: "0" });

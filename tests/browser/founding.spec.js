@@ -51,20 +51,31 @@ test("a project that is annotated appears under its quota, whose usage is live",
 for (const [at, requester] of ["Bob the builder", "test+user@example.com", "CN=Bob O'Neil,OU=QA"].entries()) {
   test(`a quota selects the requester ${requester}`, async ({ ui, page, cluster }) => {
     await makeProject(cluster, `special-${at}`);
-    await makeQuota(cluster, `limit-${at}`, { annotations: { "openshift.io/requester": requester } }, { hard: { pods: 10 } });
+    await makeQuota(
+      cluster,
+      `limit-${at}`,
+      { annotations: { "openshift.io/requester": requester } },
+      { hard: { pods: 10 } },
+    );
     await joinAndUse({ ui, page, cluster }, `limit-${at}`, `special-${at}`, requester);
   });
 }
 
 test("a quota with no status shows its limits, and says that it selects nothing", async ({ ui, page }) => {
   await ui.open("#/quotas/crq-test-6");
-  await expect(page.getByRole("region", { name: "Selects no project" })).toContainText(/user=qe.*openshift.io\/requester="qwang"/);
+  await expect(page.getByRole("region", { name: "Selects no project" })).toContainText(
+    /user=qe.*openshift.io\/requester="qwang"/,
+  );
   await expect(page.getByRole("group", { name: "pods" })).toContainText("Limit 10");
   await expect(page.getByRole("group", { name: "secrets" })).toContainText("Limit 12");
   await expect(page.getByRole("main")).not.toContainText("0%");
 });
 
-test("special characters are refused at the field, and matched literally where they are stored", async ({ ui, page, cluster }) => {
+test("special characters are refused at the field, and matched literally where they are stored", async ({
+  ui,
+  page,
+  cluster,
+}) => {
   const patches = ui.recordPatches();
   await ui.open("#/projects/dma");
   await ui.stage("annotation", "special key 1=special value");
@@ -76,7 +87,12 @@ test("special characters are refused at the field, and matched literally where t
   await ui.button("Discard").click();
   expect(patches).toEqual([]);
 
-  await makeQuota(cluster, "special-key", { annotations: { "special key 1": "special value" } }, { hard: { pods: 10 } });
+  await makeQuota(
+    cluster,
+    "special-key",
+    { annotations: { "special key 1": "special value" } },
+    { hard: { pods: 10 } },
+  );
   await ui.open("#/quotas/special-key");
   const selector = page.getByRole("region", { name: "Selects no project" });
   await expect(selector).toContainText('special key 1="special value"');

@@ -7,13 +7,25 @@ import http from "node:http";
 import { expect, test } from "../support/fixtures.js";
 import { startLauncher } from "../support/launch.js";
 
-const UPGRADE = { connection: "Upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "dGhlIHNhbXBsZSBub25jZQ==" };
+const UPGRADE = {
+  connection: "Upgrade",
+  upgrade: "websocket",
+  "sec-websocket-version": "13",
+  "sec-websocket-key": "dGhlIHNhbXBsZSBub25jZQ==",
+};
 const MERGE = { "content-type": "application/merge-patch+json" };
 
 /** Sends the path exactly as it is spelled, below the secret unless `bare`. */
 async function ask(address, path, { method = "GET", headers = {}, body, bare = false } = {}) {
   const { hostname, port, pathname } = new URL(address);
-  const request = http.request({ hostname, port, method, headers, agent: false, path: (bare ? "" : `/${pathname.split("/")[1]}`) + path });
+  const request = http.request({
+    hostname,
+    port,
+    method,
+    headers,
+    agent: false,
+    path: (bare ? "" : `/${pathname.split("/")[1]}`) + path,
+  });
   const [response] = await Promise.race([once(request.end(body), "response"), once(request, "upgrade")]);
   request.destroy();
   return response;
@@ -29,11 +41,23 @@ test("nothing answers without the secret, or to another host or origin", async (
   for (const path of ["/", "/console/", "/api/v1/nodes", `/${"0".repeat(32)}/api/v1/nodes`]) {
     expect(await statusOf(address, path, { bare: true }), path).toBe(403);
   }
-  const strangers = [{ host: `rebound.example:${port}` }, { host: "127.0.0.1:1" }, { origin: "http://127.0.0.1:1" }, { origin: "https://page.example" }, { origin: "null" }];
+  const strangers = [
+    { host: `rebound.example:${port}` },
+    { host: "127.0.0.1:1" },
+    { origin: "http://127.0.0.1:1" },
+    { origin: "https://page.example" },
+    { origin: "null" },
+  ];
   for (const headers of strangers) {
     expect(await statusOf(address, "/api/v1/nodes", { headers }), JSON.stringify(headers)).toBe(403);
     expect(await statusOf(address, watch, { headers: { ...UPGRADE, ...headers } }), JSON.stringify(headers)).toBe(403);
-    expect(await statusOf(address, "/api/v1/nodes/worker-0", { method: "PATCH", headers: { ...MERGE, ...headers }, body: "{}" })).toBe(403);
+    expect(
+      await statusOf(address, "/api/v1/nodes/worker-0", {
+        method: "PATCH",
+        headers: { ...MERGE, ...headers },
+        body: "{}",
+      }),
+    ).toBe(403);
   }
 });
 
@@ -67,7 +91,10 @@ test("only the paths and methods that the console uses get through", async ({ cl
 });
 
 test("secrets can be counted, and never read", async ({ cluster }) => {
-  await cluster.post("/api/v1/namespaces/dma/secrets", { metadata: { name: "s", annotations: { copy: "hunter2" } }, stringData: { key: "hunter2" } });
+  await cluster.post("/api/v1/namespaces/dma/secrets", {
+    metadata: { name: "s", annotations: { copy: "hunter2" } },
+    stringData: { key: "hunter2" },
+  });
   const url = new URL("../api/v1/namespaces/dma/secrets?pretty=false&includeObject=None", cluster.address);
   const text = await (await fetch(url, { headers: { accept: "application/json" } })).text();
   expect(JSON.parse(text).rows).toHaveLength(1);
@@ -87,7 +114,9 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     const launcher = await startLauncher(cluster.kubeconfigs.admin);
     const secret = new URL(launcher.address).pathname.split("/")[1];
     expect(cluster.address).not.toContain(secret);
-    const children = execFileSync("cat", [`/proc/${launcher.pid}/task/${launcher.pid}/children`], { encoding: "utf8" }).trim().split(" ");
+    const children = execFileSync("cat", [`/proc/${launcher.pid}/task/${launcher.pid}/children`], { encoding: "utf8" })
+      .trim()
+      .split(" ");
     expect(children).toHaveLength(2);
     const shown = [launcher.pid, ...children].flatMap((pid) => [`/proc/${pid}/cmdline`, `/proc/${pid}/environ`]);
     expect(execFileSync("cat", shown, { encoding: "utf8" }).includes(secret)).toBe(false);

@@ -3,12 +3,23 @@ import { makeNode, makeProject } from "../support/objects.js";
 
 test("a node's row reads the same from the list and from the watch", async ({ ui, cluster }) => {
   await ui.open("#/nodes?q=worker-");
-  const cells = { Name: "worker-gpu-0", Status: "Ready", Roles: "worker", Version: "v1.34.3", CPU: "63.5", Memory: "255.99 GiB" };
+  const cells = {
+    Name: "worker-gpu-0",
+    Status: "Ready",
+    Roles: "worker",
+    Version: "v1.34.3",
+    CPU: "63.5",
+    Memory: "255.99 GiB",
+  };
   await ui.expectRow("Nodes", { ...cells, Taints: "gpu=present:NoSchedule", Age: expect.stringMatching(/^\d+[sm]$/) });
   await ui.expectRow("Nodes", { Name: "worker-2", Status: "Not ready" });
   await ui.expectRow("Nodes", { Name: "worker-3", Status: "Cordoned" });
   await cluster.kubectl("label", "node", "worker-gpu-0", "a=seen");
-  await ui.expectRow("Nodes", { ...cells, Taints: "gpu=present:NoSchedule", Labels: expect.stringContaining("a=seen") });
+  await ui.expectRow("Nodes", {
+    ...cells,
+    Taints: "gpu=present:NoSchedule",
+    Labels: expect.stringContaining("a=seen"),
+  });
 });
 
 test("a project's row names the quotas that select it", async ({ ui }) => {
@@ -21,7 +32,11 @@ test("a project's row names the quotas that select it", async ({ ui }) => {
 
 test("a label selector filters as oc does", async ({ ui, page, cluster }) => {
   await ui.open("#/nodes");
-  for (const selector of ["region in (infra),!example.com/edge", "rack=r002,example.com/storage!=ssd", "node-role.kubernetes.io/master"]) {
+  for (const selector of [
+    "region in (infra),!example.com/edge",
+    "rack=r002,example.com/storage!=ssd",
+    "node-role.kubernetes.io/master",
+  ]) {
     await ui.filter.fill(selector);
     const names = await cluster.kubectl("get", "nodes", "-l", selector, "--output=jsonpath={.items[*].metadata.name}");
     await ui.expectColumn("Nodes", "Name", names.split(" "));
@@ -66,7 +81,10 @@ test("every column sorts, figures by value", async ({ ui, page }) => {
   for (const list of ["nodes", "projects", "quotas"]) {
     await ui.open(`#/${list}?sort=none`);
     await expect(page.getByRole("table", { name: list })).toHaveAttribute("aria-busy", "false");
-    for (const heading of await page.getByRole("columnheader").filter({ has: page.getByRole("button") }).all()) {
+    for (const heading of await page
+      .getByRole("columnheader")
+      .filter({ has: page.getByRole("button") })
+      .all()) {
       await heading.getByRole("button").click();
       await expect(heading).toHaveAttribute("aria-sort", /scending/);
     }
@@ -84,7 +102,12 @@ test("text from the cluster stays text", async ({ ui, page, cluster }) => {
   await expect(page.locator("img")).toHaveCount(0);
   const lines = (await ui.download("Export Projects as CSV")).split("\n");
   expect(lines[0]).toMatch(/^\ufeff"Name","Display name",/);
-  expect(lines.slice(1, -1).map((line) => line.split('","')[1])).toEqual(["'=1+1", names[1], names[2], "safe⟨U+202E⟩gpj.exe"]);
+  expect(lines.slice(1, -1).map((line) => line.split('","')[1])).toEqual([
+    "'=1+1",
+    names[1],
+    names[2],
+    "safe⟨U+202E⟩gpj.exe",
+  ]);
 });
 
 test("an unknown object or page says so", async ({ ui, page }) => {

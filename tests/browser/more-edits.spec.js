@@ -2,12 +2,22 @@
 import { expect, test } from "../support/fixtures.js";
 import { NAMESPACES, annotationsOf, labelsOf, makeNode, makePod, makeProject } from "../support/objects.js";
 
-test("a NoExecute taint names the pods that it evicts, and keeps another writer's taint", async ({ ui, page, cluster }) => {
+test("a NoExecute taint names the pods that it evicts, and keeps another writer's taint", async ({
+  ui,
+  page,
+  cluster,
+}) => {
   ui.expectErrors(/409/);
   const path = await makeNode(cluster, "tainted");
   await makeProject(cluster, "tenants");
   await makePod(cluster, "tenants", "fragile", {}, { nodeName: "tainted" });
-  await makePod(cluster, "tenants", "hardy", {}, { nodeName: "tainted", tolerations: [{ key: "repair", operator: "Exists" }] });
+  await makePod(
+    cluster,
+    "tenants",
+    "hardy",
+    {},
+    { nodeName: "tainted", tolerations: [{ key: "repair", operator: "Exists" }] },
+  );
   await ui.silenceWatches();
   await ui.open("#/nodes/tainted?tab=taints");
   await ui.addBox("taint").fill("repair=disk");
@@ -19,7 +29,10 @@ test("a NoExecute taint names the pods that it evicts, and keeps another writer'
   const theirs = { key: "theirs", effect: "NoExecute", timeAdded: "2026-01-02T03:04:05Z" };
   await cluster.patch(path, { spec: { taints: [theirs] } });
   await ui.applyDangerous();
-  expect((await cluster.get(path)).spec.taints).toEqual([theirs, { key: "repair", value: "disk", effect: "NoExecute" }]);
+  expect((await cluster.get(path)).spec.taints).toEqual([
+    theirs,
+    { key: "repair", value: "disk", effect: "NoExecute" },
+  ]);
   await ui.button("Remove repair:NoExecute").click();
   await ui.apply();
   expect((await cluster.get(path)).spec.taints).toEqual([theirs]);
@@ -64,17 +77,25 @@ test("a project is made with everything set, after a preview of its quotas", asy
   });
 });
 
-test("on OpenShift a project is requested, with no dry run, and a label that cannot be set is reported", async ({ ui, page, cluster }) => {
+test("on OpenShift a project is requested, with no dry run, and a label that cannot be set is reported", async ({
+  ui,
+  page,
+  cluster,
+}) => {
   ui.expectErrors(/403/);
   const requests = [];
   await page.route(/apis\?/, (route) => route.fulfill({ json: { groups: [{ name: "project.openshift.io" }] } }));
   await page.route(/projectrequests/, async (route) => {
     const { metadata, displayName } = route.request().postDataJSON();
     requests.push(route.request().url());
-    const json = await cluster.post(NAMESPACES, { metadata: { ...metadata, annotations: { "openshift.io/display-name": displayName } } });
+    const json = await cluster.post(NAMESPACES, {
+      metadata: { ...metadata, annotations: { "openshift.io/display-name": displayName } },
+    });
     await route.fulfill({ status: 201, json });
   });
-  await page.route(/namespaces\/requested\?/, (route) => route.fulfill({ status: 403, json: { code: 403, message: "cannot patch namespaces" } }));
+  await page.route(/namespaces\/requested\?/, (route) =>
+    route.fulfill({ status: 403, json: { code: 403, message: "cannot patch namespaces" } }),
+  );
   await ui.open("#/projects?form=new");
   await page.getByRole("textbox", { name: "Name", exact: true }).fill("requested");
   await page.getByRole("textbox", { name: "Display name" }).fill("Requested");

@@ -5,7 +5,9 @@ const KEY = "openshift.io/node-selector";
 const selecting = (selector) => ({ annotations: { [KEY]: selector } });
 
 test("each project shows its effective selector, and where that comes from", async ({ ui, page, cluster }) => {
-  await makeProject(cluster, "kubes", { annotations: { [KEY]: "region=primary", "scheduler.alpha.kubernetes.io/node-selector": "region=infra" } });
+  await makeProject(cluster, "kubes", {
+    annotations: { [KEY]: "region=primary", "scheduler.alpha.kubernetes.io/node-selector": "region=infra" },
+  });
   const expected = {
     dma: /region=primary, by the cluster default9 nodes, 6 of them ready, uncordoned and untainted/,
     default: /Any node, by its own annotation, which is empty/,
@@ -25,10 +27,15 @@ test("each project shows its effective selector, and where that comes from", asy
   await ui.expectColumn("Projects", "Name", ["vision-next"]);
 });
 
-for (const [status, text] of [[403, /Unknown: the cluster default cannot be read/], [404, /Any node, since the cluster has no default/]]) {
+for (const [status, text] of [
+  [403, /Unknown: the cluster default cannot be read/],
+  [404, /Any node, since the cluster has no default/],
+]) {
   test(`a Scheduler that answers ${status} is told apart`, async ({ ui, page }) => {
     ui.expectErrors(new RegExp(status));
-    await page.route(/schedulers/, (route) => route.fulfill({ status, json: { kind: "Status", code: status, message: "no" } }));
+    await page.route(/schedulers/, (route) =>
+      route.fulfill({ status, json: { kind: "Status", code: status, message: "no" } }),
+    );
     await ui.open("#/projects/dma");
     await expect(ui.panel).toContainText(text);
   });
@@ -40,7 +47,9 @@ test("a project says why each node does not match, and a node lists its projects
   await ui.expectRow("Nodes for this selector", { Name: "infra-0", Fit: "Matches, but tainted" });
   await ui.expectRow("Nodes for this selector", { Name: "infra-1", Fit: "example.com/edge is not set" });
   await page.getByRole("textbox", { name: "Find a node" }).fill("worker-0");
-  await ui.expectColumn("Nodes for this selector", "Fit", ["example.com/edge is not set; region is primary, not infra"]);
+  await ui.expectColumn("Nodes for this selector", "Fit", [
+    "example.com/edge is not set; region is primary, not infra",
+  ]);
 
   await ui.open("#/nodes/infra-0?tab=projects");
   await ui.expectRow("Projects that may run here", { Name: "edge-router" });

@@ -1,7 +1,17 @@
 import { execFileSync } from "node:child_process";
 
 import { expect, test } from "../support/fixtures.js";
-import { NAMESPACES, annotationsOf, forbidNodeLabel, labelsOf, makeNode, makeNodes, makePod, makeProject, makeQuota } from "../support/objects.js";
+import {
+  NAMESPACES,
+  annotationsOf,
+  forbidNodeLabel,
+  labelsOf,
+  makeNode,
+  makeNodes,
+  makePod,
+  makeProject,
+  makeQuota,
+} from "../support/objects.js";
 
 const byTeam = (team) => ({ labels: { matchLabels: { team } } });
 
@@ -20,19 +30,31 @@ test("the preview follows the typing, and a dangerous change needs a confirmatio
   expect(await labelsOf(cluster, path)).toEqual({ zone: "mainland" });
 });
 
-test("joining a quota shows the usage brought, the excess, and the pods that it would refuse", async ({ ui, cluster }) => {
-  await makeQuota(cluster, "tight", byTeam("tight"), { hard: { pods: 1, "requests.cpu": 4, secrets: 5, "count/deployments.apps": 1 } });
+test("joining a quota shows the usage brought, the excess, and the pods that it would refuse", async ({
+  ui,
+  cluster,
+}) => {
+  await makeQuota(cluster, "tight", byTeam("tight"), {
+    hard: { pods: 1, "requests.cpu": 4, secrets: 5, "count/deployments.apps": 1 },
+  });
   await makeProject(cluster, "joiner", { labels: { team: "ledger" } });
   await makePod(cluster, "joiner", "stating", { requests: { cpu: "250m" } });
   await makePod(cluster, "joiner", "silent");
   await cluster.post(`${NAMESPACES}/joiner/secrets`, { metadata: { name: "one" } });
   await ui.open("#/projects/joiner");
   await ui.stage("label", "team=tight");
-  await expect(ui.preview).toContainText(/joins the quota tight, which goes over.*brought: pods 2, requests.cpu 0.25 cores, secrets 1\. Then pods would be at 2 of 1, and no member could get more\.tight/);
-  await expect(ui.preview).toContainText(/will refuse pods that do not state requests.cpu.*1 present pod.*joiner\/silent/);
+  await expect(ui.preview).toContainText(
+    /joins the quota tight, which goes over.*brought: pods 2, requests.cpu 0.25 cores, secrets 1\. Then pods would be at 2 of 1, and no member could get more\.tight/,
+  );
+  await expect(ui.preview).toContainText(
+    /will refuse pods that do not state requests.cpu.*1 present pod.*joiner\/silent/,
+  );
   await expect(ui.preview).toContainText(/leaves the quota team-ledgerUsage freed: pods 2/);
 
-  await cluster.post(`${NAMESPACES}/joiner/limitranges`, { metadata: { name: "l" }, spec: { limits: [{ type: "Container", default: { cpu: "1" } }] } });
+  await cluster.post(`${NAMESPACES}/joiner/limitranges`, {
+    metadata: { name: "l" },
+    spec: { limits: [{ type: "Container", default: { cpu: "1" } }] },
+  });
   await ui.button("Discard").click();
   await ui.stage("label", "team=tight");
   await expect(ui.preview).toContainText("joins the quota tight");
@@ -75,8 +97,15 @@ async function runCommand({ ui, page, context, cluster }) {
 test("the command, run in a shell with oc, stores the same awkward values", async ({ ui, page, context, cluster }) => {
   const path = await makeProject(cluster, "awkward", { labels: { old: "1", kept: "1" }, annotations: { old: "1" } });
   const annotations = {
-    dn: "CN=Bob O'Neil,OU=QA", shell: "a'b $(id) `id` \"q\" \\ !! * ~ ; #", dash: "--help-", padded: " x ", empty: "", accent: "Zoë 🚀",
-    lines: "a\r\n\tb\n", bidi: "a\u202eb", long: "x".repeat(150_000),
+    dn: "CN=Bob O'Neil,OU=QA",
+    shell: 'a\'b $(id) `id` "q" \\ !! * ~ ; #',
+    dash: "--help-",
+    padded: " x ",
+    empty: "",
+    accent: "Zoë 🚀",
+    lines: "a\r\n\tb\n",
+    bidi: "a\u202eb",
+    long: "x".repeat(150_000),
   };
   await ui.open("#/projects/awkward");
   await ui.stage("label", "old- kept=2 example.com/flag=");
@@ -84,11 +113,19 @@ test("the command, run in a shell with oc, stores the same awkward values", asyn
   await ui.stage("annotation", "old-");
   await runCommand({ ui, page, context, cluster });
   expect(await annotationsOf(cluster, path)).toEqual(annotations);
-  expect(await labelsOf(cluster, path)).toEqual({ kept: "2", "example.com/flag": "", "kubernetes.io/metadata.name": "awkward" });
+  expect(await labelsOf(cluster, path)).toEqual({
+    kept: "2",
+    "example.com/flag": "",
+    "kubernetes.io/metadata.name": "awkward",
+  });
 });
 
 test("the commands for taints, cordons, pods and the default work too", async ({ ui, page, context, cluster }) => {
-  const taints = [{ key: "old", effect: "NoSchedule" }, { key: "same", value: "1", effect: "NoSchedule" }, { key: "same", effect: "PreferNoSchedule" }];
+  const taints = [
+    { key: "old", effect: "NoSchedule" },
+    { key: "same", value: "1", effect: "NoSchedule" },
+    { key: "same", effect: "PreferNoSchedule" },
+  ];
   const [path] = await Promise.all(["shell-a", "shell-b"].map((name) => makeNode(cluster, name, {}, { taints })));
   await ui.open("#/nodes?q=shell-&tab=taints");
   await ui.selectAll();

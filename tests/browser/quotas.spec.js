@@ -6,7 +6,12 @@ const only = (name) => ({ labels: { matchLabels: { "kubernetes.io/metadata.name"
 test("the list puts the fullest first, and names the tightest resource", async ({ ui }) => {
   await ui.open("#/quotas?q=owner-");
   await ui.expectColumn("Quotas", "Fullness", ["Over by 4 GiB", "90%"]);
-  await ui.expectRow("Quotas", { Name: "owner-payments", "Tightest resource": "requests.memory", Used: "24 GiB of 20 GiB", Projects: "5" });
+  await ui.expectRow("Quotas", {
+    Name: "owner-payments",
+    "Tightest resource": "requests.memory",
+    Used: "24 GiB of 20 GiB",
+    Projects: "5",
+  });
   await ui.filter.fill("crq-test-6");
   await ui.expectRow("Quotas", { Fullness: "Selects no project", Projects: "0" });
 });
@@ -20,13 +25,26 @@ test("a quota's page splits each resource by project", async ({ ui, page }) => {
   await ui.expectColumn("Usage by project", "secrets", ["9", "4", "3", "2", "1"]);
 
   await page.getByRole("link", { name: "billing-stage" }).click();
-  await expect(page.getByRole("region", { name: "Share of quotas" })).toContainText(/owner-payments.*6 GiB here, 24 GiB of 20 GiB in all/);
+  await expect(page.getByRole("region", { name: "Share of quotas" })).toContainText(
+    /owner-payments.*6 GiB here, 24 GiB of 20 GiB in all/,
+  );
 });
 
 test("the whole selector is drawn, scopes included", async ({ ui, page, cluster }) => {
-  const labels = { matchLabels: { a: "1" }, matchExpressions: [{ key: "b", operator: "NotIn", values: ["x"] }, { key: "c", operator: "DoesNotExist" }] };
+  const labels = {
+    matchLabels: { a: "1" },
+    matchExpressions: [
+      { key: "b", operator: "NotIn", values: ["x"] },
+      { key: "c", operator: "DoesNotExist" },
+    ],
+  };
   const scopeSelector = { matchExpressions: [{ scopeName: "PriorityClass", operator: "In", values: ["high"] }] };
-  await makeQuota(cluster, "whole", { labels, annotations: { d: "" } }, { hard: { pods: 1 }, scopes: ["Terminating"], scopeSelector });
+  await makeQuota(
+    cluster,
+    "whole",
+    { labels, annotations: { d: "" } },
+    { hard: { pods: 1 }, scopes: ["Terminating"], scopeSelector },
+  );
   await ui.open("#/quotas/whole");
   const conditions = page.getByRole("region", { name: "Selects no project" }).getByRole("code");
   await expect(conditions).toHaveText(["a=1", "b notin (x)", "!c", 'd=""', "Terminating", "PriorityClass in (high)"]);
@@ -58,9 +76,18 @@ test("figures are exact, each in its own unit", async ({ ui, page, cluster }) =>
 
 test("a status that is not true is shown beside what is", async ({ ui, page, cluster }) => {
   await makeProject(cluster, "overlooked");
-  await makeFrozenQuota(cluster, "drifted", only("overlooked"), { pods: "10" }, { pods: "1" }, { departed: { pods: "0" } });
+  await makeFrozenQuota(
+    cluster,
+    "drifted",
+    only("overlooked"),
+    { pods: "10" },
+    { pods: "1" },
+    { departed: { pods: "0" } },
+  );
   await ui.open("#/quotas/drifted");
-  await expect(page.getByRole("group", { name: "pods" })).toContainText(/1 of 10.*total of 1, but its rows add up to 0/);
+  await expect(page.getByRole("group", { name: "pods" })).toContainText(
+    /1 of 10.*total of 1, but its rows add up to 0/,
+  );
   await ui.expectRow("Usage by project", { Project: "overlooked", pods: "–", Remark: "Missing from the status" });
   await ui.expectRow("Usage by project", { Project: "departed", Remark: "No longer selected" });
 });

@@ -10,7 +10,8 @@ const programs = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug`;
 
 /** The Chromium on PATH, or else Playwright's own. */
 export const executablePath =
-  spawnSync("bash", ["-c", "command -v chromium chromium-browser"], { encoding: "utf8" }).stdout.split("\n")[0] || undefined;
+  spawnSync("bash", ["-c", "command -v chromium chromium-browser"], { encoding: "utf8" }).stdout.split("\n")[0] ||
+  undefined;
 
 async function start(program, args, env) {
   const child = spawn(`${programs}/${program}`, args, { env: { ...process.env, ...env } });
@@ -39,13 +40,19 @@ export async function startSandbox(...args) {
 
 export function adminOf(kubeconfig) {
   const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
-  const agent = new https.Agent({ ca: readFileSync(clusters[0].cluster["certificate-authority"]), keepAlive: true, maxSockets: 8 });
+  const agent = new https.Agent({
+    ca: readFileSync(clusters[0].cluster["certificate-authority"]),
+    keepAlive: true,
+    maxSockets: 8,
+  });
   const request = async (method, path, body) => {
     const headers = {
       authorization: `Bearer ${users[0].user.token}`,
       "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
     };
-    const sent = https.request(clusters[0].cluster.server + path, { method, agent, headers }).end(body && JSON.stringify(body));
+    const sent = https
+      .request(clusters[0].cluster.server + path, { method, agent, headers })
+      .end(body && JSON.stringify(body));
     const [response] = await once(sent, "response");
     const text = Buffer.concat(await response.toArray()).toString();
     if (response.statusCode >= 300) {

@@ -16,7 +16,9 @@ export function makeNode(cluster, name, metadata = {}, spec = {}) {
 
 export function makeNodes(cluster, group, count, labels = {}) {
   const name = (at) => `${group}-${String(at).padStart(2, "0")}`;
-  return Promise.all(Array.from({ length: count }, (_, at) => makeNode(cluster, name(at), { labels: { group, ...labels } })));
+  return Promise.all(
+    Array.from({ length: count }, (_, at) => makeNode(cluster, name(at), { labels: { group, ...labels } })),
+  );
 }
 
 export function makeProject(cluster, name, metadata = {}) {
@@ -53,11 +55,20 @@ export async function annotationsOf(cluster, path) {
 export async function forbidNodeLabel(cluster, key, message, path) {
   const group = "/apis/admissionregistration.k8s.io/v1";
   const rule = { apiGroups: [""], apiVersions: ["v1"], operations: ["UPDATE"], resources: ["nodes"] };
-  const validations = [{ expression: `!has(object.metadata.labels) || !("${key}" in object.metadata.labels)`, message }];
+  const validations = [
+    { expression: `!has(object.metadata.labels) || !("${key}" in object.metadata.labels)`, message },
+  ];
   const metadata = { name: key };
-  await cluster.post(`${group}/validatingadmissionpolicies`, { metadata, spec: { matchConstraints: { resourceRules: [rule] }, validations } });
-  await cluster.post(`${group}/validatingadmissionpolicybindings`, { metadata, spec: { policyName: key, validationActions: ["Deny"] } });
+  await cluster.post(`${group}/validatingadmissionpolicies`, {
+    metadata,
+    spec: { matchConstraints: { resourceRules: [rule] }, validations },
+  });
+  await cluster.post(`${group}/validatingadmissionpolicybindings`, {
+    metadata,
+    spec: { policyName: key, validationActions: ["Deny"] },
+  });
   // The server takes a moment to load a policy.
-  const isAllowed = () => cluster.patch(`${path}?dryRun=All`, { metadata: { labels: { [key]: "" } } }).then(Boolean, () => false);
+  const isAllowed = () =>
+    cluster.patch(`${path}?dryRun=All`, { metadata: { labels: { [key]: "" } } }).then(Boolean, () => false);
   while (await isAllowed()) await new Promise((resolve) => setTimeout(resolve, 100));
 }

@@ -49,7 +49,9 @@ export class Ui {
 
   /** The editor's row for a key. */
   pair(key) {
-    return this.panel.getByRole("listitem").filter({ has: this.page.getByRole("button", { name: `Edit ${key}`, exact: true }) });
+    return this.panel
+      .getByRole("listitem")
+      .filter({ has: this.page.getByRole("button", { name: `Edit ${key}`, exact: true }) });
   }
 
   async apply() {
@@ -75,13 +77,19 @@ export class Ui {
   }
 
   async expectApplied() {
-    await expect(this.panel.locator("footer").getByRole("status")).toHaveText(/^Applied( to [\d,]+ [a-z]+)?$/, { timeout: 30_000 });
+    await expect(this.panel.locator("footer").getByRole("status")).toHaveText(/^Applied( to [\d,]+ [a-z]+)?$/, {
+      timeout: 30_000,
+    });
   }
 
   /** The rows that are drawn, each as its cells' texts by column name. */
   rows(table) {
     return this.table(table).evaluate((element) => {
-      const text = (cell) => [...cell.children].map((part) => part.textContent).filter(Boolean).join(" ");
+      const text = (cell) =>
+        [...cell.children]
+          .map((part) => part.textContent)
+          .filter(Boolean)
+          .join(" ");
       const [head, ...rows] = [...element.querySelectorAll("[role=row]")].map((row) => [...row.children].map(text));
       return rows.map((cells) => Object.fromEntries(cells.map((cell, at) => [head[at], cell])));
     });

@@ -67,8 +67,10 @@ pub fn of_quotas(quotas: &[Arc<Quota>]) -> Vec<Concern> {
     by_fullness(quotas).into_iter().map_while(concern).collect()
 }
 
-pub fn of_audit(report: &Report) -> Vec<Concern> {
+/// Of the quotas that still exist.
+pub fn of_audit(report: &Report, quotas: &[Arc<Quota>]) -> Vec<Concern> {
     let differing = report.quotas.iter().filter(|each| each.verdict() == Verdict::Differs);
+    let differing = differing.filter(|each| quotas.iter().any(|quota| quota.meta.uid == each.quota.meta.uid));
     let concern = |report: &Arc<QuotaReport>| {
         let check = &report.findings.first()?.check;
         let about =

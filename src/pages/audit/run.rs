@@ -1,14 +1,18 @@
 //! An audit in progress, and its result.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::audit::{Report, Verdict};
+use model::object::Kind;
 
 use crate::browser::{download, local_time};
 use crate::cluster::{AuditProgress, Extent, Failure};
-use crate::pages::Console;
+use crate::pages::{Console, availability};
 use crate::reactive::{derived, spawn_scoped};
+use crate::store::Load;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
 
@@ -19,6 +23,7 @@ pub struct Audit {
     pub progress: RwSignal<Option<AuditProgress>>,
     result: RwSignal<Option<Result<Report, Failure>>>,
     asked: RwSignal<usize>,
+    refreshes: RwSignal<usize>,
 }
 
 pub fn tone(verdict: Verdict) -> Tone {
@@ -48,10 +53,15 @@ impl Audit {
                 ..report
             }))
         });
-        Effect::new(move || {
-            result.set(None);
+        let refreshes = RwSignal::new(0);
+        Effect::new(move |earlier: Option<usize>| {
+            // A refresh leaves the last report in place until it has a new one.
+            let round = refreshes.get();
+            if earlier.is_none_or(|earlier| earlier == round) {
+                result.set(None);
+            }
             progress.set(None);
-            let Some(extent) = extent(asked.get() > 0) else { return };
+            let Some(extent) = extent(asked.get() > 0) else { return round };
             spawn_scoped(async move {
                 let outcome = api.audit(&extent, &|now| progress.set(Some(now))).await;
                 if let (Ok(report), Extent::All | Extent::AllButUsage) = (&outcome, extent) {
@@ -60,24 +70,40 @@ impl Audit {
                 progress.set(None);
                 result.set(Some(outcome));
             });
+            round
         });
-        Self { report, progress, result, asked }
+        Self { report, progress, result, asked, refreshes }
     }
 
-    pub fn badge(self) -> Option<(Tone, &'static str)> {
-        let verdict = self.report.read().as_ref()?.quotas.first()?.verdict();
-        Some((tone(verdict), if verdict == Verdict::Agrees { "Status agrees with audit" } else { verdict.in_words() }))
+    /// Runs it again, after a pause that grows so that a busy quota does not keep the server busy too.
+    pub async fn refresh(self) {
+        sleep(Duration::from_secs(1 << self.refreshes.get_untracked().min(5))).await;
+        self.refreshes.update(|refreshes| *refreshes += 1);
     }
 
     /// How far it is, or why it failed.
     pub fn state(self) -> impl IntoView {
         let step = Memo::new(move |_| self.progress.get().map(|progress| progress.step));
         let fraction = move || self.progress.get().map_or(0.0, |progress| progress.fraction);
-        let failure =
-            move || self.result.read().as_ref().and_then(|result| result.as_ref().err().map(Failure::to_string));
+        let failure = move || match self.result.read().as_ref()?.as_ref().err()? {
+            failure if failure.code() == Some(404) => availability::absence(Kind::Quota, &Load::NotInstalled),
+            failure => Some(notice(Tone::Bad, "The audit could not be made", failure.to_string())),
+        };
         view! {
-            {move || step.get().map(|step| view! { <p class="verdicts"><progress aria-label="Audit" value=fraction></progress> {step} "…"</p> })}
-            {move || failure().map(|reason| notice(Tone::Bad, "The audit could not be made", reason))}
+            {move || {
+                step
+                    .get()
+                    .map(|step| {
+                        view! {
+                            <p class="verdicts">
+                                <progress aria-label="Audit" value=fraction></progress>
+                                {step}
+                                "…"
+                            </p>
+                        }
+                    })
+            }}
+            {failure}
         }
     }
 
@@ -101,11 +127,19 @@ impl Audit {
                     );
                 }
             };
-            view! { <button type="button" disabled=move || self.report.read().is_none() on:click=save>{format!("Download {}", extension.to_uppercase())}</button> }
+            view! {
+                <button type="button" disabled=move || self.report.read().is_none() on:click=save>
+                    {format!("Download {}", extension.to_uppercase())}
+                </button>
+            }
         };
         let has_begun = Memo::new(move |_| self.result.read().is_some() || self.progress.read().is_some());
         view! {
-            {move || button("", if has_begun.get() { "Audit again" } else { "Audit now" }, move || self.asked.update(|asked| *asked += 1))}
+            {move || button(
+                "",
+                if has_begun.get() { "Audit again" } else { "Audit now" },
+                move || self.asked.update(|asked| *asked += 1),
+            )}
             {save("json", "application/json", Report::to_json)}
             {save("html", "text/html", Report::to_html)}
         }

@@ -84,7 +84,11 @@ pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
             .map(|kind| notice(Tone::Plain, kind.title(), format!("{} {}", kind.meaning(), kind.remedy())))
             .collect_view()
     };
-    view! { {table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")} {meanings} }.into_any()
+    view! {
+        {table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")}
+        {meanings}
+    }
+    .into_any()
 }
 
 pub fn all(report: Latest) -> impl IntoView {
@@ -114,7 +118,15 @@ pub fn all(report: Latest) -> impl IntoView {
     let section = |title: &'static str, is_shown: Signal<bool>, content: Callback<(), AnyView>| {
         keyed(
             move || is_shown.get().then_some(()),
-            move |()| view! { <section><h2>{title}</h2> {content.run(())}</section> }.into_any(),
+            move |()| {
+                view! {
+                    <section>
+                        <h2>{title}</h2>
+                        {content.run(())}
+                    </section>
+                }
+                .into_any()
+            },
         )
     };
     let listing = move |title, lines: Memo<Vec<Arc<Line>>>, headings: &'static [(&str, u16, u8)], sort| {
@@ -139,6 +151,11 @@ pub fn all(report: Latest) -> impl IntoView {
         {section("Findings", has_findings, Callback::new(move |()| findings(report, true)))}
         {listing("Not checked", gaps, &[("Quota", 160, 1), ("Resource", 140, 1), ("In", 110, 0), ("Why", 300, 5)], "")}
         {listing("Advice", advice, &[("Quota", 160, 1), ("Advice", 260, 2), ("Detail", 300, 5)], "")}
-        {listing("Verdicts", verdicts, &[("Quota", 160, 2), ("Verdict", 140, 1), ("Projects", 90, 1), ("Findings", 90, 1)], "Verdict")}
+        {listing(
+            "Verdicts",
+            verdicts,
+            &[("Quota", 160, 2), ("Verdict", 140, 1), ("Projects", 90, 1), ("Findings", 90, 1)],
+            "Verdict",
+        )}
     }
 }

@@ -58,31 +58,45 @@ pub fn panel(console: Console, id: Text) -> AnyView {
     let done = move || {
         let entry = entry.get()?;
         let objects = entry.change.objects.iter().map(|each| each.target.clone()).collect();
-        Some(view! { {object_links(objects)} {edit_lines(entry.change.distinct_edits(), kind)} })
+        Some(view! {
+            {object_links(objects)}
+            {edit_lines(entry.change.distinct_edits(), kind)}
+        })
     };
     let undoing = move || match undo.get() {
         _ if first.verb != Verb::Update => {
             view! { <p class="faint">"Creating and deleting cannot be undone."</p> }.into_any()
         }
         None => availability::absence(kind, &store.load(kind)).into_any(),
-        Some(undo) if undo.change.objects.is_empty() => {
-            view! { <p class="faint">"Nothing is left to undo."</p> {skipped(&undo)} }.into_any()
+        Some(undo) if undo.change.objects.is_empty() => view! {
+            <p class="faint">"Nothing is left to undo."</p>
+            {skipped(&undo)}
         }
-        Some(undo) => view! { {edit_lines(undo.change.distinct_edits(), kind)} {skipped(&undo)} }.into_any(),
+        .into_any(),
+        Some(undo) => view! {
+            {edit_lines(undo.change.distinct_edits(), kind)}
+            {skipped(&undo)}
+        }
+        .into_any(),
     };
     view! {
         <Panel
-            title=Signal::derive(move || entry.get().map(|entry| legible(&entry.objects_in_words())).unwrap_or_default())
+            title=Signal::derive(move || {
+                entry.get().map(|entry| legible(&entry.objects_in_words())).unwrap_or_default()
+            })
             kicker=(move || entry.get().map(|entry| format!("Changed {}", local_time(entry.at)))).into_any()
             actions=().into_any()
             on_close=Callback::new(move |()| navigation.go(navigation.route().closed()))
         >
             <div class="panel-body">
-                {done}
-                <section aria-label="Undo"><h3>"Undo"</h3> {undoing}</section>
-                {review::preview(review)}
+                {done} <section aria-label="Undo">
+                    <h3>"Undo"</h3>
+                    {undoing}
+                </section> {review::preview(review)}
             </div>
-            <div class="panel-alerts" role="alert">{review::alerts(review)}</div>
+            <div class="panel-alerts" role="alert">
+                {review::alerts(review)}
+            </div>
             {review::footer(review, "Apply undo", ().into_any(), move || review.request())}
         </Panel>
     }
@@ -95,7 +109,10 @@ fn edit_lines(edits: Vec<(Edit, usize)>, kind: Kind) -> impl IntoView {
         edit_line(edit, (is_bulk && *objects > 1).then(|| counted(*objects, kind.noun())))
     };
     let more = edits.len().checked_sub(LINES_SHOWN + 1).map(|more| format!("and {} more", count(more + 1)));
-    view! { <ul class="pairs">{edits.iter().take(LINES_SHOWN).map(line).collect_view()}</ul> <p class="faint">{more}</p> }
+    view! {
+        <ul class="pairs">{edits.iter().take(LINES_SHOWN).map(line).collect_view()}</ul>
+        <p class="faint">{more}</p>
+    }
 }
 
 fn skipped(undo: &Undo) -> Option<AnyView> {
@@ -105,9 +122,11 @@ fn skipped(undo: &Undo) -> Option<AnyView> {
             Skip::Deleted => "it has been deleted".into_any(),
             Skip::Replaced => "it was deleted, and another made under its name".into_any(),
             Skip::AlreadyBack(edit) => format!("the {} is back as it was", legible(&edit.field.in_words())).into_any(),
-            Skip::ChangedSince(edit, now) => {
-                view! { {format!("the {} has changed again, to ", legible(&edit.field.in_words()))} {value_in_words(&edit.field, now)} }.into_any()
+            Skip::ChangedSince(edit, now) => view! {
+                {format!("the {} has changed again, to ", legible(&edit.field.in_words()))}
+                {value_in_words(&edit.field, now)}
             }
+            .into_any(),
         };
         view! { <li>{code(&target.name)} ": " {why}</li> }
     };
@@ -117,6 +136,11 @@ fn skipped(undo: &Undo) -> Option<AnyView> {
         .checked_sub(LINES_SHOWN + 1)
         .map(|more| view! { <li>{format!("and {} more", count(more + 1))}</li> });
     let lines = undo.skipped.iter().take(LINES_SHOWN).map(line).collect_view();
-    (!undo.skipped.is_empty())
-        .then(|| view! { <h3>"Left alone"</h3> <ul class="skipped">{lines} {more}</ul> }.into_any())
+    (!undo.skipped.is_empty()).then(|| {
+        view! {
+            <h3>"Left alone"</h3>
+            <ul class="skipped">{lines} {more}</ul>
+        }
+        .into_any()
+    })
 }

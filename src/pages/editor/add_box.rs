@@ -49,7 +49,12 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
             set_text(completed.clone());
         };
         view! {
-            <li role="option" id=format!("suggestion-{at}") aria-selected=move || (highlighted.get() == Some(at)).to_string() on:mousedown=take>
+            <li
+                role="option"
+                id=format!("suggestion-{at}")
+                aria-selected=move || (highlighted.get() == Some(at)).to_string()
+                on:mousedown=take
+            >
                 <span class="clip">{legible(&shown)}</span>
                 <span class="note">{holders.map(count)}</span>
             </li>
@@ -71,7 +76,9 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                 aria-label=format!("Add {}", family.noun())
                 aria-autocomplete="list"
                 aria-controls=move || has_offers().then_some("suggestions")
-                aria-activedescendant=move || highlighted.get().filter(|_| has_offers()).map(|at| format!("suggestion-{at}"))
+                aria-activedescendant=move || {
+                    highlighted.get().filter(|_| has_offers()).map(|at| format!("suggestion-{at}"))
+                }
                 aria-invalid=move || error.read().is_some().to_string()
                 aria-describedby=move || error.read().is_some().then_some("add-error")
                 prop:value=entry.text
@@ -80,12 +87,27 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                 on:click=move |_| is_offering.set(true)
                 on:blur=on_blur
             ></textarea>
-            {move || has_offers().then(|| view! {
-                <ul id="suggestions" class="popover" role="listbox" aria-label="In use">
-                    {offered.get().into_iter().enumerate().map(option).collect_view()}
-                </ul>
-            })}
+            {move || {
+                has_offers()
+                    .then(|| {
+                        view! {
+                            <ul id="suggestions" class="popover" role="listbox" aria-label="In use">
+                                {offered.get().into_iter().enumerate().map(option).collect_view()}
+                            </ul>
+                        }
+                    })
+            }}
         </div>
-        {move || error.get().map(|error| view! { <p id="add-error" class="field-error" role="alert">{error.to_string()}</p> })}
+        {move || {
+            error
+                .get()
+                .map(|error| {
+                    view! {
+                        <p id="add-error" class="field-error" role="alert">
+                            {error.to_string()}
+                        </p>
+                    }
+                })
+        }}
     }
 }

@@ -37,8 +37,15 @@ pub fn edit_line(edit: &Edit, note: Option<String>) -> impl IntoView + use<> {
             <span class="pair-text">
                 {edit.field.family().map(|family| view! { <span class="faint">{family.noun()} " "</span> })}
                 {legible(&edit.field.title())} " = "
-                {edit.before.as_ref().map(|before| view! { <del>{legible(&edit.field.show(before))}</del> " " })}
-                {edit.after.as_ref().map(|after| view! { <ins>{legible(&edit.field.show(after))}</ins> })}
+                {edit
+                    .before
+                    .as_ref()
+                    .map(|before| {
+                        view! {
+                            <del>{legible(&edit.field.show(before))}</del>
+                            " "
+                        }
+                    })} {edit.after.as_ref().map(|after| view! { <ins>{legible(&edit.field.show(after))}</ins> })}
             </span>
             <span class="note">{note}</span>
         </li>
@@ -54,6 +61,11 @@ pub fn on_other_tabs(editor: Editor, active: Memo<&'static str>) -> impl IntoVie
         let line =
             |(edit, count): &(Edit, usize)| edit_line(edit, is_bulk.then(|| counted(*count, editor.kind.noun())));
         let lines: Vec<_> = elsewhere.map(line).collect();
-        (!lines.is_empty()).then(|| view! { <h3>"Pending"</h3> <ul class="pairs">{lines}</ul> })
+        (!lines.is_empty()).then(|| {
+            view! {
+                <h3>"Pending"</h3>
+                <ul class="pairs">{lines}</ul>
+            }
+        })
     }
 }

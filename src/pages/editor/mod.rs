@@ -67,7 +67,10 @@ pub fn panel(
             <div class="panel-body">
                 {top} {keyed(move || Some(has_objects.get()), content)} {review::preview(editor.review)}
             </div>
-            <div class="panel-alerts" role="alert">{conflicts::conflicts(editor)} {review::alerts(editor.review)}</div>
+            <div class="panel-alerts" role="alert">
+                {conflicts::conflicts(editor)}
+                {review::alerts(editor.review)}
+            </div>
             {review::footer(editor.review, "Apply", discard.into_any(), move || editor.apply())}
         </Panel>
     }

@@ -77,16 +77,41 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
         <li class=move || state.get().class_and_sign().0>
             <span class="sign">{move || state.get().class_and_sign().1}</span>
             <span class="pair-text">{move || row.read().as_ref().map(|row| text(editor, row, is_open.get()))}</span>
-            <span class="note">{move || row.read().as_ref().and_then(|row| note(row, editor.objects.read().len()))}</span>
-            <button type="button" class="icon-button" node_ref=edit_button aria-label=edit_label.clone() title=edit_label on:click=toggle_edit>
+            <span class="note">
+                {move || row.read().as_ref().and_then(|row| note(row, editor.objects.read().len()))}
+            </span>
+            <button
+                type="button"
+                class="icon-button"
+                node_ref=edit_button
+                aria-label=edit_label.clone()
+                title=edit_label
+                on:click=toggle_edit
+            >
                 {icon(Icon::Edit)}
             </button>
-            <button type="button" class="icon-button" aria-label=remove_label title=remove_label on:click=remove_or_undo>
+            <button
+                type="button"
+                class="icon-button"
+                aria-label=remove_label
+                title=remove_label
+                on:click=remove_or_undo
+            >
                 {move || icon(if state.get() == State::Kept { Icon::Close } else { Icon::Undo })}
             </button>
             {move || row.read().as_ref().and_then(|row| doubt(editor, row))}
             {keyed(move || is_open.get().then_some(()), open_box)}
-            {move || problem.get().map(|problem| view! { <p class="field-error" role="alert">{problem}</p> })}
+            {move || {
+                problem
+                    .get()
+                    .map(|problem| {
+                        view! {
+                            <p class="field-error" role="alert">
+                                {problem}
+                            </p>
+                        }
+                    })
+            }}
         </li>
     }
 }
@@ -111,7 +136,13 @@ fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
     let value = match &row.staged {
         None => view! { <span class:faint=row.shared.is_none()>{present}</span> }.into_any(),
         Some((wanted, _)) => view! {
-            {present.map(|present| view! { <del>{present}</del> " " })}
+            {present
+                .map(|present| {
+                    view! {
+                        <del>{present}</del>
+                        " "
+                    }
+                })}
             {wanted.as_deref().filter(|_| !is_open).map(|wanted| view! { <ins>{excerpt(wanted)}</ins> })}
         }
         .into_any(),
@@ -123,9 +154,13 @@ fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
         }
     };
     view! {
-        <a class="key" href=filter.clone() title=filter.is_some().then_some("Filter by this label")>{key}</a>
+        <a class="key" href=filter.clone() title=filter.is_some().then_some("Filter by this label")>
+            {key}
+        </a>
         <span class="faint">" = "</span>
-        <span class="value" on:click=edit>{value}</span>
+        <span class="value" on:click=edit>
+            {value}
+        </span>
     }
 }
 
@@ -135,7 +170,7 @@ fn doubt(editor: Editor, row: &Row) -> Option<AnyView> {
     let (remark, offer, meant) = match &field {
         Field::Limit(resource) => {
             let meant = likely_meant(resource, value)?;
-            ("The suffix m means thousandths of a byte. ", format!("Use {meant}"), meant)
+            ("That is less than a kilobyte. ", format!("Use {meant}"), meant)
         }
         Field::Annotation(_) => {
             let inside = value.strip_prefix('"')?.strip_suffix('"')?;

@@ -62,7 +62,10 @@ pub fn panel(
         let clear_filter = move || navigation.adjust(|route| (route.filter, route.runs) = Default::default());
         let hidden_notice = move || {
             let title = format!("The filter hides {}", counted(hidden.get(), &format!("selected {}", kind.noun())));
-            let body = view! { "Further edits leave them alone. " {button("small", "Clear the filter", clear_filter)} };
+            let body = view! {
+                "Further edits leave them alone. "
+                {button("small", "Clear the filter", clear_filter)}
+            };
             (hidden.get() > 0).then(|| notice(Tone::Plain, title, body))
         };
         let editor = Editor::new(

@@ -24,7 +24,13 @@ fn choices(console: Console, kind: Kind) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     input.on_load(|input| _ = input.focus());
     view! {
-        <input node_ref=input type="text" aria-label="Find a key" placeholder="Find a label or annotation" bind:value=search />
+        <input
+            node_ref=input
+            type="text"
+            aria-label="Find a key"
+            placeholder="Find a label or annotation"
+            bind:value=search
+        />
         <div class="choices">{Space::BOTH.map(|space| group(console, kind, space, search))}</div>
     }
 }
@@ -62,9 +68,17 @@ fn group(
         };
         view! {
             <label>
-                <input type="checkbox" prop:checked=move || chosen.read().contains(&column.read_value()) on:change=toggle />
-                <code class="clip" title=legible(&key)>{legible(&key)}</code>
-                <span class="note" aria-hidden="true">{count(holders)}</span>
+                <input
+                    type="checkbox"
+                    prop:checked=move || chosen.read().contains(&column.read_value())
+                    on:change=toggle
+                />
+                <code class="clip" title=legible(&key)>
+                    {legible(&key)}
+                </code>
+                <span class="note" aria-hidden="true">
+                    {count(holders)}
+                </span>
             </label>
         }
     };

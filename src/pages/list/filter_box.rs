@@ -44,5 +44,12 @@ pub fn filter_box(Console { navigation, .. }: Console, placeholder: &'static str
 
 pub fn explanation(filter: &Filter) -> Option<AnyView> {
     let Filter::Words { not_a_selector: Some(reason), .. } = filter else { return None };
-    Some(view! { <p class="hint" role="status">{format!("Searched as text, since it is not a label selector. {reason}")}</p> }.into_any())
+    Some(
+        view! {
+            <p class="hint" role="status">
+                {format!("Searched as text, since it is not a label selector. {reason}")}
+            </p>
+        }
+        .into_any(),
+    )
 }

@@ -34,7 +34,7 @@ pub struct List<T: 'static> {
     pub key_columns_at: usize,
     pub default_sort: &'static str,
     /// A filter of the kind's own, besides the filter box.
-    pub admits: Box<dyn Fn(&T) -> bool + Send + Sync>,
+    pub narrow: Callback<Vec<Arc<T>>, Vec<Arc<T>>>,
     pub parts: Parts,
 }
 
@@ -65,7 +65,7 @@ pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 's
 }
 
 pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
-    let List { collection, columns: own_columns, key_columns_at, default_sort, admits, parts } = list;
+    let List { collection, columns: own_columns, key_columns_at, default_sort, narrow, parts } = list;
     let kind = parts.kind;
     let keys = console.navigation.part(|route| route.columns.clone());
     let name_width = Memo::new(move |_| {
@@ -83,13 +83,13 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
     let query = console.navigation.part(|route| route.filter.clone());
     let filter = Memo::new(move |_| Filter::parse(&query.read()));
     // Sorting comes first, so that typing in the filter does not sort again.
-    let in_order = derived(move || sorted(&collection.objects.read(), &columns.read(), &sort.read()));
+    let in_order = derived(move || narrow.run(sorted(&collection.objects.read(), &columns.read(), &sort.read())));
     let rows = derived(move || {
         let (filter, columns) = (filter.read(), columns.read());
         let matches = |row: &&Arc<T>| {
             filter.matches(row.meta(), |is_wanted| columns.iter().any(|each| each.has_text(row, is_wanted)))
         };
-        in_order.read().iter().filter(|row| admits(row)).filter(matches).cloned().collect()
+        in_order.read().iter().filter(matches).cloned().collect()
     });
     let sheet = Sheet::new(rows, columns, |row| &row.meta().name);
     frame(console, Frame { parts, sheet, sort, query, filter })
@@ -125,8 +125,12 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
         <section class="page list">
             <div class="page-head">
                 <h1>{title}</h1>
-                <span class="tally" role="status">{tally}</span>
-                <div class="actions">{column_picker::column_picker(console, kind)} {sheet.export_button(title, "")} {actions}</div>
+                <span class="tally" role="status">
+                    {tally}
+                </span>
+                <div class="actions">
+                    {column_picker::column_picker(console, kind)} {sheet.export_button(title, "")} {actions}
+                </div>
             </div>
             <div class="filters">
                 {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")} {beside_filter}
@@ -157,6 +161,9 @@ fn no_match(kind: Kind, route: &Route, filter: &Filter) -> AnyView {
         let quoted = with_filter(format!("\"{}\"", route.filter.trim()));
         view! { <p>"It was read as a label selector. " {link(quoted, "Search for it as text")}</p> }
     });
-    let body = view! { {as_text} <p>{link(with_filter(String::new()), "Clear the filter")}</p> };
+    let body = view! {
+        {as_text}
+        <p>{link(with_filter(String::new()), "Clear the filter")}</p>
+    };
     empty(format!("No {} matches this filter", kind.noun()), body)
 }

@@ -25,7 +25,8 @@ pub fn page(console: Console) -> AnyView {
     let (kind, collection, columns) = (Kind::Node, console.store.nodes, columns::columns(console));
     let parts =
         Parts { bulk: (&[LABELS, ANNOTATIONS, TAINTS, PROJECTS], cordon_buttons), ..Parts::new(kind, &[], &[]) };
-    let list = List { collection, columns, key_columns_at: 3, default_sort: "name", admits: Box::new(|_| true), parts };
+    let list =
+        List { collection, columns, key_columns_at: 3, default_sort: "name", narrow: Callback::new(|all| all), parts };
     let open = console.navigation.part(|route| Some(route.name.clone()).filter(|name| !name.is_empty()));
     let panel = move |name| {
         let (kicker, tabs) = ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, YAML]);
@@ -34,7 +35,11 @@ pub fn page(console: Console) -> AnyView {
             ObjectPanel { kind, name, kicker, summary, actions: cordon_buttons, tabs, closed: Route::closed },
         )
     };
-    view! { {list_page(console, list)} {keyed(move || open.get(), panel)} }.into_any()
+    view! {
+        {list_page(console, list)}
+        {keyed(move || open.get(), panel)}
+    }
+    .into_any()
 }
 
 /// Each is offered if it would change one of the nodes.

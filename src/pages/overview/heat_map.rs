@@ -53,7 +53,13 @@ pub fn section(store: Store) -> AnyView {
             default_sort: "",
             on_action: None,
         };
-        view! { <section><h2>"The fullest quotas"</h2> {table.view()}</section> }.into_any()
+        view! {
+            <section>
+                <h2>"The fullest quotas"</h2>
+                {table.view()}
+            </section>
+        }
+        .into_any()
     };
     keyed(move || (!fullest.read().is_empty()).then_some(()), map)
 }

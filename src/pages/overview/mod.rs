@@ -58,7 +58,15 @@ pub fn page(console: Console) -> AnyView {
         };
         let to_audit = || link(Route::to(Section::Audit).href(), "Audit usage too");
         let is_shallow = store.audit.read().iter().any(|last| !last.has_usage);
-        view! { {KINDS.map(gap)} {is_shallow.then(|| view! { <span class="faint">"Statuses are checked for projects, totals and limits. " {to_audit()}</span> })} }
+        view! {
+            {KINDS.map(gap)}
+            {is_shallow
+                .then(|| {
+                    view! {
+                        <span class="faint">"Statuses are checked for projects, totals and limits. " {to_audit()}</span>
+                    }
+                })}
+        }
     };
     let nothing = move || match topics.read().is_empty() {
         true if is_arriving.get() || audit.progress.read().is_some() => Some(skeleton(4)),
@@ -67,7 +75,13 @@ pub fn page(console: Console) -> AnyView {
     };
     view! {
         <section class="page scrolling">
-            <div class="page-head"><h1>"Overview"</h1> <div class="actions verdicts" role="status">{gaps} {audit.state()}</div></div>
+            <div class="page-head">
+                <h1>"Overview"</h1>
+                <div class="actions verdicts" role="status">
+                    {gaps}
+                    {audit.state()}
+                </div>
+            </div>
             <section aria-label="Needs attention" aria-busy=move || is_arriving.get().to_string()>
                 <div class="concerns">
                     <For each=move || topics.get() key=|topic| *topic children=move |topic| card(topic, concerns) />
@@ -91,7 +105,9 @@ fn concerns(store: Store) -> Concerns {
     };
     let parts = [
         Memo::new(move |_| store.quotas.with_all(attention::of_quotas)),
-        Memo::new(move |_| store.audit.read().as_deref().map(attention::of_audit)),
+        Memo::new(move |_| {
+            store.quotas.with_all(|quotas| Some(attention::of_audit(store.audit.read().as_ref()?, quotas))).flatten()
+        }),
         Memo::new(move |_| store.nodes.with_all(attention::of_nodes)),
         Memo::new(move |_| of_projects()),
     ];
@@ -122,7 +138,16 @@ fn card(topic: Topic, concerns: Concerns) -> impl IntoView {
     });
     let line = |concern: Concern| {
         let (href, name) = (fix(&concern).href(), legible(&concern.target.name));
-        view! { <li><a class="clip" href=href title=name.clone()>{name.clone()}</a> <span class="clip" title=concern.detail.clone()>{concern.detail.clone()}</span></li> }
+        view! {
+            <li>
+                <a class="clip" href=href title=name.clone()>
+                    {name.clone()}
+                </a>
+                <span class="clip" title=concern.detail.clone()>
+                    {concern.detail.clone()}
+                </span>
+            </li>
+        }
     };
     let more = move || {
         let hidden = total.get().saturating_sub(shown.get());

@@ -109,7 +109,11 @@ fn tab(editor: Editor) -> AnyView {
         Some(default) => format!("Inherit the default, {}", quoted(default)),
     };
     let figures = move || match (placement.get(), availability::absent_cell(&store.nodes.load.read())) {
-        (_, Some(absent)) => view! { "Nodes: " {absent.view()} }.into_any(),
+        (_, Some(absent)) => view! {
+            "Nodes: "
+            {absent.view()}
+        }
+        .into_any(),
         (Some(placement), _) => {
             let (tone, text) = reach(&placement);
             status(tone, if is_overridden(editor) { format!("Without Kubernetes’ annotation: {text}") } else { text })
@@ -125,7 +129,9 @@ fn tab(editor: Editor) -> AnyView {
             {radio(form, Choice::Labels, "These labels".into_any())}
             {labels_box(form)}
         </fieldset>
-        <p class="reach" role="status">{figures}</p>
+        <p class="reach" role="status">
+            {figures}
+        </p>
         {tables::nodes(editor.console, Memo::new(move |_| placement.get().map(|placement| placement.rule)))}
     }
     .into_any()
@@ -134,7 +140,12 @@ fn tab(editor: Editor) -> AnyView {
 fn radio(form: Form, choice: Choice, label: AnyView) -> impl IntoView {
     view! {
         <label>
-            <input type="radio" name="placement" prop:checked=move || form.choice() == Some(choice) on:change=move |_| form.choose(choice) />
+            <input
+                type="radio"
+                name="placement"
+                prop:checked=move || form.choice() == Some(choice)
+                on:change=move |_| form.choose(choice)
+            />
             {label}
         </label>
     }
@@ -163,7 +174,11 @@ fn labels_box(form: Form) -> impl IntoView {
                 typed.split(',').map(str::trim).filter(|part| !part.is_empty() && part.split('=').next() != key);
             form.type_labels(others.chain([&*pair]).collect::<Vec<_>>().join(","));
         };
-        view! { <button type="button" class="chip" title=title on:click=add>{text}</button> }
+        view! {
+            <button type="button" class="chip" title=title on:click=add>
+                {text}
+            </button>
+        }
     };
     view! {
         <div class="under-radio">
@@ -179,7 +194,10 @@ fn labels_box(form: Form) -> impl IntoView {
                 on:input=move |event| form.type_labels(event_target_value(&event))
             />
             {move || error.get().map(|error| view! { <p class="field-error">{error}</p> })}
-            {move || (form.choice() == Some(Choice::Labels)).then(|| view! { <div class="chips">{in_use.get().into_iter().map(offer).collect_view()}</div> })}
+            {move || {
+                (form.choice() == Some(Choice::Labels))
+                    .then(|| view! { <div class="chips">{in_use.get().into_iter().map(offer).collect_view()}</div> })
+            }}
         </div>
     }
 }
@@ -198,7 +216,9 @@ fn overriding_annotation(editor: Editor) -> impl IntoView {
     move || {
         let body = view! {
             <p>{format!("While a project has {KUBERNETES_KEY}, the choice below has no effect.")}</p>
-            <div class="actions">{button("small", "Remove that annotation", move || editor.set(overriding_field(), None))}</div>
+            <div class="actions">
+                {button("small", "Remove that annotation", move || editor.set(overriding_field(), None))}
+            </div>
         };
         is_overridden.get().then(|| notice(Tone::Warn, "Kubernetes’ annotation comes first", body))
     }

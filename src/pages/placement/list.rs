@@ -1,5 +1,7 @@
 //! Placement on the project list: a column, a filter, and a word on platform projects.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use model::object::{Kind, Target};
 use model::placement::{Origin, Placement, Rule, governing, is_flagged};
@@ -73,9 +75,17 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
     Column::new("runs", "Runs on", (200, 2), cell, key)
 }
 
-pub fn admits(Console { store, navigation, .. }: Console) -> impl Fn(&Project) -> bool + Send + Sync {
+pub fn narrow(Console { store, navigation, .. }: Console) -> Callback<Vec<Arc<Project>>, Vec<Arc<Project>>> {
     let runs = navigation.part(|route| route.runs.clone());
-    move |project| match runs.read().as_str() {
+    Callback::new(move |mut projects: Vec<Arc<Project>>| {
+        let runs = runs.get();
+        projects.retain(|project| runs.is_empty() || admits(store, &runs, project));
+        projects
+    })
+}
+
+fn admits(store: Store, runs: &str, project: &Project) -> bool {
+    match runs {
         "default" => governing(&project.meta, None).0 == Origin::Default,
         "own" => governing(&project.meta, None).0 != Origin::Default,
         "any" => rule_of(store, project).1 == Rule::Any,
@@ -96,7 +106,11 @@ pub fn filter_menu(Console { navigation, .. }: Console) -> AnyView {
     let runs = navigation.part(|route| route.runs.clone());
     let choice = move |value: String, text: String| {
         let own = value.clone();
-        view! { <option value=value prop:selected=move || *runs.read() == own>{text}</option> }
+        view! {
+            <option value=value prop:selected=move || *runs.read() == own>
+                {text}
+            </option>
+        }
     };
     let on_node = move || {
         runs.read()
@@ -104,7 +118,10 @@ pub fn filter_menu(Console { navigation, .. }: Console) -> AnyView {
             .map(|node| choice(format!("node:{node}"), format!("May run on {}", legible(node))))
     };
     view! {
-        <select aria-label="Placement" on:change=move |event| navigation.adjust(|route| route.runs = event_target_value(&event))>
+        <select
+            aria-label="Placement"
+            on:change=move |event| navigation.adjust(|route| route.runs = event_target_value(&event))
+        >
             {FILTERS.map(|(value, text)| choice(value.into(), text.into()))}
             {on_node}
         </select>

@@ -12,7 +12,7 @@ use model::placement::{OPENSHIFT_KEY, Origin, Placement, Rule, governing, is_fla
 use model::text::{count, counted, quoted};
 
 pub use form::PLACEMENT;
-pub use list::{admits, column, filter_menu, flagged_banner};
+pub use list::{column, filter_menu, flagged_banner, narrow};
 pub use tables::PROJECTS;
 
 use super::Console;
@@ -48,14 +48,23 @@ pub fn runs_on(Console { store, .. }: Console, project: &Meta) -> AnyView {
         Rule::Unknown => "Unknown: the cluster default cannot be read".into_any(),
         Rule::Any if origin == Origin::Default => "Any node, since the cluster has no default".into_any(),
         Rule::Any => format!("Any node, by {}, which is empty", origin.in_words()).into_any(),
-        _ => view! { {code(&rule.to_string())} ", by " {origin.in_words()} }.into_any(),
+        _ => view! {
+            {code(&rule.to_string())}
+            ", by "
+            {origin.in_words()}
+        }
+        .into_any(),
     };
     let figures = match &rule {
         Rule::Unknown => None,
         Rule::Invalid { reason, .. } => Some((Tone::Bad, format!("Invalid, so new pods are being refused. {reason}"))),
         _ => store.placements.read().as_ref().and_then(|all| all.of(project)).map(|placement| reach(placement)),
     };
-    view! { <div>{selector}</div> <div>{figures.map(|(tone, text)| status(tone, text))}</div> }.into_any()
+    view! {
+        <div>{selector}</div>
+        <div>{figures.map(|(tone, text)| status(tone, text))}</div>
+    }
+    .into_any()
 }
 
 /// For a platform project that the default confines.
@@ -71,7 +80,12 @@ pub fn exemption(editor: Editor, project: &Meta) -> Option<AnyView> {
         }
     };
     let body = view! {
-        <p>{format!("Its new pods are confined to {}. An empty node selector lets them run on any node.", quoted(&default))}</p>
+        <p>
+            {format!(
+                "Its new pods are confined to {}. An empty node selector lets them run on any node.",
+                quoted(&default),
+            )}
+        </p>
         <div class="actions">{button("small", "Exempt it", exempt)}</div>
     };
     Some(notice(Tone::Warn, "This platform project inherits the cluster default", body))

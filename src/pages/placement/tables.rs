@@ -131,6 +131,9 @@ fn projects(editor: Editor) -> AnyView {
         move |project| Key::text(selector(project).as_ref()),
     );
     let columns = vec![name_column(Kind::Project), by_selector];
-    view! { {heading} {local_table("Projects that may run here", rows, columns, |project| &project.meta.name, "name")} }
-        .into_any()
+    view! {
+        {heading}
+        {local_table("Projects that may run here", rows, columns, |project| &project.meta.name, "name")}
+    }
+    .into_any()
 }

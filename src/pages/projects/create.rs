@@ -33,7 +33,12 @@ pub fn panel(console: Console) -> AnyView {
         title: "New project".into(),
         kicker: "Project".into_any(),
         actions: ().into_any(),
-        top: view! { {name.view(editor)} {annotation("Display name", DISPLAY_NAME)} {annotation("Description", DESCRIPTION)} }.into_any(),
+        top: view! {
+            {name.view(editor)}
+            {annotation("Display name", DISPLAY_NAME)}
+            {annotation("Description", DESCRIPTION)}
+        }
+        .into_any(),
         tabs: &[LABELS, ANNOTATIONS, PLACEMENT],
         when_empty: ViewFn::default(),
         on_close: Callback::new(move |()| navigation.go(navigation.route().closed())),

@@ -27,7 +27,13 @@ use crate::widgets::text::{facts, legible};
 
 pub fn page(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let opener = move |form, class, text| view! { <a class=class href=move || navigation.route().with_form(form).href()>{text}</a> };
+    let opener = move |form, class, text| {
+        view! {
+            <a class=class href=move || navigation.route().with_form(form).href()>
+                {text}
+            </a>
+        }
+    };
     let actions =
         [opener(DEFAULT_SELECTOR_FORM, "button", "Default node selector"), opener(NEW_FORM, "button", "New project")];
     let parts = Parts {
@@ -36,8 +42,8 @@ pub fn page(console: Console) -> AnyView {
         above_table: placement::flagged_banner(console),
         ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler], &[LABELS, ANNOTATIONS, PLACEMENT])
     };
-    let (columns, admits) = (columns::columns(console), Box::new(placement::admits(console)));
-    let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", admits, parts };
+    let (columns, narrow) = (columns::columns(console), placement::narrow(console));
+    let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", narrow, parts };
 
     let with_pods = navigation.part(|route| (route.tab == "pods" || !route.pod.is_empty()).then(|| route.name.clone()));
     follow_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
@@ -64,7 +70,11 @@ pub fn page(console: Console) -> AnyView {
             )
         }
     };
-    view! { {list_page(console, list)} {keyed(move || Some(open.get()), panel)} }.into_any()
+    view! {
+        {list_page(console, list)}
+        {keyed(move || Some(open.get()), panel)}
+    }
+    .into_any()
 }
 
 fn delete(editor: Editor) -> AnyView {
@@ -85,6 +95,10 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
         created(console, object),
     ]);
-    view! { {facts} {move || placement::exemption(editor, &flagged.meta)} {shares::shares(console, project.clone())} }
-        .into_any()
+    view! {
+        {facts}
+        {move || placement::exemption(editor, &flagged.meta)}
+        {shares::shares(console, project.clone())}
+    }
+    .into_any()
 }

@@ -116,7 +116,17 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
             .figure(),
     );
     view! {
-        <p>{total} {move || link(Route { usage: String::new(), ..navigation.route() }.href(), "Show all pods")}</p>
+        <p>
+            {total}
+            {move || link(
+                Route {
+                    usage: String::new(),
+                    ..navigation.route()
+                }
+                    .href(),
+                "Show all pods",
+            )}
+        </p>
         {local_table("Pods", rows, columns, |pod| &pod.meta.name, "-charge")}
     }
     .into_any()
@@ -143,7 +153,11 @@ pub fn panel(console: Console, name: String) -> AnyView {
         let route = console.navigation.route();
         link(among_pods(&route).href(), &route.name)
     };
-    let kicker = view! { "Pod in " {project} }.into_any();
+    let kicker = view! {
+        "Pod in "
+        {project}
+    }
+    .into_any();
     object_panel(
         console,
         ObjectPanel {

@@ -8,6 +8,8 @@ use model::meta::HasMeta;
 use model::object::{Kind, Object};
 use model::quota::{LocalQuota, Room, room};
 
+use model::text::{Text, listed};
+
 use crate::cluster::{follow, local_quotas_path};
 use crate::pages::editor::{Editor, EditorTab};
 use crate::reactive::{derived, keyed, spawn_scoped};
@@ -47,6 +49,15 @@ fn tab(editor: Editor) -> AnyView {
         })
     };
     let is_exempt = move || matches!(editor.only(), Some(Object::Project(project)) if !project.is_quota_enforced());
+    let own_name = name.clone();
+    let uncounted = move || {
+        let selecting =
+            editor.only().map(|project| store.quota_index.read().selecting(project.meta())).unwrap_or_default();
+        let is_uncounted = |name: &&Text| store.quotas.get(name).is_some_and(|quota| quota.row(&own_name).is_none());
+        let names: Vec<&str> = selecting.iter().filter(is_uncounted).map(|name| &**name).collect();
+        let why = "It selects this project, but its status does not count it. Its page has the audit.";
+        (!names.is_empty()).then(|| notice(Tone::Warn, format!("Left out here: {}", listed(&names)), why))
+    };
     let content = move |(is_loading, has_rooms)| match (is_loading, has_rooms) {
         (true, _) => skeleton(3),
         (_, false) => empty("No quota limits this project", ()),
@@ -54,6 +65,7 @@ fn tab(editor: Editor) -> AnyView {
     };
     view! {
         {gaps}
+        {uncounted}
         {move || is_exempt().then(|| view! { <p class="faint">"OpenShift never enforces cluster quotas here."</p> })}
         {keyed(move || Some((is_loading.get(), !rooms.read().is_empty())), content)}
     }

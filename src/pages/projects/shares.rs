@@ -33,9 +33,17 @@ pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl Int
         let more = (names.len() > shown)
             .then(|| button("small", format!("Show all {}", count(names.len())), move || shows_all.set(true)));
         let quotas = names.iter().take(shown).filter_map(|name| store.quotas.get(name));
-        view! { {quotas.map(|quota| share(&quota, &project.meta.name)).collect_view()} {more} }.into_any()
+        view! {
+            {quotas.map(|quota| share(&quota, &project.meta.name)).collect_view()}
+            {more}
+        }
+        .into_any()
     };
-    view! { <section class="shares" aria-label="Share of quotas">{content}</section> }
+    view! {
+        <section class="shares" aria-label="Share of quotas">
+            {content}
+        </section>
+    }
 }
 
 /// The tightest resource, which unfolds to the others.
@@ -43,7 +51,12 @@ fn share(quota: &Quota, project: &str) -> AnyView {
     let name = link(Route::object(Kind::Quota, &quota.meta.name).href(), &quota.meta.name);
     let Some(row) = quota.row(project) else {
         let missing = status(Tone::Warn, "Selects this project, but does not count it");
-        return view! { <div class="share"><div class="share-head">{name} {missing}</div></div> }.into_any();
+        return view! {
+            <div class="share">
+                <div class="share-head">{name} {missing}</div>
+            </div>
+        }
+        .into_any();
     };
     let tightest = quota.tightest();
     let line = |gauge: Gauge| {
@@ -55,10 +68,22 @@ fn share(quota: &Quota, project: &str) -> AnyView {
     };
     let others: Vec<_> = quota.gauges().filter(|gauge| Some(gauge) != tightest.as_ref()).map(line).collect();
     let unfolding = (!others.is_empty()).then(|| {
-        view! { <details><summary class="fold">{format!("{} more", count(others.len()))}</summary>{others}</details> }
+        view! {
+            <details>
+                <summary class="fold">{format!("{} more", count(others.len()))}</summary>
+                {others}
+            </details>
+        }
     });
     let verdict = tightest.as_ref().map(|gauge| status(tone(gauge.fullness()), gauge.verdict()));
-    view! { <div class="share"><div class="share-head">{name} {verdict}</div> {tightest.clone().map(line)} {unfolding}</div> }.into_any()
+    view! {
+        <div class="share">
+            <div class="share-head">{name} {verdict}</div>
+            {tightest.clone().map(line)}
+            {unfolding}
+        </div>
+    }
+    .into_any()
 }
 
 fn resource(gauge: &Gauge, own: Option<Quantity>, pods: Option<Route>) -> impl IntoView + use<> {
@@ -76,14 +101,26 @@ fn resource(gauge: &Gauge, own: Option<Quantity>, pods: Option<Route>) -> impl I
         .filter_map(slice)
         .collect();
     let figures = match own {
-        Some(own) => view! { <a href=pods.map(|route| route.href())><strong>{unit.short(own)}</strong></a> " here, " {gauge.figures()} " in all" }.into_any(),
+        Some(own) => view! {
+            <a href=pods.map(|route| route.href())>
+                <strong>{unit.short(own)}</strong>
+            </a>
+            " here, "
+            {gauge.figures()}
+            " in all"
+        }
+        .into_any(),
         None => format!("{}, not counted", gauge.figures()).into_any(),
     };
     view! {
         <div class="share-line">
-            <code class="clip" title=legible(&gauge.resource)>{legible(&gauge.resource)}</code>
+            <code class="clip" title=legible(&gauge.resource)>
+                {legible(&gauge.resource)}
+            </code>
             {stacked_bar(slices, gauge.limit.amount.filter(|hard| *hard < length).map(|hard| hard.fraction_of(length)))}
-            <span class="figures" title=gauge.exact_figures()>{figures}</span>
+            <span class="figures" title=gauge.exact_figures()>
+                {figures}
+            </span>
         </div>
     }
 }

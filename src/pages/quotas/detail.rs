@@ -7,10 +7,11 @@ use model::object::{Kind, Object};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
 use super::{form, idleness, members, near_misses, overlap, selector, tone, usage};
+use crate::pages::audit::QuotaAudit;
 use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
 use crate::pages::object_panel::{ObjectPanel, created, object_panel};
 use crate::pages::yaml::YAML;
-use crate::pages::{Console, audit, availability};
+use crate::pages::{Console, availability};
 use crate::reactive::{derived, keyed};
 use crate::route::{NEW_FORM, Route, Section};
 use crate::widgets::message::{Tone, empty, status};
@@ -83,25 +84,61 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         store.projects.load.read().has_all_rows().then_some(count)
     });
     let subject = Subject { quota, breakdown, selected };
-    let audit = audit::of_quota(console, quota, breakdown);
+    let audit = QuotaAudit::new(console, quota, selected);
     let opener = move |tab: &'static str, text: &'static str| {
-        view! { <a class="button" href=move || Route { tab: tab.into(), form: String::new(), ..navigation.route() }.href()>{text}</a> }
+        view! {
+            <a
+                class="button"
+                href=move || {
+                    Route {
+                        tab: tab.into(),
+                        form: String::new(),
+                        ..navigation.route()
+                    }
+                        .href()
+                }
+            >
+                {text}
+            </a>
+        }
     };
     let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
     view! {
         <div class="page-head">
             <h1>{move || legible(&quota.read().meta.name)}</h1>
-            {move || badges(subject).into_iter().chain(audit.badge()).map(|(tone, text)| view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }).collect_view()}
+            {move || {
+                badges(subject)
+                    .into_iter()
+                    .chain(audit.badge())
+                    .map(|(tone, text)| {
+                        view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }
+                    })
+                    .collect_view()
+            }}
             <div class="actions">
                 {opener("yaml", "YAML")} {opener("labels", "Labels and annotations")}
-                <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>"Duplicate"</a>
-                <a class="button primary" href=move || Route { tab: "definition".into(), form: String::new(), ..navigation.route() }.href()>"Edit quota"</a>
+                <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>
+                    "Duplicate"
+                </a>
+                <a
+                    class="button primary"
+                    href=move || {
+                        Route {
+                            tab: "definition".into(),
+                            form: String::new(),
+                            ..navigation.route()
+                        }
+                            .href()
+                    }
+                >
+                    "Edit quota"
+                </a>
             </div>
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}
         {selector::section(console, subject)}
         {usage::section(subject)}
-        {audit::section(audit)}
+        {audit.section()}
         {members::section(console, subject)}
         {near_misses::section(console, subject)}
         {overlap::section(console, subject)}

@@ -69,7 +69,9 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         <section aria-labelledby="members-title">
             <div class="section-head">
                 <h2 id="members-title">"Usage by project"</h2>
-                <div class="actions">{filter_box(console, "Filter projects")} {sheet.export_button("Usage by project", "")}</div>
+                <div class="actions">
+                    {filter_box(console, "Filter projects")} {sheet.export_button("Usage by project", "")}
+                </div>
             </div>
             <Table
                 label="Usage by project"

@@ -30,17 +30,24 @@ pub fn page(console: Console) -> AnyView {
         }
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let navigation = console.navigation;
-        let actions =
-            view! { <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>"New quota"</a> }
-                .into_any();
+        let actions = view! {
+            <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>
+                "New quota"
+            </a>
+        }
+        .into_any();
         let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]) };
-        let admits = Box::new(|_: &Quota| true);
-        list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", admits, parts })
+        let narrow = Callback::new(|all| all);
+        list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, parts })
     };
     // On a quota's page, the new quota starts as a copy of that one.
     let new = console.navigation.part(|route| (route.form == NEW_FORM).then(|| route.name.clone()));
     let new = move || new.get().filter(|_| *console.store.quotas.load.read() != Load::Loading);
-    view! { {keyed(move || Some(name.get()), page)} {keyed(new, move |original| form::create_panel(console, &original))} }.into_any()
+    view! {
+        {keyed(move || Some(name.get()), page)}
+        {keyed(new, move |original| form::create_panel(console, &original))}
+    }
+    .into_any()
 }
 
 pub fn tone(fullness: Fullness) -> Tone {

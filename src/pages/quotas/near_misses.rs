@@ -68,9 +68,19 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
             default_sort: "project",
             on_action: Some(fix),
         };
-        view! { <section><h2>"Near misses"</h2> {table.view()}</section> }.into_any()
+        view! {
+            <section>
+                <h2>"Near misses"</h2>
+                {table.view()}
+            </section>
+        }
+        .into_any()
     };
-    view! { {keyed(move || (!misses.read().is_empty()).then_some(()), table)} {quick_fix.view()} }.into_any()
+    view! {
+        {keyed(move || (!misses.read().is_empty()).then_some(()), table)}
+        {quick_fix.view()}
+    }
+    .into_any()
 }
 
 fn columns() -> Vec<Column<Miss>> {

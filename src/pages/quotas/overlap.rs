@@ -58,7 +58,7 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             }
         }
     };
-    Column::new("also", "Also limited by", (200, 4), cell, move |member| Key::text(sorted_by(member).first()))
+    Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(sorted_by(member).first()))
 }
 
 pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
@@ -98,7 +98,13 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
             .figure(),
             Column::new("state", "Its tightest resource", (280, 3), state, pressure).largest_first(),
         ];
-        view! { <section><h2>"Overlap"</h2> {local_table("Overlapping quotas", neighbours, columns, |each| &each.name, "-shared")}</section> }.into_any()
+        view! {
+            <section>
+                <h2>"Overlap"</h2>
+                {local_table("Overlapping quotas", neighbours, columns, |each| &each.name, "-shared")}
+            </section>
+        }
+        .into_any()
     };
     keyed(move || (!neighbours.read().is_empty()).then_some(()), table)
 }

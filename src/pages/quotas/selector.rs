@@ -24,12 +24,19 @@ pub fn section(console @ Console { store, .. }: Console, Subject { quota, select
             store.projects.with_all(|all| all.iter().filter(|project| condition.holds(&project.meta)).count());
         view! {
             <span class="condition">
-                {(at > 0).then(|| view! { <strong>"and"</strong> })}
-                <span class="faint">{condition.space.noun()}</span>
+                {(at > 0).then(|| view! { <strong>"and"</strong> })} <span class="faint">{condition.space.noun()}</span>
                 {code(&condition.to_string())}
-                {passing.map(|passing| view! {
-                    <span class="faint" title=format!("This condition alone lets {} through", counted(passing, "project"))>{count(passing)}</span>
-                })}
+                {passing
+                    .map(|passing| {
+                        view! {
+                            <span
+                                class="faint"
+                                title=format!("This condition alone lets {} through", counted(passing, "project"))
+                            >
+                                {count(passing)}
+                            </span>
+                        }
+                    })}
             </span>
         }
     };
@@ -40,7 +47,9 @@ pub fn section(console @ Console { store, .. }: Console, Subject { quota, select
     let scope = |scope: &Scope| {
         view! {
             <div class="condition">
-                <span class="faint">"scope"</span> {code(&scope.to_string())} <span class="faint">{scope.meaning()}</span>
+                <span class="faint">"scope"</span>
+                {code(&scope.to_string())}
+                <span class="faint">{scope.meaning()}</span>
             </div>
         }
     };
@@ -52,14 +61,23 @@ pub fn section(console @ Console { store, .. }: Console, Subject { quota, select
             "The selector does not compile, so the quota controller leaves the status as it was."
         };
         let fault = |condition: &Condition| {
-            let body = view! { {code(&condition.to_string())} ": " {condition.validate().err()?.to_string()} " " {consequence} };
+            let body = view! {
+                {code(&condition.to_string())}
+                ": "
+                {condition.validate().err()?.to_string()}
+                " "
+                {consequence}
+            };
             Some(notice(Tone::Warn, "OpenShift would refuse this condition", body))
         };
         selector.conditions().iter().filter_map(fault).collect_view()
     };
     view! {
         <section aria-labelledby="selector-title">
-            <div class="section-head"><h2 id="selector-title">{title}</h2> {question}</div>
+            <div class="section-head">
+                <h2 id="selector-title">{title}</h2>
+                {question}
+            </div>
             <div class="card selector">
                 <div class="conditions">{conditions}</div>
                 {move || quota.read().scopes.iter().map(scope).collect_view()}

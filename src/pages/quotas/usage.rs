@@ -29,7 +29,10 @@ pub fn section(Subject { quota, breakdown, selected }: Subject) -> impl IntoView
         <section aria-labelledby="usage-title">
             <div class="section-head">
                 <h2 id="usage-title">"Usage"</h2>
-                <label class="toggle"><input type="checkbox" bind:checked=is_exact /> "Exact values"</label>
+                <label class="toggle">
+                    <input type="checkbox" bind:checked=is_exact />
+                    "Exact values"
+                </label>
             </div>
             <div class="card gauges">{lines}</div>
         </section>
@@ -46,8 +49,17 @@ fn line(
     let (gauge, unit) = (&split.gauge, split.gauge.unit());
     let figures = match gauge.used {
         _ if is_exact => gauge.exact_figures().into_any(),
-        Some(used) => view! { <strong>{unit.short(used)}</strong> " of " {gauge.limit_in_words()} }.into_any(),
-        None => view! { "Limit " <strong>{gauge.limit_in_words()}</strong> }.into_any(),
+        Some(used) => view! {
+            <strong>{unit.short(used)}</strong>
+            " of "
+            {gauge.limit_in_words()}
+        }
+        .into_any(),
+        None => view! {
+            "Limit "
+            <strong>{gauge.limit_in_words()}</strong>
+        }
+        .into_any(),
     };
     let (tone, verdict) =
         idle.map_or_else(|| (tone(gauge.fullness()), gauge.verdict()), |(tone, reason)| (tone, reason.into()));
@@ -64,9 +76,15 @@ fn line(
         <div class="gauge" role="group" aria-label=legible(&gauge.resource)>
             <code>{legible(&gauge.resource)}</code>
             {stacked_bar(split.slices(leaders).collect(), split.limit_mark())}
-            <span class="figures" title=gauge.exact_figures()>{figures}</span>
+            <span class="figures" title=gauge.exact_figures()>
+                {figures}
+            </span>
             {status(tone, verdict)}
-            {remarks.into_iter().flatten().map(|remark| view! { <p class="remark">{status(Tone::Warn, remark)}</p> }).collect_view()}
+            {remarks
+                .into_iter()
+                .flatten()
+                .map(|remark| view! { <p class="remark">{status(Tone::Warn, remark)}</p> })
+                .collect_view()}
         </div>
     }
 }

@@ -27,8 +27,18 @@ pub fn why_not(Console { store, .. }: Console, selector: Memo<Arc<Selector>>) ->
         holding.take(NAMES_OFFERED).map(ToString::to_string).collect::<Vec<_>>()
     });
     let question = view! {
-        <input type="text" list="why-not" aria-label="Why not…? Type a project" placeholder="Why not…? Type a project" spellcheck="false" autocomplete="off" bind:value=typed />
-        <datalist id="why-not">{move || offers.get().into_iter().map(|name| view! { <option value=name></option> }).collect_view()}</datalist>
+        <input
+            type="text"
+            list="why-not"
+            aria-label="Why not…? Type a project"
+            placeholder="Why not…? Type a project"
+            spellcheck="false"
+            autocomplete="off"
+            bind:value=typed
+        />
+        <datalist id="why-not">
+            {move || offers.get().into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
+        </datalist>
     };
     let answer = move || {
         let name = Some(name.get()).filter(|name| !name.is_empty())?;
@@ -41,20 +51,37 @@ pub fn why_not(Console { store, .. }: Console, selector: Memo<Arc<Selector>>) ->
         let (tone, title) =
             if selector.matches(&project.meta) { (Tone::Good, "is selected") } else { (Tone::Plain, "is left out") };
         let lines = selector.conditions().iter().map(|condition| line(condition, &project.meta)).collect_view();
-        let body = view! { <div class="verdict-lines">{lines}</div> {link(Route::object(Kind::Project, &name).href(), "Open the project")} };
+        let body = view! {
+            <div class="verdict-lines">{lines}</div>
+            {link(Route::object(Kind::Project, &name).href(), "Open the project")}
+        };
         Some(notice(tone, format!("{name} {title}"), body))
     };
-    (question.into_any(), view! { <div role="status" aria-label="Why not">{answer}</div> }.into_any())
+    (
+        question.into_any(),
+        view! {
+            <div role="status" aria-label="Why not">
+                {answer}
+            </div>
+        }
+        .into_any(),
+    )
 }
 
 fn line(condition: &Condition, project: &Meta) -> impl IntoView + use<> {
     let holds = condition.holds(project);
     let actual = match (project.pairs(condition.space).get(&condition.key), &condition.test) {
         (None, _) => format!("it has no such {}", condition.space.noun()).into_any(),
-        (Some(actual), Test::Equals(wanted)) if !holds => {
-            view! { "it has " <code>"\"" {text::marked(marked(actual, wanted))} "\""</code> }.into_any()
+        (Some(actual), Test::Equals(wanted)) if !holds => view! {
+            "it has "
+            <code>"\"" {text::marked(marked(actual, wanted))} "\""</code>
         }
-        (Some(actual), _) => view! { "it has " {code(actual)} }.into_any(),
+        .into_any(),
+        (Some(actual), _) => view! {
+            "it has "
+            {code(actual)}
+        }
+        .into_any(),
     };
     view! {
         {if holds { status(Tone::Good, "Passes") } else { status(Tone::Bad, "Fails") }}

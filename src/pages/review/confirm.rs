@@ -29,7 +29,9 @@ pub fn danger_dialog(review: Review) -> AnyView {
             <Dialog title=format!("Change {objects}?") on_cancel=cancel>
                 <div class="dialog-body">{dangers}</div>
                 <div class="actions">
-                    <button type="button" autofocus on:click=move |_| cancel()>"Cancel"</button>
+                    <button type="button" autofocus on:click=move |_| cancel()>
+                        "Cancel"
+                    </button>
                     {button("danger", "Confirm change", move || review.write())}
                 </div>
             </Dialog>
@@ -94,7 +96,9 @@ fn delete_dialog(
                 <div role="alert">{alerts(review)}</div>
                 <div class="actions">
                     {button("", "Cancel", close)}
-                    <button type="submit" class="danger" aria-disabled=move || (!can_delete()).to_string()>{format!("Delete {noun}")}</button>
+                    <button type="submit" class="danger" aria-disabled=move || (!can_delete()).to_string()>
+                        {format!("Delete {noun}")}
+                    </button>
                 </div>
             </form>
         </Dialog>

@@ -33,10 +33,8 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
     };
     view! {
         <footer>
-            {progress}
-            <span role="status">{move || state(review).map(|(tone, text)| status(tone, text))}</span>
-            {move || can_stop.get().then(|| button("", "Stop", stop))}
-            {others}
+            {progress} <span role="status">{move || state(review).map(|(tone, text)| status(tone, text))}</span>
+            {move || can_stop.get().then(|| button("", "Stop", stop))} {others}
             // Not `disabled`, which would drop the focus once a change is applied.
             <button
                 type="button"

@@ -28,14 +28,23 @@ pub fn preview(review: Review) -> impl IntoView {
             view! {
                 // Stays in sight while the consequences are below the fold.
                 <h3 class="pinned" on:click=reveal>
-                    "What this changes" {move || gist(&review.foresight.consequences.read())}
+                    "What this changes"
+                    {move || gist(&review.foresight.consequences.read())}
                 </h3>
-                <section aria-label="What this changes" aria-busy=move || (!review.foresight.is_complete.get()).to_string()>
+                <section
+                    aria-label="What this changes"
+                    aria-busy=move || (!review.foresight.is_complete.get()).to_string()
+                >
                     {consequences(review)}
                 </section>
                 <section aria-label="Same as">
-                    <div class="section-head"><h3>"Same as"</h3> {copy_button("Copy command", move || commands.get_untracked())}</div>
-                    <div class="code-block"><pre>{move || shorten(&commands.read(), COMMAND_CHARACTERS_SHOWN).into_owned()}</pre></div>
+                    <div class="section-head">
+                        <h3>"Same as"</h3>
+                        {copy_button("Copy command", move || commands.get_untracked())}
+                    </div>
+                    <div class="code-block">
+                        <pre>{move || shorten(&commands.read(), COMMAND_CHARACTERS_SHOWN).into_owned()}</pre>
+                    </div>
                 </section>
             }
         })
@@ -55,7 +64,12 @@ pub(super) fn consequences(review: Review) -> impl IntoView {
         view! {
             {remark.map(|remark| view! { <p class="faint">{remark}</p> })}
             {all.iter().take(shown.get()).map(consequence).collect_view()}
-            {(hidden > 0).then(|| button("small", format!("{} more", count(hidden)), move || shown.update(|shown| *shown += 50)))}
+            {(hidden > 0)
+                .then(|| button(
+                    "small",
+                    format!("{} more", count(hidden)),
+                    move || shown.update(|shown| *shown += 50),
+                ))}
         }
     }
 }
@@ -81,7 +95,10 @@ pub fn consequence(consequence: &Consequence) -> AnyView {
     notice(
         tone(consequence.severity),
         consequence.title.clone(),
-        view! { <p>{consequence.detail.clone()}</p> {object_links(consequence.objects.clone())} },
+        view! {
+            <p>{consequence.detail.clone()}</p>
+            {object_links(consequence.objects.clone())}
+        },
     )
 }
 

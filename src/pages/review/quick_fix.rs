@@ -44,7 +44,14 @@ impl QuickFix {
     }
 
     pub fn view(self) -> AnyView {
-        let done = |name| view! { <p>{status(Tone::Good, format!("Fixed {name}. "))} {link(Route::to(Section::Changes).href(), "Undo it under Changes")}</p> };
+        let done = |name| {
+            view! {
+                <p>
+                    {status(Tone::Good, format!("Fixed {name}. "))}
+                    {link(Route::to(Section::Changes).href(), "Undo it under Changes")}
+                </p>
+            }
+        };
         view! {
             <div role="status">{move || self.fixed.get().map(done)} {alerts(self.review)}</div>
             {confirm::danger_dialog(self.review)}

@@ -23,7 +23,15 @@ pub fn alerts(review: Review) -> impl IntoView {
             return None;
         };
         let title = if failure.is_passing() { "The dry run got no answer" } else { "The server would refuse this" };
-        Some(notice(Tone::Bad, title, view! { {code(&target.name)} ": " {failure.to_string()} }))
+        Some(notice(
+            Tone::Bad,
+            title,
+            view! {
+                {code(&target.name)}
+                ": "
+                {failure.to_string()}
+            },
+        ))
     };
     let is_bulk = move || finished.read().as_ref().is_some_and(|run| run.targets.len() > 1).then_some(());
     view! {
@@ -68,7 +76,10 @@ fn failures(review: Review, run: &Run) -> Option<AnyView> {
             notice(
                 Tone::Bad,
                 format!("{} failed. Your draft is kept.", counted(failed, noun)),
-                view! { {reason} <div class="actions">{retry}</div> },
+                view! {
+                    {reason}
+                    <div class="actions">{retry}</div>
+                },
             )
         }
     })

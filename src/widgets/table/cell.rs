@@ -99,29 +99,55 @@ impl Cell {
             Self::Hinted { text, hint } => clipped(legible(&text), hint),
             Self::Link { text, href, swatch } => view! {
                 {swatch.map(|series| view! { <span class=format!("swatch {}", series_class(series))></span> })}
-                <a class="clip" href=href title=legible(&text)>{legible(&text)}</a>
+                <a class="clip" href=href title=legible(&text)>
+                    {legible(&text)}
+                </a>
             }
             .into_any(),
-            Self::Status(tone, text) => {
-                view! { <span class="clip" title=text.clone()>{status(tone, text.clone())}</span> }.into_any()
+            Self::Status(tone, text) => view! {
+                <span class="clip" title=text.clone()>
+                    {status(tone, text.clone())}
+                </span>
             }
+            .into_any(),
             Self::Chips(chips) => chips.into_iter().map(chip).collect_view().into_any(),
             Self::Meter { text, hint, fraction, tone, href } => view! {
                 {meter(fraction, tone)}
-                <a class=format!("clip figure {}", tone.class()) title=hint href=href tabindex="-1">{text}</a>
+                <a class=format!("clip figure {}", tone.class()) title=hint href=href tabindex="-1">
+                    {text}
+                </a>
             }
             .into_any(),
             Self::Marked(runs) => {
                 let whole = legible(&runs.iter().map(|(run, _)| run.as_str()).collect::<String>());
-                view! { <code class="clip" title=whole>{marked(runs)}</code> }.into_any()
+                view! {
+                    <code class="clip" title=whole>
+                        {marked(runs)}
+                    </code>
+                }
+                .into_any()
             }
             Self::Heat { text, hint, fraction, tone } => {
                 let strength = format!("{:.0}%", fraction.clamp(0.0, 1.0) * 22.0 + 4.0);
-                view! { <span class=format!("heat {}", tone.class()) style=("--strength", strength) title=hint>{text}</span> }.into_any()
+                view! {
+                    <span class=format!("heat {}", tone.class()) style=("--strength", strength) title=hint>
+                        {text}
+                    </span>
+                }
+                .into_any()
             }
-            Self::Action { text, hint } => {
-                view! { <button type="button" class="link" data-action="" title=hint.clone() aria-label=format!("{text}: {hint}")>{text}</button> }.into_any()
+            Self::Action { text, hint } => view! {
+                <button
+                    type="button"
+                    class="link"
+                    data-action=""
+                    title=hint.clone()
+                    aria-label=format!("{text}: {hint}")
+                >
+                    {text}
+                </button>
             }
+            .into_any(),
         }
     }
 
@@ -142,10 +168,19 @@ impl Cell {
 }
 
 fn clipped(text: String, hint: String) -> AnyView {
-    view! { <span class="clip" title=hint>{text}</span> }.into_any()
+    view! {
+        <span class="clip" title=hint>
+            {text}
+        </span>
+    }
+    .into_any()
 }
 
 /// Out of the tab order, or each row would take a dozen presses to pass. The row's panel has the same links.
 fn chip(Chip { text, href, hint, .. }: Chip) -> impl IntoView {
-    view! { <a class="chip" href=href title=shorten(&hint, 1000).into_owned() tabindex="-1">{legible(&text)}</a> }
+    view! {
+        <a class="chip" href=href title=shorten(&hint, 1000).into_owned() tabindex="-1">
+            {legible(&text)}
+        </a>
+    }
 }

@@ -19,11 +19,7 @@ pub fn head(
     view! {
         <div class="table-head" role="rowgroup">
             <div role="row" aria-rowindex="1">
-                <For
-                    each=move || sheet.headings.get()
-                    key=Heading::clone
-                    children=heading
-                />
+                <For each=move || sheet.headings.get() key=Heading::clone children=heading />
             </div>
         </div>
     }
@@ -49,7 +45,9 @@ fn heading(
             role="columnheader"
             class:end=is_figure
             class:code=is_code
-            aria-sort=move || is_descending.get().map(|is_descending| if is_descending { "descending" } else { "ascending" })
+            aria-sort=move || {
+                is_descending.get().map(|is_descending| if is_descending { "descending" } else { "ascending" })
+            }
         >
             {check_box}
             <button type="button" title=legible(&title) on:click=turn>

@@ -6,6 +6,7 @@ mod head;
 mod local;
 mod row;
 mod selection;
+mod slots;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
 pub use local::{LocalTable, local_table};
 pub use selection::{Names, Selection};
+
+use slots::Slots;
 
 use crate::browser::download;
 use crate::reactive::derived;
@@ -54,7 +57,12 @@ impl Sheet {
                 .map(|row| row.cells.into_iter().map(Cell::into_text).collect());
             download(&file, "text/csv", &to_csv([titles].into_iter().chain(rows)));
         };
-        view! { <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>"Export"</button> }.into_any()
+        view! {
+            <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>
+                "Export"
+            </button>
+        }
+        .into_any()
     }
 
     pub fn new<T: Send + Sync + 'static>(
@@ -125,7 +133,13 @@ pub fn Table(
         top.saturating_sub(SPARE_ROWS)..top + rows_in_view.get() + SPARE_ROWS
     });
     let in_view = Memo::new(move |_| sheet.rows.run(range.get()));
-    let names = Memo::new(move |_| in_view.read().iter().map(|row| row.name.clone()).collect::<Vec<_>>());
+    let slots = Memo::new(move |before: Option<&Slots>| {
+        slots::assign(
+            before.map_or(&[], Vec::as_slice),
+            &in_view.read().iter().map(|row| row.name.clone()).collect::<Vec<_>>(),
+        )
+    });
+    let order = Memo::new(move |_| slots.read().iter().map(|(slot, _)| *slot).collect::<Vec<_>>());
     let tracks = move || {
         let track = |heading: &Heading| format!("minmax({}px,{}fr) ", heading.width.0, heading.width.1);
         sheet.headings.read().iter().map(track).collect::<String>()
@@ -159,9 +173,20 @@ pub fn Table(
                     style:padding-top=move || pixels(range.read().start)
                 >
                     <For
-                        each=move || names.get()
-                        key=Text::clone
-                        children=move |name| row::row(name, row::Surroundings { sheet, range, in_view, open, selection, on_action })
+                        each=move || order.get()
+                        key=|slot| *slot
+                        children=move |slot| row::row(
+                            slot,
+                            row::Surroundings {
+                                sheet,
+                                range,
+                                in_view,
+                                slots,
+                                open,
+                                selection,
+                                on_action,
+                            },
+                        )
                     />
                 </div>
             </div>

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use model::text::Text;
 use web_sys::{Element, MouseEvent};
 
+use super::slots::Slots;
 use super::{Cell, Heading, Row, Selection, Sheet};
 
 #[derive(Clone, Copy)]
@@ -13,42 +14,51 @@ pub struct Surroundings {
     pub sheet: Sheet,
     pub range: Memo<Range<usize>>,
     pub in_view: Memo<Vec<Row>>,
+    pub slots: Memo<Slots>,
     pub open: Signal<String>,
     pub selection: Option<Selection>,
     pub on_action: Option<Callback<Text>>,
 }
 
 pub fn row(
-    name: Text,
-    Surroundings { sheet, range, in_view, open, selection, on_action }: Surroundings,
+    slot: usize,
+    Surroundings { sheet, range, in_view, slots, open, selection, on_action }: Surroundings,
 ) -> impl IntoView {
-    let own_name = name.clone();
-    let position = Memo::new(move |_| in_view.read().iter().position(|row| row.name == own_name));
-    let cells = Memo::new(move |_| position.get().and_then(|at| Some(in_view.read().get(at)?.cells.clone())));
-    let first_cell = Memo::new(move |_| cells.read().as_ref().and_then(|cells| cells.first().cloned()));
-    let cell = |(cell, heading): (Cell, &Heading)| {
-        view! { <div role="cell" class=heading.is_figure.then_some("end")>{cell.view()}</div> }
+    let position = Memo::new(move |_| slots.read().iter().position(|(each, _)| *each == slot));
+    let row = Memo::new(move |_| position.get().and_then(|at| in_view.read().get(at).cloned()));
+    let name = Memo::new(move |_| row.read().as_ref().map(|row| row.name.clone()).unwrap_or_default());
+    let first_cell = Memo::new(move |_| row.read().as_ref().and_then(|row| row.cells.first().cloned()));
+    let other_cells = move || {
+        let cell = |(cell, heading): (&Cell, &Heading)| {
+            view! {
+                <div role="cell" class=heading.is_figure.then_some("end")>
+                    {cell.clone().view()}
+                </div>
+            }
+        };
+        row.read().iter().flat_map(|row| &row.cells).zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()
     };
-    let own_name = name.clone();
-    let is_selected = Memo::new(move |_| selection.is_some_and(|selection| selection.names.read().contains(&own_name)));
-    let own_name = name.clone();
+    let is_selected =
+        Memo::new(move |_| selection.is_some_and(|selection| selection.names.read().contains(&*name.read())));
     let on_click = move |event: MouseEvent| match on_action {
         Some(on_action) if event_target::<Element>(&event).has_attribute("data-action") => {
-            on_action.run(own_name.clone())
+            on_action.run(name.get_untracked())
         }
         _ => follow_first_link(event),
     };
-    let check_box = selection.map(|selection| selection.box_for_row(sheet, name.clone(), is_selected));
     view! {
         <div
             role="row"
             class:selected=is_selected
             aria-rowindex=move || position.get().map(|at| range.read().start + at + 2)
-            aria-current=move || (**open.read() == *name).then_some("true")
+            aria-current=move || (**open.read() == **name.read()).then_some("true")
             on:click=on_click
         >
-            <div role="cell">{check_box} {move || first_cell.get().map(Cell::view)}</div>
-            {move || cells.get().into_iter().flatten().zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()}
+            <div role="cell">
+                {selection.map(|selection| selection.box_for_row(sheet, name, is_selected))}
+                {move || first_cell.get().map(Cell::view)}
+            </div>
+            {other_cells}
         </div>
     }
 }

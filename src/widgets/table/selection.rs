@@ -31,10 +31,10 @@ impl Selection {
         self.propose.run(names);
     }
 
-    pub(super) fn box_for_row(self, sheet: Sheet, name: Text, is_selected: Memo<bool>) -> AnyView {
-        let label = format!("Select {}", legible(&name));
+    pub(super) fn box_for_row(self, sheet: Sheet, name: Memo<Text>, is_selected: Memo<bool>) -> AnyView {
+        let label = move || format!("Select {}", legible(&name.read()));
         let on_click = move |event: MouseEvent| {
-            let rows = sheet.names.get_untracked();
+            let (name, rows) = (name.get_untracked(), sheet.names.get_untracked());
             let position = |name: &Text| rows.iter().position(|row| row == name);
             let Some(end) = position(&name) else { return };
             let start = self
@@ -47,7 +47,12 @@ impl Selection {
             self.set(rows.get(start.min(end)..=start.max(end)).unwrap_or_default(), !is_selected.get_untracked());
             event_target::<HtmlInputElement>(&event).set_checked(is_selected.get_untracked());
         };
-        view! { <label class="check"><input type="checkbox" aria-label=label prop:checked=is_selected on:click=on_click /></label> }.into_any()
+        view! {
+            <label class="check">
+                <input type="checkbox" aria-label=label prop:checked=is_selected on:click=on_click />
+            </label>
+        }
+        .into_any()
     }
 
     pub(super) fn box_for_all(self, sheet: Sheet) -> AnyView {
@@ -63,7 +68,13 @@ impl Selection {
         let is_some = move || selected.get() > 0 && !is_all();
         view! {
             <label class="check">
-                <input type="checkbox" aria-label="Select all" prop:checked=is_all prop:indeterminate=is_some on:click=on_click />
+                <input
+                    type="checkbox"
+                    aria-label="Select all"
+                    prop:checked=is_all
+                    prop:indeterminate=is_some
+                    on:click=on_click
+                />
             </label>
         }
         .into_any()

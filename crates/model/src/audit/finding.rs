@@ -32,7 +32,7 @@ impl Kind {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::MissingProject => {
-                "The selector matches the project, but the status has no row for it. Its usage is not counted, and a quota with no status limits nothing."
+                "The selector matches the project, but the status has no row for it. So its usage is not counted against the quota."
             }
             Self::WrongTotal => {
                 "The total is not the sum of the rows. Admission goes by the total, so it allows too much or too little."

@@ -128,7 +128,6 @@ impl Evidence<'_> {
                 }
             }
         }
-        findings.sort_by(|a, b| a.check.cmp(&b.check));
         let advice = advice(self.quota, self.members, self.census);
         QuotaReport {
             quota: self.quota.clone(),

@@ -1,74 +1,84 @@
 //! A difference that may only be lag, and is read again until it goes or time is up.
 
-use super::{Evidence, Finding, Kind, Unchecked};
+use super::{Check, Evidence, Finding, Kind, Reading, Unchecked};
 use crate::quantity::Quantity;
 use crate::usage::{Counter, Needs};
 
+/// While the truth moves, a wrong status can meet it once by chance.
+const AGREEMENTS_IN_A_ROW: usize = 3;
+
 #[derive(Clone, Debug)]
 pub struct Suspect {
-    latest: Result<Finding, Unchecked>,
-    first: Finding,
-    reported: Vec<Option<Quantity>>,
-    expected: Vec<Option<Quantity>>,
+    check: Check,
+    readings: Vec<Reading>,
+    /// Why the latest attempt to read it failed.
+    gap: Option<Unchecked>,
 }
 
 impl Suspect {
     pub fn new(finding: Finding) -> Self {
-        Self {
-            reported: vec![finding.reported],
-            expected: vec![finding.expected],
-            latest: Ok(finding.clone()),
-            first: finding,
-        }
+        Self { readings: vec![(finding.reported, finding.expected)], check: finding.check, gap: None }
+    }
+
+    pub fn check(&self) -> &Check {
+        &self.check
+    }
+
+    pub fn is_about_usage(&self) -> bool {
+        self.check.kind == Kind::WrongUsage
     }
 
     pub fn add_needs(&self, needs: &mut Needs) {
-        let check = &self.first.check;
-        if let Some(counter) =
-            check.resource.as_deref().and_then(Counter::of).filter(|_| check.kind == Kind::WrongUsage)
-        {
-            needs.entry(counter.source()).or_default().extend(check.project.clone());
+        if let Some(counter) = self.check.resource.as_deref().and_then(Counter::of).filter(|_| self.is_about_usage()) {
+            needs.entry(counter.source()).or_default().extend(self.check.project.clone());
         }
     }
 
-    pub fn is_about_membership(&self) -> bool {
-        self.first.check.resource.is_none()
+    fn difference(&self, reading: &Reading) -> Option<Finding> {
+        Finding::if_different(self.check.clone(), *reading)
+    }
+
+    /// The least and the most that one side has been.
+    fn span(&self, side: fn(&Reading) -> Option<Quantity>) -> (Quantity, Quantity) {
+        let values = self.readings.iter().map(|reading| side(reading).unwrap_or_default());
+        (values.clone().min().unwrap_or_default(), values.max().unwrap_or_default())
     }
 
     /// Whether it is still suspect.
     pub fn read_again(&mut self, evidence: &Evidence<'_>) -> bool {
-        let check = &self.first.check;
-        match evidence
-            .read(check)
-            .map(|reading| reading.and_then(|reading| Finding::if_different(check.clone(), reading)))
-        {
+        self.gap = match evidence.read(&self.check) {
             Ok(None) => return false,
-            Ok(Some(finding)) => {
-                self.reported.push(finding.reported);
-                self.expected.push(finding.expected);
-                self.latest = Ok(finding);
+            Ok(Some(reading)) => {
+                self.readings.push(reading);
+                None
             }
-            Err(unchecked) => self.latest = Err(unchecked),
-        }
-        // Under steady churn the two never agree at one instant. A status that moves to an earlier truth is following it.
-        let follows = |(at, reported): (usize, &Option<Quantity>)| {
-            self.reported.first() != Some(reported) && self.expected.iter().take(at).any(|earlier| earlier == reported)
+            Err(gap) => Some(gap),
         };
-        !(check.kind == Kind::WrongUsage && self.reported.iter().enumerate().any(follows))
+        let (least, most) = self.span(|reading| reading.1);
+        let needed = if self.is_about_usage() && least < most { AGREEMENTS_IN_A_ROW } else { 1 };
+        self.readings.iter().rev().take_while(|reading| self.difference(reading).is_none()).count() < needed
     }
 
-    /// A finding, unless it could not be read again, or both sides moved too much to be compared.
-    pub fn conclude(self) -> Result<Finding, Unchecked> {
-        let finding = self.latest?;
-        let span = |values: &[Option<Quantity>]| (values.iter().copied().min(), values.iter().copied().max());
-        let ((least_reported, most_reported), (least, most)) = (span(&self.reported), span(&self.expected));
-        let is_racing =
+    /// Nothing for a status that kept up with churn. An error if it could not be read again, or compared.
+    pub fn conclude(self) -> Result<Option<Finding>, Unchecked> {
+        let differences: Vec<Finding> = self.readings.iter().filter_map(|reading| self.difference(reading)).collect();
+        let ((least_reported, most_reported), (least, most)) = (self.span(|it| it.0), self.span(|it| it.1));
+        let moves_with_truth =
             least_reported < most_reported && least < most && least_reported <= most && least <= most_reported;
-        match finding.check.resource.clone() {
-            Some(resource) if is_racing && finding.check.kind == Kind::WrongUsage => {
-                Err(Unchecked { resource, reason: "It changed too fast to be compared.".into(), projects: 1 })
+        let agreements = self.readings.len() - differences.len();
+        match (self.gap, self.check.resource) {
+            (Some(gap), _) => Err(gap),
+            (_, Some(resource)) if self.check.kind == Kind::WrongUsage && moves_with_truth => {
+                match agreements * 3 >= self.readings.len() {
+                    true => Ok(None),
+                    false => Err(Unchecked {
+                        resource,
+                        reason: "It kept changing, and the status seldom matched.".into(),
+                        projects: 1,
+                    }),
+                }
             }
-            _ => Ok(finding),
+            _ => Ok(differences.into_iter().next_back()),
         }
     }
 }

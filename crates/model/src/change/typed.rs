@@ -17,7 +17,7 @@ type Pair = (String, Option<String>);
 pub fn parse_typed(family: Family, text: &str) -> Result<Typed, Invalid> {
     match family {
         Family::Pairs(space) => parse_pairs(space, text),
-        Family::Limits => lines(text)
+        Family::Limits => lines(text.trim_start().trim_start_matches("--hard="))
             .filter(|line| trim(line) != "hard:")
             .map(label_line)
             .collect::<Result<Vec<_>, _>>()?

@@ -114,7 +114,7 @@ impl Revision {
             .filter(|each| each.kind != "invalid" && !known.contains(each));
         all.extend(new.map(|each| {
             Consequence::new(
-                if each.kind == "millibytes" { Severity::Danger } else { Severity::Warning },
+                if each.kind == "too-few-bytes" { Severity::Danger } else { Severity::Warning },
                 each.title,
                 each.detail,
                 Vec::new(),

@@ -21,15 +21,14 @@ pub struct Advice {
     pub detail: String,
 }
 
-/// For a limit such as `512m` of memory, what was probably meant.
+/// For a limit of a few bytes, such as `512m` or `4` of memory, what was probably meant.
 pub fn likely_meant(resource: &str, typed: &str) -> Option<String> {
-    typed
-        .strip_suffix('m')
-        .filter(|_| {
-            Unit::of(resource) == Unit::Bytes
-                && typed.parse().is_ok_and(|amount: Quantity| amount < Quantity::whole(1 << 20) && !amount.is_zero())
-        })
-        .map(|number| format!("{number}Mi"))
+    let is_tiny = |amount: Quantity| amount > Quantity::ZERO && amount < Quantity::whole(1024);
+    let is_doubtful = Unit::of(resource) == Unit::Bytes && typed.parse().is_ok_and(is_tiny);
+    match typed.strip_suffix('m').filter(|_| is_doubtful) {
+        Some(number) => Some(format!("{number}Mi")),
+        None => (is_doubtful && typed.parse::<u16>().is_ok()).then(|| format!("{typed}Gi")),
+    }
 }
 
 pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<Advice> {
@@ -70,11 +69,9 @@ pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<A
             advise("limits-nothing", format!("{resource} limits nothing"), detail.into());
         }
         if let Some(meant) = likely_meant(resource, &limit.typed) {
-            let detail = format!(
-                "The suffix m means thousandths, so that is {}. Did you mean {meant}?",
-                Unit::Bytes.short(limit.amount.unwrap_or_default())
-            );
-            advise("millibytes", format!("{resource} is limited to {}", limit.typed), detail);
+            let detail =
+                format!("That is only {}. Did you mean {meant}?", Unit::Bytes.short(limit.amount.unwrap_or_default()));
+            advise("too-few-bytes", format!("{resource} is limited to {}", limit.typed), detail);
         }
     }
     if members.len() > PROJECTS_ADVISED {

@@ -31,9 +31,10 @@ pub struct Room {
     pub is_cluster_quota: bool,
 }
 
-/// The tightest limit on each resource. Admission reads limits from a status, so one without a status binds nothing.
+/// The tightest limit on each resource. A quota whose status lacks the project says nothing true about its room.
 pub fn room(project: &Project, cluster_quotas: &[Arc<Quota>], local_quotas: &[Arc<LocalQuota>]) -> Vec<Room> {
-    let enforced = cluster_quotas.iter().filter(|_| project.is_quota_enforced());
+    let enforced =
+        cluster_quotas.iter().filter(|quota| project.is_quota_enforced() && quota.row(&project.meta.name).is_some());
     let shared = enforced.filter_map(|quota| Some((&quota.meta, &quota.scopes, quota.status.as_ref()?, true)));
     let local = local_quotas.iter().map(|quota| (&quota.meta, &quota.scopes, &quota.status, false));
 

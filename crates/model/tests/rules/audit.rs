@@ -191,10 +191,17 @@ fn lag_and_churn_are_told_from_a_fault() {
         let stays = readings[1..].iter().all(|(reported, held)| {
             with_evidence(&reporting("secrets", *reported), *held, |it| suspect.read_again(&it))
         });
-        if stays { suspect.conclude().map_or("unchecked", |_| "finding") } else { "cleared" }
+        if stays {
+            suspect.conclude().map_or("unchecked", |finding| finding.map_or("cleared", |_| "finding"))
+        } else {
+            "cleared"
+        }
     };
     assert_eq!(conclusion(&[(1, Some(2)), (2, Some(2))]), "cleared");
-    assert_eq!(conclusion(&[(1, Some(2)), (2, Some(3))]), "cleared");
+    assert_eq!(conclusion(&[(1, Some(2)), (3, Some(3)), (3, Some(4)), (5, Some(5))]), "cleared");
+    assert_eq!(conclusion(&[(1, Some(2)), (1, Some(1)), (1, Some(1)), (1, Some(1))]), "cleared");
+    assert_eq!(conclusion(&[(4, Some(5)), (4, Some(4)), (4, Some(6))]), "finding");
+    assert_eq!(conclusion(&[(5, Some(4)), (6, Some(5)), (5, Some(4))]), "unchecked");
     assert_eq!(conclusion(&[(1, Some(2)), (1, Some(2))]), "finding");
     assert_eq!(conclusion(&[(1, Some(2)), (1, Some(5)), (1, Some(3))]), "finding");
     assert_eq!(conclusion(&[(21, Some(1)), (23, Some(3))]), "finding");

@@ -66,7 +66,7 @@ fn limits_are_read_as_people_write_them() {
                 .collect::<Vec<_>>()
         })
     };
-    for text in ["pods=10,memory=4Gi", "pods = 10\nmemory = 4 GiB", "hard:\n  pods: \"10\"\n  memory: 4Gi"] {
+    for text in ["--hard=pods=10,memory=4Gi", "pods = 10\nmemory = 4 GiB", "hard:\n  pods: \"10\"\n  memory: 4Gi"] {
         assert_eq!(read(text).unwrap(), ["pods=10", "memory=4Gi"]);
     }
     assert!(read("memory=4GB").unwrap_err().0.contains("1Gi is 1024³"));
@@ -89,6 +89,6 @@ fn advice_names_each_flaw_of_design() {
     assert_eq!(kinds(good(), json!({}), &["default"]), ["system-namespaces", "not-enforced"]);
     assert_eq!(
         kinds(good(), json!({ "memory": "512m", "nvidia.com/gpu": 1 }), &["p"; 101]),
-        ["millibytes", "limits-nothing", "too-many-projects"]
+        ["too-few-bytes", "limits-nothing", "too-many-projects"]
     );
 }

@@ -76,7 +76,12 @@ fn a_key_in_the_wrong_place_is_a_near_miss_only_if_all_else_holds() {
 #[test]
 fn room_is_set_by_the_tightest_of_all_quotas() {
     let shared = |name, hard: Value, used: Value| {
-        quota(name, json!({}), json!({}), json!({ "total": { "hard": hard, "used": used } }))
+        quota(
+            name,
+            json!({}),
+            json!({}),
+            json!({ "total": { "hard": hard, "used": used }, "namespaces": [{ "namespace": "b" }, { "namespace": "default" }] }),
+        )
     };
     let quotas = [
         shared("wide", json!({ "pods": 10, "cpu": 8 }), json!({ "pods": 9, "cpu": 1 })),
@@ -90,6 +95,7 @@ fn room_is_set_by_the_tightest_of_all_quotas() {
         rooms.iter().map(|each| format!("{} {} {}", each.title, each.left.decimal(), each.bound_by)).collect::<Vec<_>>()
     };
     assert_eq!(told("b"), ["pods 0 second", "requests.cpu 1.5 own"]);
+    assert_eq!(told("uncounted"), ["requests.cpu 1.5 own"]);
     assert_eq!(told("default"), ["requests.cpu 1.5 own"]);
 }
 

@@ -4,10 +4,13 @@ use leptos::prelude::*;
 use model::change::{Field, Value, decode_list, encode_list, keep_line_breaks};
 use model::meta::Space;
 use model::object::Kind;
-use model::selector::{Condition, Selector, Test};
+use model::selector::{Condition, Selector, Test, parse};
 use model::suggest::{Tally, keys_in_use, narrow, values_in_use};
+use model::validate;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
 
-use super::{OPERATORS, menu, split_values};
+use super::{OPERATORS, join_values, menu, split_values};
 use crate::pages::editor::Editor;
 use crate::widgets::button::{Icon, button, icon_button};
 
@@ -40,12 +43,20 @@ impl Line {
 
     fn of(id: usize, condition: Condition) -> Self {
         let operator = if matches!(condition.test, Test::Equals(_)) { EQUALS } else { condition.test.operator() };
-        let (key, values) = (condition.key.to_string(), condition.test.values().join(", "));
+        let (key, values) = (
+            condition.key.to_string(),
+            if operator == EQUALS { condition.test.values().concat() } else { join_values(condition.test.values()) },
+        );
         Self { id, space: condition.space, key, operator: operator.into(), values, untouched: Some(condition) }
     }
 
+    /// An annotation can only be compared with one value.
+    fn operator(&self) -> &str {
+        if self.space == Space::Annotation { EQUALS } else { &self.operator }
+    }
+
     fn takes_values(&self) -> bool {
-        !matches!(self.operator.as_str(), "Exists" | "DoesNotExist")
+        !matches!(self.operator(), "Exists" | "DoesNotExist")
     }
 
     fn condition(&self) -> Option<Condition> {
@@ -85,6 +96,17 @@ impl Builder {
         self.editor.set(Field::Selector, value_of(&self.lines.read_untracked()));
     }
 
+    fn replace(self, id: usize, selector: Selector) {
+        let stored = Selector::stored(selector.conditions().to_vec());
+        let pasted: Vec<Line> =
+            stored.conditions().iter().map(|condition| Line::of(self.new_id(), condition.clone())).collect();
+        self.edit(|lines| {
+            if let Some(at) = lines.iter().position(|line| line.id == id) {
+                lines.splice(at..=at, pasted);
+            }
+        });
+    }
+
     fn load(self, value: &Value) {
         let lines: Vec<Line> =
             decode_list(value).into_iter().map(|condition| Line::of(self.new_id(), condition)).collect();
@@ -116,8 +138,21 @@ pub fn builder(editor: Editor) -> impl IntoView {
     };
     view! {
         <For each=move || ids.get() key=|id| *id children=move |id| row(builder, id) />
-        {move || problem().map(|problem| view! { <p class="field-error" role="alert">{problem}</p> })}
-        {button("small", "Add a condition", move || builder.lines.update(|lines| lines.push(Line::blank(builder.new_id()))))}
+        {move || {
+            problem()
+                .map(|problem| {
+                    view! {
+                        <p class="field-error" role="alert">
+                            {problem}
+                        </p>
+                    }
+                })
+        }}
+        {button(
+            "small",
+            "Add a condition",
+            move || builder.lines.update(|lines| lines.push(Line::blank(builder.new_id()))),
+        )}
     }
 }
 
@@ -146,64 +181,89 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
         })
     };
     let (keys, values) = (Memo::new(move |_| in_use(None)), Memo::new(move |_| in_use(Some(&key.read()))));
-    let text_box =
-        move |label: &'static str, text: fn(&Line) -> &String, in_use: Memo<Tally>, set: fn(&mut Line, &str)| {
-            let list = format!("{label}-{id}");
-            let offers = move || {
-                narrow(&in_use.read(), text(&line.read()), OFFERS)
-                    .into_iter()
-                    .map(|(text, _)| view! { <option value=text.to_string()></option> })
-                    .collect_view()
-            };
-            view! {
-                <input
-                    type="text"
-                    class="mono"
-                    list=list.clone()
-                    aria-label=label
-                    placeholder=label.to_lowercase()
-                    spellcheck="false"
-                    autocomplete="off"
-                    hidden=move || label == "Value" && !line.read().takes_values()
-                    prop:value=move || text(&line.read()).replace(['\r', '\n'], "↵")
-                    on:input=move |event| edit(&|line| set(line, &event_target_value(&event)))
-                />
-                <datalist id=list>{offers}</datalist>
-            }
+    let text_box = move |label: &'static str,
+                         text: fn(&Line) -> &String,
+                         in_use: Memo<Tally>,
+                         set: Box<dyn Fn(String, HtmlInputElement)>| {
+        let list = format!("{label}-{id}");
+        let offers = move || {
+            narrow(&in_use.read(), text(&line.read()), OFFERS)
+                .into_iter()
+                .map(|(text, _)| view! { <option value=text.to_string()></option> })
+                .collect_view()
         };
-    let set_key = |line: &mut Line, typed: &str| match typed.split_once('=').filter(|(_, value)| !value.is_empty()) {
-        // A whole pair was pasted.
-        Some((key, value)) => (line.key, line.values) = (key.into(), value.into()),
-        None => line.key = typed.into(),
+        view! {
+            <input
+                type="text"
+                class="mono"
+                list=list.clone()
+                aria-label=label
+                placeholder=label.to_lowercase()
+                spellcheck="false"
+                autocomplete="off"
+                hidden=move || label == "Value" && !line.read().takes_values()
+                prop:value=move || text(&line.read()).replace(['\r', '\n'], "↵")
+                on:input=move |event| set(event_target_value(&event), event_target(&event))
+            />
+            <datalist id=list>{offers}</datalist>
+        }
     };
-    let set_values = |line: &mut Line, typed: &str| {
-        line.values = if line.values.contains(['\r', '\n']) {
-            keep_line_breaks(&line.values, &typed.replace('↵', "\n"))
-        } else {
-            typed.into()
-        };
+    let set_key = move |typed: String, input: HtmlInputElement| match (typed.split_once('='), parse(&typed)) {
+        // As in “team=search”, the typing goes on in the next box.
+        (Some((key, "")), _) => {
+            edit(&|line| line.key = key.into());
+            input.set_value(key);
+            let value_box = input
+                .closest("fieldset")
+                .ok()
+                .flatten()
+                .and_then(|row| row.query_selector("[aria-label=Value]").ok()?);
+            _ = value_box.map(|value_box| value_box.unchecked_into::<HtmlInputElement>().focus());
+        }
+        // A whole selector, or a pair, was pasted.
+        (_, Ok(selector)) if space.get_untracked() == Space::Label && typed.contains(['=', '(']) => {
+            builder.replace(id, selector)
+        }
+        (Some((key, value)), _) => edit(&|line| (line.key, line.values) = (key.into(), value.into())),
+        (None, _) => edit(&|line| line.key.clone_from(&typed)),
     };
-    let set_space = move |noun: String| {
+    let set_values = move |typed: String, _| {
         edit(&|line| {
-            (line.space, line.operator) =
-                (if noun == "label" { Space::Label } else { Space::Annotation }, EQUALS.into())
+            let has_breaks = line.values.contains(['\r', '\n']);
+            line.values =
+                if has_breaks { keep_line_breaks(&line.values, &typed.replace('↵', "\n")) } else { typed.clone() };
         });
     };
+    let set_space =
+        move |noun: String| edit(&|line| line.space = if noun == "label" { Space::Label } else { Space::Annotation });
     let spaces = Signal::stored(Space::BOTH.map(|space| (space.noun().to_owned(), space.noun().to_owned())).into());
-    // An annotation can only be compared with one value.
     let operators = Signal::derive(move || {
         let more = OPERATORS.into_iter().filter(|_| space.get() == Space::Label);
         [(EQUALS, "is")].into_iter().chain(more).map(|(value, text)| (value.to_owned(), text.to_owned())).collect()
     });
+    let as_annotation = move || {
+        let is_free_text =
+            line.with(|line| line.operator() == EQUALS && validate::value(line.space, line.values.trim()).is_err());
+        is_free_text.then(|| button("link", "Select by annotation instead", move || set_space("annotation".into())))
+    };
     let problem = move || line.read().condition().and_then(|condition| condition.validate().err()).map(|why| why.0);
     view! {
         <fieldset class="condition-row" aria-label="Condition">
             {menu("Kind".into(), spaces, Signal::derive(move || space.get().noun().to_owned()), set_space)}
-            {text_box("Key", |line| &line.key, keys, set_key)}
-            {icon_button(Icon::Close, "Remove condition".into(), move || builder.edit(|lines| lines.retain(|line| line.id != id)))}
-            {menu("Operator".into(), operators, Signal::derive(move || line.read().operator.clone()), move |operator| edit(&|line| line.operator.clone_from(&operator)))}
-            {text_box("Value", |line| &line.values, values, set_values)}
-            {move || problem().map(|problem| view! { <p class="field-error">{problem}</p> })}
+            {text_box("Key", |line| &line.key, keys, Box::new(set_key))}
+            {icon_button(
+                Icon::Close,
+                "Remove condition".into(),
+                move || builder.edit(|lines| lines.retain(|line| line.id != id)),
+            )}
+            {menu(
+                "Operator".into(),
+                operators,
+                Signal::derive(move || line.read().operator().to_owned()),
+                move |operator| edit(&|line| line.operator.clone_from(&operator)),
+            )}
+            {text_box("Value", |line| &line.values, values, Box::new(set_values))}
+            {move || problem().map(|problem| view! { <p class="field-error">{problem} " " {as_annotation}</p> })}
         </fieldset>
     }
 }

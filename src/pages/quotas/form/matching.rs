@@ -89,12 +89,18 @@ pub fn projects(editor: Editor) -> impl IntoView {
             default_sort: "name",
             on_action: None,
         };
-        view! { <div class="trial">{move || gauges().into_iter().map(gauge).collect_view()}</div> {table.view()} }
-            .into_any()
+        view! {
+            <div class="trial">{move || gauges().into_iter().map(gauge).collect_view()}</div>
+            {table.view()}
+        }
+        .into_any()
     };
     let title = move || match store.projects.load.read().has_all_rows() {
         true => format!("Matches {}", counted(members.read().len(), "project")),
         false => "The projects are not known".into(),
     };
-    view! { <h3>{title}</h3> {keyed(move || (!members.read().is_empty()).then_some(()), listing)} }
+    view! {
+        <h3>{title}</h3>
+        {keyed(move || (!members.read().is_empty()).then_some(()), listing)}
+    }
 }

@@ -44,7 +44,11 @@ pub fn actions(editor: Editor) -> AnyView {
         navigation.go(Route::to(Section::Quotas));
     };
     let target = Signal::derive(move || editor.only().map(|quota| quota.target()));
-    view! { {yaml_button(editor)} {delete_button(editor.console, target, to_list)} }.into_any()
+    view! {
+        {yaml_button(editor)}
+        {delete_button(editor.console, target, to_list)}
+    }
+    .into_any()
 }
 
 /// With the spec of `original`, if there is such a quota.
@@ -77,9 +81,17 @@ pub fn create_panel(console: Console, original: &str) -> AnyView {
     editor::panel(editor, parts)
 }
 
-/// Values with commas between them, as people list them.
+/// Values with commas between them, as people list them. `""` is the empty value.
 fn split_values(text: &str) -> Vec<Text> {
-    text.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Text::from).collect()
+    text.split(',')
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
+        .map(|value| value.trim_matches('"').into())
+        .collect()
+}
+
+fn join_values(values: &[Text]) -> String {
+    values.iter().map(|value| if value.is_empty() { "\"\"" } else { value }).collect::<Vec<_>>().join(", ")
 }
 
 const OPERATORS: [(&str, &str); 4] =
@@ -93,7 +105,11 @@ fn menu(
 ) -> AnyView {
     let option = move |(value, text): (String, String)| {
         let own = value.clone();
-        view! { <option value=value prop:selected=move || *chosen.read() == own>{text}</option> }
+        view! {
+            <option value=value prop:selected=move || *chosen.read() == own>
+                {text}
+            </option>
+        }
     };
     view! {
         <select aria-label=label on:change=move |event| choose(event_target_value(&event))>

@@ -7,7 +7,7 @@ use model::selector::Test;
 use model::text::{Text, count};
 use model::usage::Scope;
 
-use super::{OPERATORS, menu, split_values};
+use super::{OPERATORS, join_values, menu, split_values};
 use crate::pages::editor::Editor;
 use crate::widgets::text::legible;
 
@@ -30,13 +30,26 @@ pub fn picker(editor: Editor) -> impl IntoView {
     };
     view! {
         <details open=!scopes.read_untracked().is_empty()>
-            <summary class="fold">{move || format!("Scopes: {}", Some(scopes.read().len()).filter(|all| *all > 0).map_or("none".into(), count))}</summary>
+            <summary class="fold">
+                {move || {
+                    format!("Scopes: {}", Some(scopes.read().len()).filter(|all| *all > 0).map_or("none".into(), count))
+                }}
+            </summary>
             <div class="scopes">
                 {plain.into_iter().map(|name| check_box(editor, scopes, name)).collect_view()}
                 {classes.into_iter().map(|name| class_row(editor, scopes, name)).collect_view()}
             </div>
         </details>
-        {move || problem().map(|problem| view! { <p class="field-error" role="alert">{problem}</p> })}
+        {move || {
+            problem()
+                .map(|problem| {
+                    view! {
+                        <p class="field-error" role="alert">
+                            {problem}
+                        </p>
+                    }
+                })
+        }}
     }
 }
 
@@ -75,7 +88,7 @@ fn class_row(editor: Editor, scopes: Scopes, name: Text) -> impl IntoView {
     Effect::new(move || {
         let values = test.get().map(|test| test.values().to_vec()).unwrap_or_default();
         if split_values(&typed.read_untracked()) != values {
-            typed.set(values.join(", "));
+            typed.set(join_values(&values));
         }
     });
     let takes_values = |operator: &str| matches!(operator, "In" | "NotIn");
@@ -98,7 +111,14 @@ fn class_row(editor: Editor, scopes: Scopes, name: Text) -> impl IntoView {
         <div class="class-scope">
             <span class="toggle">{title.clone()}</span>
             {menu(title.clone(), Signal::stored(choices), operator, stage)}
-            <input type="text" class="mono" aria-label=format!("{title} values") hidden=move || !takes_values(&operator.read()) prop:value=typed on:input=on_input />
+            <input
+                type="text"
+                class="mono"
+                aria-label=format!("{title} values")
+                hidden=move || !takes_values(&operator.read())
+                prop:value=typed
+                on:input=on_input
+            />
         </div>
     }
 }
