@@ -2,6 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
+use model::filter::Filter;
 use wasm_bindgen::JsValue;
 
 use crate::route::Route;
@@ -12,6 +13,8 @@ pub type Question = std::sync::Arc<dyn Fn(bool) + Send + Sync>;
 #[derive(Clone, Copy)]
 pub struct Navigation {
     route: RwSignal<Route>,
+    /// The route's filter, parsed.
+    pub filter: Memo<Filter>,
     pub has_draft: RwSignal<bool>,
     pub is_writing: RwSignal<bool>,
     pub question: RwSignal<Option<Question>>,
@@ -34,8 +37,10 @@ fn record(route: &Route, as_new_entry: bool) {
 
 impl Navigation {
     pub fn start() -> Self {
+        let route = RwSignal::new(in_address_bar());
         let navigation = Self {
-            route: RwSignal::new(in_address_bar()),
+            route,
+            filter: Memo::new(move |_| Filter::parse(&route.read().filter)),
             has_draft: RwSignal::new(false),
             is_writing: RwSignal::new(false),
             question: RwSignal::new(None),

@@ -1,10 +1,16 @@
-//! What is known of one kind. Changes go in as they come, and readers hear of them once a frame.
+//! What is known of one kind. Changes go in as they come, and readers hear of them in batches.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use model::meta::HasMeta;
 use wire::{List, Unreadable};
+
+use crate::browser::Stopwatch;
+
+/// A lone event shows on the next frame. A stream of them would otherwise have every list worked out for each frame.
+const BATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Load {
@@ -44,6 +50,7 @@ pub struct Collection<T: 'static> {
     pub load: RwSignal<Load>,
     pub freshness: RwSignal<Freshness>,
     has_news: StoredValue<bool>,
+    since_announced: StoredValue<Stopwatch>,
 }
 
 impl<T> Clone for Collection<T> {
@@ -70,6 +77,7 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
             load: RwSignal::new(Load::Loading),
             freshness: RwSignal::new(Freshness::Live),
             has_news: StoredValue::new(false),
+            since_announced: StoredValue::new(Stopwatch::start()),
         }
     }
 
@@ -156,14 +164,16 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
         self.objects.update_untracked(change);
         if !self.has_news.get_value() {
             self.has_news.set_value(true);
-            request_animation_frame(move || self.announce());
+            let pause = BATCH_INTERVAL.saturating_sub(self.since_announced.read_value().elapsed());
+            set_timeout(move || request_animation_frame(move || self.announce()), pause);
         }
     }
 
-    /// Tells readers now what would wait for the next frame.
+    /// Tells readers now what would wait for the next batch.
     pub fn announce(self) {
         if self.has_news.try_get_value() == Some(true) {
             self.has_news.set_value(false);
+            self.since_announced.set_value(Stopwatch::start());
             self.objects.notify();
         }
     }

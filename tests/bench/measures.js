@@ -110,6 +110,27 @@ async function audit(run) {
   return run.page.evaluate(finished);
 }
 
+const RACKS = `rack in (${Array.from({ length: 20 }, (_, at) => `r${String(at).padStart(3, "0")}`)})`;
+
+/** The first 20 racks, which are 1,000 nodes on the large cluster. */
+async function labelling(run) {
+  const { page, cluster } = run;
+  await loaded(run, `#/nodes?q=${encodeURIComponent(RACKS)}`);
+  await settled(page);
+  await page.getByRole("checkbox", { name: "Select all" }).click();
+  await page.getByRole("textbox", { name: "Add label" }).fill(`bench=${Date.now()}`);
+  const apply = () =>
+    window.probe.until(
+      () => document.querySelector("aside .primary").click(),
+      () => document.querySelector("aside footer").textContent.includes("Applied to"),
+    );
+  const ours = await page.evaluate(apply);
+  await page.goto("about:blank");
+  const start = performance.now();
+  await cluster.kubectl("label", "nodes", "--overwrite", "-l", RACKS, `bench=${Date.now()}`);
+  return { "Baseline: kubectl label": performance.now() - start, "Label up to 1,000 nodes": ours };
+}
+
 export const MEASURES = [
   baseline("Baseline: nodes", NODES),
   baseline("Baseline: namespaces", NAMESPACES),
@@ -121,6 +142,7 @@ export const MEASURES = [
   largestQuota,
   previews,
   audit,
+  labelling,
 ];
 
 /** The baseline of each figure that has one. */
@@ -131,4 +153,5 @@ export const BASELINES = {
   "Quota list, with usage": "Baseline: quotas",
   "all-prod, with usage by project": "Baseline: quotas",
   "Audit of every quota": "Baseline: pods",
+  "Label up to 1,000 nodes": "Baseline: kubectl label",
 };

@@ -19,7 +19,7 @@ test("each project shows its effective selector, and where that comes from", asy
     await ui.open(`#/projects/${name}`);
     await expect(ui.panel).toContainText(text);
   }
-  await ui.expectRow("Projects", { Name: "dma", "Runs on": "9 · default (region=primary)" });
+  await ui.expectRow("Projects", { Name: "dma", "Runs on": "9 nodes · default region=primary" });
   await page.getByRole("combobox", { name: "Placement" }).selectOption("Invalid selector");
   await ui.expectColumn("Projects", "Name", ["legacy-reports"]);
   await page.getByRole("combobox", { name: "Placement" }).selectOption("Matches no node");

@@ -26,7 +26,7 @@ test("a quota's page splits each resource by project", async ({ ui, page }) => {
 
   await page.getByRole("link", { name: "billing-stage" }).click();
   await expect(page.getByRole("region", { name: "Share of quotas" })).toContainText(
-    /owner-payments.*6 GiB here, 24 GiB of 20 GiB in all/,
+    /owner-payments.*6 GiB here; all 24 GiB of 20 GiB/,
   );
 });
 

@@ -124,7 +124,7 @@ pub fn of_projects(
         if let Some(default) = default.filter(|_| is_flagged(&project.meta, default)) {
             raise(Topic::Inheriting, format!("Confined to {}", quoted(default)));
         }
-        if !is_platform(&project.meta.name) && quotas.is_some_and(|index| index.selecting(&project.meta).is_empty()) {
+        if !is_platform(&project.meta.name) && quotas.is_some_and(|index| !index.selects(&project.meta)) {
             raise(
                 Topic::NoQuota,
                 project.requester().map(|requester| format!("Requested by {}", quoted(requester))).unwrap_or_default(),

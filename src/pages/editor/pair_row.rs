@@ -128,7 +128,7 @@ fn excerpt(value: &str) -> String {
 fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
     let key = legible(&row.field.title());
     let filter = match (&row.field, &row.shared) {
-        (Field::Label(key), Some(value)) => filter_href(&editor.console.navigation.route(), editor.kind, key, value),
+        (Field::Label(key), Some(value)) => filter_href(editor.console, editor.kind, key, value),
         _ => None,
     };
     let present = (row.holders > 0)

@@ -1,7 +1,6 @@
 //! Columns that every kind has.
 
-use leptos::prelude::Get;
-use model::filter::Filter;
+use leptos::prelude::{Get, Read};
 use model::meta::{HasMeta, Space};
 use model::node::ROLE_PREFIX;
 use model::object::Kind;
@@ -15,14 +14,19 @@ use crate::widgets::table::{Cell, Chip, Column, Key};
 const CHIPS_LIMIT: usize = 4;
 
 /// Where a click on a label leads. Pods have no list of their own to filter.
-pub fn filter_href(route: &Route, kind: Kind, key: &Text, value: &Text) -> Option<String> {
+pub fn filter_href(Console { navigation, .. }: Console, kind: Kind, key: &Text, value: &Text) -> Option<String> {
+    let route = navigation.route();
     let is_on_list = route.section == Section::of(kind) && (kind != Kind::Quota || route.name.is_empty());
-    let list = if is_on_list { route.clone() } else { Route::to(Section::of(kind)) };
-    (kind != Kind::Pod).then(|| Route { filter: Filter::parse(&list.filter).narrowed(key, value), ..list }.href())
+    let narrowed = match kind {
+        Kind::Pod => return None,
+        _ if is_on_list => Route { filter: navigation.filter.read().narrowed(key, value), ..route },
+        _ => Route { filter: format!("{key}={value}"), ..Route::to(Section::of(kind)) },
+    };
+    Some(narrowed.href())
 }
 
 pub fn label_chip(console: Console, kind: Kind, text: &str, key: &Text, value: &Text) -> Chip {
-    let href = filter_href(&console.navigation.route(), kind, key, value);
+    let href = filter_href(console, kind, key, value);
     Chip::new(text, href, format!("Filter by {key}={value}"))
 }
 
@@ -46,7 +50,7 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     let cell =
         move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row), chip, |(key, value)| format!("{key}={value}")));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
-    Column::new("labels", "Labels", (190, 3), cell, key)
+    Column::new("labels", "Labels", (130, 4), cell, key)
 }
 
 pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -> Column<T> {

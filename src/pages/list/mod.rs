@@ -81,7 +81,7 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
     });
     let sort = sort_or(console, move || default_sort.into());
     let query = console.navigation.part(|route| route.filter.clone());
-    let filter = Memo::new(move |_| Filter::parse(&query.read()));
+    let filter = console.navigation.filter;
     // Sorting comes first, so that typing in the filter does not sort again.
     let in_order = derived(move || narrow.run(sorted(&collection.objects.read(), &columns.read(), &sort.read())));
     let rows = derived(move || {
@@ -133,7 +133,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                 </div>
             </div>
             <div class="filters">
-                {filter_box(console, "Text, or a label selector such as tier=prod,team in (a,b)")} {beside_filter}
+                {filter_box(console, "Text, or a selector: tier=prod,team in (a,b)")} {beside_filter}
             </div>
             {move || filter_box::explanation(&filter.read())}
             {availability::unreadable_notice(store, kind)}

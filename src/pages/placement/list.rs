@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use model::object::{Kind, Target};
 use model::placement::{Origin, Placement, Rule, governing, is_flagged};
 use model::project::Project;
-use model::text::{count, counted, quoted};
+use model::text::{counted, quoted};
 
 use super::reach;
 use crate::pages::review::object_links;
@@ -42,7 +42,7 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
         let (origin, rule) = rule_of(store, project);
         let nodes = with_placement(store, project, |placement| (placement.matching, reach(placement).1));
         let selector = match origin {
-            Origin::Default if rule != Rule::Any => format!("default ({rule})"),
+            Origin::Default if rule != Rule::Any => format!("default {rule}"),
             _ => rule.to_string(),
         };
         match (&rule, nodes) {
@@ -54,7 +54,7 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 Cell::Status(Tone::Warn, format!("Inherits {rule}"))
             }
             (_, Some((matching, reach))) => Cell::Hinted {
-                text: format!("{} · {selector}", count(matching)),
+                text: format!("{} · {selector}", counted(matching, "node")),
                 hint: format!("{rule}, by {}\n{reach}", origin.in_words()),
             },
             (_, None) => {
@@ -72,7 +72,7 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 .flatten(),
         )
     };
-    Column::new("runs", "Runs on", (200, 2), cell, key)
+    Column::new("runs", "Runs on", (230, 1), cell, key)
 }
 
 pub fn narrow(Console { store, navigation, .. }: Console) -> Callback<Vec<Arc<Project>>, Vec<Arc<Project>>> {

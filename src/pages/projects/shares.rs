@@ -105,9 +105,7 @@ fn resource(gauge: &Gauge, own: Option<Quantity>, pods: Option<Route>) -> impl I
             <a href=pods.map(|route| route.href())>
                 <strong>{unit.short(own)}</strong>
             </a>
-            " here, "
-            {gauge.figures()}
-            " in all"
+            " here; all " {gauge.figures()}
         }
         .into_any(),
         None => format!("{}, not counted", gauge.figures()).into_any(),

@@ -40,11 +40,11 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
     };
     let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
     vec![
-        Column::new("fullness", "Fullness", (220, 0), fullness, pressure).largest_first(),
+        Column::new("fullness", "Fullness", (196, 0), fullness, pressure).largest_first(),
         Column::new(
             "tightest",
             "Tightest resource",
-            (150, 1),
+            (180, 1),
             move |quota| Cell::text(resource(quota)),
             move |quota| Key::text(resource(quota).as_ref()),
         )

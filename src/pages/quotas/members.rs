@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::amount::{Unit, percent};
-use model::filter::Filter;
 use model::meta::Meta;
 use model::object::Kind;
 use model::quantity::Quantity;
@@ -51,7 +50,7 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
     let query = navigation.part(|route| route.filter.clone());
     let in_order = derived(move || sorted(&breakdown.read().members, &columns.read(), &sort.read()));
     let rows = derived(move || {
-        let (filter, has_filter) = (Filter::parse(&query.read()), !query.read().is_empty());
+        let (filter, has_filter) = (navigation.filter.read(), !query.read().is_empty());
         let matches = |member: &&Arc<Member>| match store.projects.get(&member.name) {
             Some(project) => filter.matches(&project.meta, |_| false),
             None => filter.matches(&Meta { name: member.name.clone(), ..Meta::default() }, |_| false),

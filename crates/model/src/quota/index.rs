@@ -81,6 +81,10 @@ impl QuotaIndex {
             .filter(|(_, group)| group.selector.matches(project))
     }
 
+    pub fn selects(&self, project: &Meta) -> bool {
+        self.matching(project).next().is_some()
+    }
+
     /// The names of the quotas that select the project, in order.
     pub fn selecting(&self, project: &Meta) -> Vec<Text> {
         let mut names: Vec<Text> = self.matching(project).flat_map(|(_, group)| group.quotas.iter().cloned()).collect();
