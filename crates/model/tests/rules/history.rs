@@ -22,6 +22,8 @@ fn stored_entries_open_whole() {
             "project new: Create",
             "project new: Create",
             "project new: Delete",
+            "quota q: Set selector=a=1 and b notin (x) and !c and annotatio…; set scopes=Terminating and PriorityClass in (h); \
+             set limit pods=2",
         ]
     );
 }
@@ -38,4 +40,13 @@ fn an_undo_reverses_only_what_still_stands_on_the_same_object() {
     let skips: Vec<&Skip> = undo.skipped.iter().map(|(_, skip)| skip).collect();
     assert!(matches!(skips[..], [Skip::AlreadyBack(_), Skip::ChangedSince(..), Skip::Replaced, Skip::Deleted]));
     assert_eq!(stored()[5].undo(|_| None).skipped[0].1, Skip::NotReversible);
+}
+
+#[test]
+fn a_stored_selector_and_scopes_still_compare_equal_to_the_quota_that_they_made() {
+    let entry = stored().remove(6);
+    let change = &entry.change.objects[0];
+    let mut made = change.manifest();
+    made["metadata"]["uid"] = json!("uid-q");
+    assert!(entry.undo(|_| Some(Object::Quota(decode(made.clone())))).skipped.is_empty());
 }
