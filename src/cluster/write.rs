@@ -82,6 +82,13 @@ impl Api {
 
     /// Patches the object, starting from the version `known`. All that is learnt on the way goes to the store.
     pub(super) async fn write(self, store: Store, change: &ObjectChange, mut known: Object) -> Outcome {
+        // A node known only by its metadata seems to have no taints, and a patch from that would wipe them.
+        if matches!(&known, Object::Node(node) if node.state.is_none()) {
+            known = match self.read(&change.target).await {
+                Ok(whole) => whole,
+                Err(failure) => return Outcome::Refused(failure),
+            };
+        }
         let mut backoff = Backoff::new(Duration::from_millis(10), Duration::from_secs(1));
         let (mut last_failure, mut may_have_landed) = (Failure::Unreachable, false);
         for _ in 0..ATTEMPTS {

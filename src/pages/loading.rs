@@ -7,7 +7,6 @@ use super::Console;
 use crate::cluster::{collection_path, follow, follow_nodes};
 use crate::reactive::spawn_scoped;
 use crate::route::{Route, Section};
-use crate::store::Load;
 
 pub fn start(console: Console) {
     let Console { api, store, navigation, .. } = console;
@@ -51,7 +50,7 @@ fn when_due<F: Future<Output = ()> + 'static>(
     let is_on_audit = console.navigation.part(|route| route.section == Section::Audit);
     let is_held = move || is_held.get() || is_on_audit.get() && console.store.audit.read().is_none();
     let is_due = Memo::new(move |was_due| {
-        let is_busy = |ahead: Kind| matches!(console.store.load(ahead), Load::Loading | Load::NamesOnly);
+        let is_busy = |ahead: Kind| console.store.is_loading(ahead);
         was_due == Some(&true) || !is_held() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
     });
     Effect::new(move || {

@@ -127,6 +127,11 @@ impl Store {
         on_collection!(self, kind, |collection, _| collection.load.get())
     }
 
+    /// Whether the list is on its way and worth waiting for, which one that keeps failing is not.
+    pub fn is_loading(self, kind: Kind) -> bool {
+        matches!(self.load(kind), Load::Loading | Load::NamesOnly) && self.freshness(kind) == Freshness::Live
+    }
+
     pub fn freshness(self, kind: Kind) -> Freshness {
         on_collection!(self, kind, |collection, _| collection.freshness.get())
     }

@@ -116,3 +116,19 @@ test("a correction staged while the write is in flight is kept", async ({ ui, pa
   await ui.apply();
   expect(await labelsOf(cluster, path)).toEqual({ rack: "r1" });
 });
+
+test("while only the nodes' names have loaded, a new taint keeps the others", async ({ ui, page, cluster }) => {
+  ui.expectErrors(/500/);
+  const theirs = { key: "theirs", effect: "NoSchedule" };
+  const path = await makeNode(cluster, "half-known", {}, { taints: [theirs] });
+  await page.route(/nodes\?pretty=false&resourceVersion=0/, (route) =>
+    route.request().headers().accept.includes("PartialObjectMetadata")
+      ? route.continue()
+      : route.fulfill({ status: 500 }),
+  );
+  await ui.open("#/nodes/half-known?tab=taints");
+  await ui.addBox("taint").fill("mine:NoSchedule");
+  await expect(ui.preview).toContainText("The effect on where projects may run is not known");
+  await ui.apply();
+  expect((await cluster.get(path)).spec.taints).toEqual([theirs, { key: "mine", effect: "NoSchedule" }]);
+});

@@ -14,7 +14,6 @@ use crate::browser;
 use crate::cluster::{Failure, SEPARATE_LISTS_LIMIT};
 use crate::pages::Console;
 use crate::reactive::{derived, spawn_scoped};
-use crate::store::Load;
 
 const READING_LIFE_SECONDS: i64 = 30;
 const DRY_RUN_OBJECTS: usize = 3;
@@ -90,8 +89,7 @@ impl Foresight {
             }
         });
         let is_complete = Memo::new(move |_| {
-            let is_loading = |kind| matches!(store.load(kind), Load::Loading | Load::NamesOnly);
-            !kinds.get().into_iter().any(is_loading) && reading.read().covers(&needs.read())
+            !kinds.get().into_iter().any(|kind| store.is_loading(kind)) && reading.read().covers(&needs.read())
         });
         let consequences = Memo::new(move |before: Option<&Vec<Consequence>>| {
             let held = before.filter(|_| is_writing.get()).cloned();
