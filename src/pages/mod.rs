@@ -4,6 +4,7 @@ mod audit;
 mod availability;
 mod changes;
 mod editor;
+mod links;
 mod list;
 mod loading;
 mod nodes;

@@ -1,4 +1,4 @@
-//! A labelled text box, with its error under it.
+//! A labelled text box, and the error under a field.
 
 use leptos::prelude::*;
 
@@ -36,4 +36,9 @@ pub fn text_field(
         }}
     }
     .into_any()
+}
+
+/// An error that is announced when it appears.
+pub fn field_error(error: impl Fn() -> Option<String> + Send + 'static) -> AnyView {
+    (move || error().map(|error| view! { <p class="field-error" role="alert">{error}</p> })).into_any()
 }

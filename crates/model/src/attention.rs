@@ -57,12 +57,7 @@ pub fn of_quotas(quotas: &[Arc<Quota>]) -> Vec<Concern> {
             fullness if fullness == Fullness::Full || fullness.is_near() => Topic::NearLimit,
             _ => return None,
         };
-        Some(concern(
-            topic,
-            Kind::Quota,
-            &quota.meta.name,
-            format!("{}: {} is at {}", gauge.verdict(), gauge.resource, gauge.figures()),
-        ))
+        Some(concern(topic, Kind::Quota, &quota.meta.name, gauge.summary()))
     };
     by_fullness(quotas).into_iter().map_while(concern).collect()
 }

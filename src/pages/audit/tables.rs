@@ -9,8 +9,8 @@ use model::object::Kind;
 use model::text::{Text, count, counted};
 
 use super::run::tone;
+use crate::pages::links::object_cell;
 use crate::reactive::{derived, keyed};
-use crate::route::Route;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
@@ -20,10 +20,6 @@ type Latest = Memo<Option<Arc<Report>>>;
 struct Line {
     id: Text,
     cells: Vec<Cell>,
-}
-
-fn link(kind: Kind, name: &str) -> Cell {
-    Cell::link(name, Route::object(kind, name).href())
 }
 
 fn lines(
@@ -59,8 +55,8 @@ pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
     let lines = lines(report, move |report| {
         let line = |finding: &Finding| {
             let check = &finding.check;
-            let project = check.project.as_deref().map_or(Cell::Missing, |name| link(Kind::Project, name));
-            let quota = names_quotas.then(|| link(Kind::Quota, &report.quota.meta.name));
+            let project = check.project.as_deref().map_or(Cell::Missing, |name| object_cell(Kind::Project, name));
+            let quota = names_quotas.then(|| object_cell(Kind::Quota, &report.quota.meta.name));
             let about =
                 [Cell::Status(Tone::Bad, check.kind.title().into()), project, Cell::text(check.resource.as_ref())];
             quota.into_iter().chain(about).chain(finding.in_words().map(Cell::Text)).collect()
@@ -92,7 +88,7 @@ pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
 }
 
 pub fn all(report: Latest) -> impl IntoView {
-    let quota = |report: &QuotaReport| link(Kind::Quota, &report.quota.meta.name);
+    let quota = |report: &QuotaReport| object_cell(Kind::Quota, &report.quota.meta.name);
     let gaps = lines(report, move |report| {
         let line = |gap: &Unchecked| {
             vec![

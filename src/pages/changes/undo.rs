@@ -46,9 +46,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
     let change = Memo::new(move |_| undo.get().unwrap_or_default().change);
     let proposal = Proposal {
         change: change.into(),
-        readiness: Memo::new(move |_| {
-            if change.read().objects.is_empty() { Readiness::Idle } else { Readiness::Ready(String::new()) }
-        }),
+        readiness: Readiness::of(change.into()),
         is_staged: true.into(),
         undoes,
         on_applied: Callback::new(|_| {}),

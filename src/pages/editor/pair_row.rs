@@ -12,6 +12,7 @@ use super::value_box::value_box;
 use crate::pages::list::filter_href;
 use crate::reactive::keyed;
 use crate::widgets::button::{Icon, button, icon};
+use crate::widgets::field::field_error;
 use crate::widgets::text::legible;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,10 +54,7 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
     });
     let state = Memo::new(move |_| row.read().as_ref().map_or(State::Kept, State::of));
     let is_open = Memo::new(move |_| editor.editing.read().as_ref() == Some(&field.read_value()));
-    let problem = Memo::new(move |_| {
-        let plan = editor.plan.read();
-        plan.problems.iter().find(|(at, _)| at.as_ref() == Some(&field.read_value())).map(|(_, why)| why.to_string())
-    });
+    let problem = Memo::new(move |_| editor.plan.read().problem_with(&field.read_value()));
 
     let edit_button = NodeRef::<html::Button>::new();
     let refocus = move || _ = edit_button.get_untracked().map(|button| button.focus());
@@ -101,17 +99,7 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
             </button>
             {move || row.read().as_ref().and_then(|row| doubt(editor, row))}
             {keyed(move || is_open.get().then_some(()), open_box)}
-            {move || {
-                problem
-                    .get()
-                    .map(|problem| {
-                        view! {
-                            <p class="field-error" role="alert">
-                                {problem}
-                            </p>
-                        }
-                    })
-            }}
+            {field_error(move || problem.get())}
         </li>
     }
 }

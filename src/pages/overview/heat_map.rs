@@ -6,9 +6,9 @@ use model::quota::{Fullness, Quota, by_fullness};
 use model::suggest::tally;
 use model::text::Text;
 
+use crate::pages::links::object_column;
 use crate::pages::quotas::tone;
 use crate::reactive::{derived, keyed};
-use crate::route::Route;
 use crate::store::Store;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
@@ -40,8 +40,7 @@ pub fn section(store: Store) -> AnyView {
             .collect::<Vec<_>>()
     });
     let columns = derived(move || {
-        let link = |quota: &Quota| Cell::link(&quota.meta.name, Route::object(Kind::Quota, &quota.meta.name).href());
-        let name = Column::new("name", "Quota", (170, 1), link, |quota| Key::Text(quota.meta.name.clone()));
+        let name = object_column(Kind::Quota, "Quota", 170, |quota: &Quota| &quota.meta.name);
         [name].into_iter().chain(resources.get().into_iter().map(column)).collect()
     });
     let map = move |()| {

@@ -8,7 +8,7 @@ use model::placement::{Origin, Placement, Rule, governing, is_flagged};
 use model::project::Project;
 use model::text::{counted, quoted};
 
-use super::reach;
+use super::{reach, rule_of};
 use crate::pages::review::object_links;
 use crate::pages::{Console, availability};
 use crate::store::Store;
@@ -27,19 +27,13 @@ const FILTERS: [(&str, &str); 7] = [
     ("flagged", "Platform, inherits the default"),
 ];
 
-fn rule_of(store: Store, project: &Project) -> (Origin, Rule) {
-    let default = store.default_node_selector.read();
-    let (origin, text) = governing(&project.meta, default.as_ref());
-    (origin, Rule::parse(origin, text.map(|text| &**text)))
-}
-
 fn with_placement<R>(store: Store, project: &Project, read: impl FnOnce(&Placement) -> R) -> Option<R> {
     store.placements.read().as_ref()?.of(&project.meta).map(|placement| read(placement))
 }
 
 pub fn column(Console { store, .. }: Console) -> Column<Project> {
     let cell = move |project: &Project| {
-        let (origin, rule) = rule_of(store, project);
+        let (origin, rule) = rule_of(store, &project.meta);
         let nodes = with_placement(store, project, |placement| (placement.matching, reach(placement).1));
         let selector = match origin {
             Origin::Default if rule != Rule::Any => format!("default {rule}"),
@@ -88,8 +82,8 @@ fn admits(store: Store, runs: &str, project: &Project) -> bool {
     match runs {
         "default" => governing(&project.meta, None).0 == Origin::Default,
         "own" => governing(&project.meta, None).0 != Origin::Default,
-        "any" => rule_of(store, project).1 == Rule::Any,
-        "invalid" => matches!(rule_of(store, project).1, Rule::Invalid { .. }),
+        "any" => rule_of(store, &project.meta).1 == Rule::Any,
+        "invalid" => matches!(rule_of(store, &project.meta).1, Rule::Invalid { .. }),
         "none" => {
             with_placement(store, project, |it| it.matching == 0 && matches!(it.rule, Rule::Any | Rule::Labels(_)))
                 == Some(true)

@@ -20,7 +20,7 @@ use super::editor::Editor;
 use super::object_panel::{ObjectPanel, no_actions, object_panel};
 use super::yaml::YAML;
 use crate::route::Route;
-use crate::store::SCHEDULER_NAME;
+use crate::store::{SCHEDULER_NAME, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::code;
@@ -38,11 +38,15 @@ fn reach(placement: &Placement) -> (Tone, String) {
     }
 }
 
+fn rule_of(store: Store, project: &Meta) -> (Origin, Rule) {
+    let default = store.default_node_selector.read();
+    let (origin, text) = governing(project, default.as_ref());
+    (origin, Rule::parse(origin, text.map(|text| &**text)))
+}
+
 /// The fact "Runs on", for a project's summary.
 pub fn runs_on(Console { store, .. }: Console, project: &Meta) -> AnyView {
-    let default = store.default_node_selector.get();
-    let (origin, text) = governing(project, default.as_ref());
-    let rule = Rule::parse(origin, text.map(|text| &**text));
+    let (origin, rule) = rule_of(store, project);
     let selector = match rule {
         Rule::Unknown if store.schedulers.load.read().is_arriving() => return "…".into_any(),
         Rule::Unknown => "Unknown: the cluster default cannot be read".into_any(),

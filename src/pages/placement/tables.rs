@@ -12,6 +12,7 @@ use model::text::{Text, counted};
 use rustc_hash::FxHashMap;
 
 use crate::pages::editor::{Editor, EditorTab};
+use crate::pages::links::object_column;
 use crate::pages::{Console, availability, nodes};
 use crate::reactive::{derived, keyed};
 use crate::route::{Route, Section};
@@ -20,11 +21,6 @@ use crate::widgets::table::{Cell, Column, Key, local_table};
 use crate::widgets::text::{legible, link};
 
 pub const PROJECTS: EditorTab = EditorTab { id: "projects", title: "Projects", view: projects };
-
-fn name_column<T: HasMeta>(kind: Kind) -> Column<T> {
-    let cell = move |row: &T| Cell::link(&row.meta().name, Route::object(kind, &row.meta().name).href());
-    Column::new("name", "Name", (170, 1), cell, |row| Key::Text(row.meta().name.clone()))
-}
 
 /// With a rank that puts usable nodes first, and those that do not match last.
 fn fit(rule: &Rule, node: &Node) -> (u8, Tone, String) {
@@ -64,7 +60,7 @@ pub fn nodes(Console { store, .. }: Console, rule: Memo<Option<Rule>>) -> AnyVie
             Cell::Status(tone, text)
         };
         let columns = vec![
-            name_column(Kind::Node),
+            object_column(Kind::Node, "Name", 170, |node: &Node| &node.meta.name),
             Column::new("fit", "Fit", (200, 1), cell, move |node| Key::count(Some(fit(node).0.into()))),
         ];
         view! {
@@ -130,7 +126,7 @@ fn projects(editor: Editor) -> AnyView {
         move |project| Cell::text(selector(project)),
         move |project| Key::text(selector(project).as_ref()),
     );
-    let columns = vec![name_column(Kind::Project), by_selector];
+    let columns = vec![object_column(Kind::Project, "Name", 170, |project: &Project| &project.meta.name), by_selector];
     view! {
         {heading}
         {local_table("Projects that may run here", rows, columns, |project| &project.meta.name, "name")}

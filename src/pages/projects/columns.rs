@@ -1,15 +1,12 @@
 use leptos::prelude::*;
 use model::object::Kind;
 use model::project::Project;
-use model::text::Text;
 
+use crate::pages::links::quota_chips;
 use crate::pages::list::{age_column, labels_column};
 use crate::pages::{Console, availability, placement};
-use crate::route::Route;
 use crate::widgets::message::Tone;
-use crate::widgets::table::{Cell, Chip, Column, Key};
-
-const QUOTAS_SHOWN: usize = 3;
+use crate::widgets::table::{Cell, Column, Key};
 
 pub fn columns(console: Console) -> Vec<Column<Project>> {
     let phase = |project: &Project| Cell::Status(phase_tone(project), project.phase.to_string());
@@ -31,13 +28,8 @@ pub fn phase_tone(project: &Project) -> Tone {
 /// Worked out from the selectors, not copied from the statuses.
 fn quotas(Console { store, .. }: Console) -> Column<Project> {
     let selecting = move |project: &Project| store.quota_index.read().selecting(&project.meta);
-    let chip =
-        |name: &Text| Chip::new(name, Some(Route::object(Kind::Quota, name).href()), format!("Open the quota {name}"));
     let cell = move |project: &Project| {
-        availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| {
-            let names = selecting(project);
-            Cell::Chips(Chip::first(QUOTAS_SHOWN, names.iter(), chip, |name| name.to_string()))
-        })
+        availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| quota_chips(&selecting(project)))
     };
     let key = move |project: &Project| Some(selecting(project).join(",")).filter(|names| !names.is_empty());
     Column::new("quotas", "Quotas", (190, 2), cell, move |project| {

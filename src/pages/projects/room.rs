@@ -12,6 +12,7 @@ use model::text::{Text, listed};
 
 use crate::cluster::{follow, local_quotas_path};
 use crate::pages::editor::{Editor, EditorTab};
+use crate::pages::links::object_cell;
 use crate::reactive::{derived, keyed, spawn_scoped};
 use crate::route::Route;
 use crate::store::{Collection, Load};
@@ -85,7 +86,7 @@ fn columns(project: String) -> Vec<Column<Room>> {
         }
     };
     let binder = |room: &Room| match room.is_cluster_quota {
-        true => Cell::link(&room.bound_by, Route::object(Kind::Quota, &room.bound_by).href()),
+        true => object_cell(Kind::Quota, &room.bound_by),
         false => Cell::Text(format!("{} (its own)", room.bound_by)),
     };
     vec![

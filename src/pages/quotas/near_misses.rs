@@ -11,9 +11,9 @@ use model::text::{Text, quoted};
 
 use super::detail::Subject;
 use crate::pages::Console;
+use crate::pages::links::object_column;
 use crate::pages::review::QuickFix;
 use crate::reactive::{derived, keyed};
-use crate::route::Route;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
 struct Miss {
@@ -65,7 +65,7 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
             rows: misses,
             columns: derived(columns),
             name: |miss| &miss.project.name,
-            default_sort: "project",
+            default_sort: "name",
             on_action: Some(fix),
         };
         view! {
@@ -84,7 +84,6 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
 }
 
 fn columns() -> Vec<Column<Miss>> {
-    let link = |miss: &Miss| Cell::link(&miss.project.name, Route::target(&miss.project).href());
     let action = |miss: &Miss| {
         let set = |edit: &Edit| {
             format!("set the {} to {}", edit.field.in_words(), quoted(edit.after.as_deref().unwrap_or("")))
@@ -96,7 +95,7 @@ fn columns() -> Vec<Column<Miss>> {
     };
     let first = |text: fn(&Slip) -> &Text| move |miss: &Miss| Key::text(miss.slips.first().map(text));
     vec![
-        Column::new("project", "Project", (150, 1), link, |miss| Key::Text(miss.project.name.clone())),
+        object_column(Kind::Project, "Project", 150, |miss: &Miss| &miss.project.name),
         Column::new(
             "has",
             "It has",

@@ -9,10 +9,10 @@ use model::text::{Text, count};
 
 use super::detail::Subject;
 use super::tone;
+use crate::pages::links::{object_column, quota_chips};
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, keyed};
-use crate::route::Route;
-use crate::widgets::table::{Cell, Chip, Column, Key, local_table};
+use crate::widgets::table::{Cell, Column, Key, local_table};
 
 struct Neighbour {
     name: Text,
@@ -50,12 +50,7 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             Some((name, gauge)) => {
                 Cell::Status(tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
             }
-            None => {
-                let chip = |name: &Text| {
-                    Chip::new(name, Some(Route::object(Kind::Quota, name).href()), format!("Open the quota {name}"))
-                };
-                Cell::Chips(Chip::first(3, names.iter(), chip, |name| name.to_string()))
-            }
+            None => quota_chips(&names),
         }
     };
     Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(sorted_by(member).first()))
@@ -71,14 +66,8 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
         others.map(|(name, shared)| Arc::new(Neighbour { name, shared })).collect::<Vec<_>>()
     });
     let table = move |()| {
-        let link = |each: &Neighbour| Cell::link(&each.name, Route::object(Kind::Quota, &each.name).href());
         let state = move |each: &Neighbour| {
-            let describe = |gauge: Gauge| {
-                Cell::Status(
-                    tone(gauge.fullness()),
-                    format!("{}: {} is at {}", gauge.verdict(), gauge.resource, gauge.figures()),
-                )
-            };
+            let describe = |gauge: Gauge| Cell::Status(tone(gauge.fullness()), gauge.summary());
             tightest(console, &each.name).map_or(Cell::Missing, describe)
         };
         let pressure = move |each: &Neighbour| {
@@ -87,7 +76,7 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
                 .map_or(Key::Missing, Key::Number)
         };
         let columns = vec![
-            Column::new("name", "Quota", (170, 1), link, |each| Key::Text(each.name.clone())),
+            object_column(Kind::Quota, "Quota", 170, |each: &Neighbour| &each.name),
             Column::new(
                 "shared",
                 "Shared projects",

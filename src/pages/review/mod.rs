@@ -38,6 +38,13 @@ pub enum Readiness {
     Ready(String),
 }
 
+impl Readiness {
+    /// For a change that no form stands behind: it is ready as soon as it has an object.
+    pub fn of(change: Signal<Change>) -> Memo<Self> {
+        Memo::new(move |_| if change.read().objects.is_empty() { Self::Idle } else { Self::Ready(String::new()) })
+    }
+}
+
 pub struct Proposal {
     pub change: Signal<Change>,
     pub readiness: Memo<Readiness>,

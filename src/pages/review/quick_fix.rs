@@ -25,9 +25,7 @@ impl QuickFix {
         };
         let proposal = Proposal {
             change: change.into(),
-            readiness: Memo::new(move |_| {
-                if change.read().objects.is_empty() { Readiness::Idle } else { Readiness::Ready(String::new()) }
-            }),
+            readiness: Readiness::of(change.into()),
             is_staged: false.into(),
             undoes: None,
             on_applied: Callback::new(on_applied),

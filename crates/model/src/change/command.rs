@@ -128,7 +128,7 @@ fn patch_line(objects: &str, patch: &Json) -> String {
 }
 
 fn is_in_spec(field: &Field) -> bool {
-    matches!(field, Field::DefaultNodeSelector | Field::Selector | Field::Scopes | Field::Limit(_))
+    *field == Field::DefaultNodeSelector || field.is_quota_spec()
 }
 
 /// Takes the settings that `oc` has no command of their own for.

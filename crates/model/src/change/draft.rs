@@ -37,6 +37,10 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn problem_with(&self, field: &Field) -> Option<String> {
+        self.problems.iter().find(|(at, _)| at.as_ref() == Some(field)).map(|(_, why)| why.to_string())
+    }
+
     pub fn can_apply(&self) -> bool {
         !self.change.objects.is_empty() && self.conflicts.is_empty() && self.problems.is_empty()
     }
@@ -198,9 +202,7 @@ fn check_whole(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
     if touches(|field| matches!(field, Field::Annotation(_))) {
         validate::annotation_size(&change.applied_to(object).meta().annotations)?;
     }
-    match touches(|field| matches!(field, Field::Selector | Field::Scopes | Field::Limit(_)))
-        .then(|| change.applied_to(object))
-    {
+    match touches(Field::is_quota_spec).then(|| change.applied_to(object)) {
         Some(Object::Quota(quota)) => quota.validate(),
         _ => Ok(()),
     }

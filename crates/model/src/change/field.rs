@@ -103,6 +103,10 @@ impl Field {
         }
     }
 
+    pub fn is_quota_spec(&self) -> bool {
+        matches!(self, Self::Selector | Self::Scopes | Self::Limit(_))
+    }
+
     pub fn family(&self) -> Option<Family> {
         match self {
             Self::Taint { .. } => Some(Family::Taints),

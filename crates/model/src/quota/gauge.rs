@@ -91,6 +91,11 @@ impl Gauge {
         }
     }
 
+    /// "Full: pods is at 8 of 8".
+    pub fn summary(&self) -> String {
+        format!("{}: {} is at {}", self.verdict(), self.resource, self.figures())
+    }
+
     pub fn exact_figures(&self) -> String {
         let unit = self.unit();
         let limit = self.limit.amount.map_or_else(|| self.limit.typed.to_string(), |hard| unit.exact(hard));

@@ -13,6 +13,7 @@ use web_sys::HtmlInputElement;
 use super::{OPERATORS, join_values, menu, split_values};
 use crate::pages::editor::Editor;
 use crate::widgets::button::{Icon, button, icon_button};
+use crate::widgets::field::field_error;
 
 const EQUALS: &str = "=";
 const OFFERS: usize = 12;
@@ -128,26 +129,11 @@ pub fn builder(editor: Editor) -> impl IntoView {
     // What is wrong with one condition is told in its row.
     let problem = move || {
         let is_in_a_row = builder.lines.read().iter().filter_map(Line::condition).any(|each| each.validate().is_err());
-        editor
-            .plan
-            .read()
-            .problems
-            .iter()
-            .find(|(field, _)| *field == Some(Field::Selector) && !is_in_a_row)
-            .map(|(_, why)| why.to_string())
+        editor.plan.read().problem_with(&Field::Selector).filter(|_| !is_in_a_row)
     };
     view! {
         <For each=move || ids.get() key=|id| *id children=move |id| row(builder, id) />
-        {move || {
-            problem()
-                .map(|problem| {
-                    view! {
-                        <p class="field-error" role="alert">
-                            {problem}
-                        </p>
-                    }
-                })
-        }}
+        {field_error(problem)}
         {button(
             "small",
             "Add a condition",

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::amount::Unit;
-use model::change::Field;
 use model::object::{Kind, Object};
 use model::project::Project;
 use model::quota::Gauge;
@@ -12,9 +11,9 @@ use model::text::{Text, counted};
 
 use crate::browser;
 use crate::pages::editor::Editor;
+use crate::pages::links::object_column;
 use crate::pages::quotas::tone;
 use crate::reactive::{derived, keyed};
-use crate::route::Route;
 use crate::widgets::bar::meter;
 use crate::widgets::message::status;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
@@ -31,13 +30,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         store.projects.objects.read().iter().filter(is_member).cloned().collect::<Vec<_>>()
     });
     // Until the spec is edited nothing is recounted, and the status has the figures.
-    let is_edited = Memo::new(move |_| {
-        editor
-            .edits
-            .read()
-            .iter()
-            .any(|(edit, _)| matches!(edit.field, Field::Selector | Field::Scopes | Field::Limit(_)))
-    });
+    let is_edited = Memo::new(move |_| editor.edits.read().iter().any(|(edit, _)| edit.field.is_quota_spec()));
     let gauges = move || match is_edited.get() {
         true => editor
             .review
@@ -75,9 +68,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         .figure()
     };
     let columns = derived(move || {
-        let link =
-            |project: &Project| Cell::link(&project.meta.name, Route::object(Kind::Project, &project.meta.name).href());
-        let name = Column::new("name", "Project", (150, 1), link, |project| Key::Text(project.meta.name.clone()));
+        let name = object_column(Kind::Project, "Project", 150, |project: &Project| &project.meta.name);
         [name].into_iter().chain(resources.get().into_iter().map(usage_column)).collect()
     });
     let listing = move |()| {

@@ -9,6 +9,7 @@ use model::usage::Scope;
 
 use super::{OPERATORS, join_values, menu, split_values};
 use crate::pages::editor::Editor;
+use crate::widgets::field::field_error;
 use crate::widgets::text::legible;
 
 type Scopes = Memo<Vec<Scope>>;
@@ -19,15 +20,7 @@ pub fn picker(editor: Editor) -> impl IntoView {
         SCOPES.map(Text::from).into_iter().partition(|name| name.ends_with("Class"));
     // One that does not exist is listed too, so that it can be taken off.
     plain.extend(scopes.get_untracked().into_iter().map(|scope| scope.name).filter(|name| !SCOPES.contains(&&**name)));
-    let problem = move || {
-        editor
-            .plan
-            .read()
-            .problems
-            .iter()
-            .find(|(field, _)| *field == Some(Field::Scopes))
-            .map(|(_, why)| why.to_string())
-    };
+    let problem = move || editor.plan.read().problem_with(&Field::Scopes);
     view! {
         <details open=!scopes.read_untracked().is_empty()>
             <summary class="fold">
@@ -40,16 +33,7 @@ pub fn picker(editor: Editor) -> impl IntoView {
                 {classes.into_iter().map(|name| class_row(editor, scopes, name)).collect_view()}
             </div>
         </details>
-        {move || {
-            problem()
-                .map(|problem| {
-                    view! {
-                        <p class="field-error" role="alert">
-                            {problem}
-                        </p>
-                    }
-                })
-        }}
+        {field_error(problem)}
     }
 }
 
