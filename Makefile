@@ -1,12 +1,13 @@
 # Every recipe runs with the toolchain that scripts/toolchain.sh installs. See the README.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/shiftmeter
 TOOLS := $(CACHE)/env
-RUN := env PATH="$(TOOLS)/bin:$(PATH)"
+TEST_TOOLS := $(CACHE)/test-env
+RUN := env PATH="$(TOOLS)/bin:$(PATH):$(TEST_TOOLS)/bin"
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 SOURCES := Cargo.toml Cargo.lock Trunk.toml index.html \
 	$(shell find .cargo src style public crates/model/src crates/wire/src)
 
-.PHONY: demo serve dist test lint test-native test-browser bench screenshots toolchain native browser
+.PHONY: demo serve dist test lint test-native test-browser bench screenshots toolchain test-tools native browser
 .NOTPARALLEL:
 
 demo: dist native
@@ -24,6 +25,7 @@ dist/index.html: $(SOURCES) | toolchain
 	@echo "Building the console" >&2
 	@$(RUN) cargo fetch --locked
 	@$(RUN) NO_COLOR=true trunk build --release --locked --offline
+	@$(RUN) node scripts/compress.js dist
 
 native: toolchain
 	@echo "Building the sandbox and the launcher" >&2
@@ -34,6 +36,9 @@ toolchain:
 
 node_modules/.package-lock.json: package-lock.json | toolchain
 	$(RUN) npm ci
+
+test-tools:
+	@scripts/environment.sh tests/environment.yml "$(TEST_TOOLS)" "the test tools (about 500 MB)"
 
 browser: node_modules/.package-lock.json
 	@$(RUN) scripts/browser.sh
@@ -46,7 +51,7 @@ lint: node_modules/.package-lock.json toolchain
 test-native: toolchain
 	$(RUN) cargo test --locked --workspace
 
-test-browser: dist native browser
+test-browser: dist native browser test-tools
 	$(RUN) npx playwright test $(ARGS)
 
 bench: dist native browser

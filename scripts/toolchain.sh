@@ -4,26 +4,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=$1
 
-fail() {
-  printf '%s\n' "$@" >&2
+if ! command -v cc >/dev/null; then
+  printf '%s\n' >&2 "Shiftmeter needs a C compiler, and found no cc on PATH." \
+    "  Debian, Ubuntu: sudo apt-get install build-essential" \
+    "  Fedora, RHEL:   sudo dnf install gcc" \
+    "  macOS:          xcode-select --install"
   exit 1
-}
-
-command -v cc >/dev/null || fail "Shiftmeter needs a C compiler, and found no cc on PATH." \
-  "  Debian, Ubuntu: sudo apt-get install build-essential" \
-  "  Fedora, RHEL:   sudo dnf install gcc" \
-  "  macOS:          xcode-select --install"
-
-if ! cmp -s environment.yml "$tools/environment.yml"; then
-  # A shell function hides these from PATH, so also ask the variables that their shell set-up exports.
-  installer=$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1) || true
-  [ -n "$installer" ] || fail "Shiftmeter installs its toolchain with micromamba, mamba or conda, and found none on PATH." \
-    "Get micromamba, a single file: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
-  echo "Installing the toolchain in $tools (once; about 3 GB)" >&2
-  rm -rf "$tools"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$installer" env create --prefix "$tools" --file environment.yml >&2
-  cp environment.yml "$tools/environment.yml"
 fi
+
+scripts/environment.sh environment.yml "$tools" "the toolchain (about 3 GB)"
 
 export PATH="$tools/bin:$PATH"
 # The tool must be of exactly the library's version.

@@ -30,18 +30,22 @@ impl Journal {
     pub fn new(store: Store) -> Self {
         let owner = Memo::new(move |_| {
             let identity = store.identity.get()?;
-            Some(serde_json::json!([identity.cluster?, identity.user?]).to_string())
+            Some(serde_json::json!([identity.cluster?.1, identity.user?]).to_string())
         });
         let journal = Self { entries: RwSignal::default(), trouble: RwSignal::new(None), owner };
-        Effect::new(move || {
-            match (owner.read().is_some(), store.identity.read().is_some()) {
-            (true, _) => {
+        Effect::new(move |had_owner: Option<bool>| {
+            // Someone else has signed in.
+            if had_owner == Some(true) {
+                journal.entries.set(Vec::new());
+            }
+            let has_owner = owner.read().is_some();
+            if has_owner {
                 journal.entries.get_untracked().iter().for_each(|entry| journal.save(entry));
                 journal.reload();
+            } else if store.identity.read().is_some() {
+                journal.trouble.set(Some("The server did not say who you are or which cluster this is, so changes are kept only until you reload.".into()));
             }
-            (false, true) => journal.trouble.set(Some("The server did not say who you are or which cluster this is, so changes are kept only until you reload.".into())),
-            (false, false) => {}
-        }
+            has_owner
         });
         journal
     }

@@ -3,6 +3,7 @@
 
 mod browser;
 mod cluster;
+mod config;
 mod journal;
 mod navigation;
 mod pages;
@@ -14,6 +15,7 @@ mod widgets;
 use leptos::prelude::*;
 
 use cluster::Api;
+use config::Config;
 use pages::Shell;
 
 fn main() {
@@ -21,7 +23,9 @@ fn main() {
         show_fatal(&format!("Shiftmeter has stopped because of a fault. Reload the page to go on. ({panic})"));
     }));
     wasm_bindgen_futures::spawn_local(async {
-        match Api::from_config().await {
+        let config = Config::load().await;
+        document().get_element_by_id("starting").iter().for_each(web_sys::Element::remove);
+        match config.map(|config| Api { config: Box::leak(Box::new(config)) }) {
             Ok(api) => mount_to_body(move || view! { <Shell api /> }),
             Err(reason) => show_fatal(&reason),
         }

@@ -8,17 +8,16 @@ use std::time::Duration;
 use futures::future::try_join_all;
 use gloo_timers::future::sleep;
 use model::audit::{Check, Evidence, QuotaReport, Report, Suspect, Unchecked, add_needs};
-use model::meta::HasMeta;
 use model::object::{Kind, Object, Target};
-use model::project::Project;
+use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
 use model::usage::{Census, Needs};
-use wire::{Decode, List};
+use wire::List;
 
 use super::backoff::persist;
 use super::census::{ATTEMPTS, SEPARATE_LISTS_LIMIT};
-use super::list::{Detail, Recency};
+use super::list::Detail;
 use super::{Api, Failure, collection_path};
 use crate::browser::{self, Pacer, Stopwatch};
 
@@ -46,8 +45,11 @@ impl Api {
     pub async fn audit(self, extent: &Extent, tell: &dyn Fn(AuditProgress)) -> Result<Report, Failure> {
         tell(AuditProgress { step: "Reading quotas and projects", fraction: 0.0 });
         let only = if let Extent::One(name) = extent { Some(vec![name.clone()]) } else { None };
-        let (quotas, projects) = futures::try_join!(self.fresh_quotas(only), self.fresh::<Project>(Kind::Project))?;
+        let (quotas, projects) = futures::join!(self.fresh_quotas(only.clone()), self.projects());
+        let (projects, coverage) = projects?;
+        let quotas = self.or_applied(quotas, only, &projects.items).await?;
         let members = QuotaIndex::new(&quotas.items).members(&projects.items);
+        let only_seen = (coverage == Coverage::Partial).then_some(&projects.items[..]);
         let members_of = |quota: &Quota| members.get(&quota.meta.name).map_or(&[][..], |members| members);
 
         let (mut needs, mut census, mut pacer) = (Needs::new(), Census::default(), Pacer::start());
@@ -69,12 +71,12 @@ impl Api {
         let mut cases: Vec<Case> = Vec::new();
         for quota in &quotas.items {
             let mut report =
-                Evidence { quota, members: members_of(quota), census: &census, now: browser::now() }.audit();
+                Evidence { quota, members: members_of(quota), only_seen, census: &census, now: browser::now() }.audit();
             let suspects = report.findings.drain(..).map(Suspect::new).collect();
             cases.push((report, suspects));
             pacer.pace().await;
         }
-        self.settle(&mut cases, projects.items, *extent != Extent::AllButUsage, tell).await?;
+        self.settle(&mut cases, (projects.items, coverage), *extent != Extent::AllButUsage, tell).await?;
 
         let unreadable = quotas.unreadable.into_iter().map(|each| (each.name, each.reason.to_string())).collect();
         let mut quotas: Vec<QuotaReport> = cases.into_iter().map(conclude).collect();
@@ -94,7 +96,7 @@ impl Api {
     async fn settle(
         self,
         cases: &mut [Case],
-        mut projects: Vec<Arc<Project>>,
+        (mut projects, coverage): (Vec<Arc<Project>>, Coverage),
         has_usage: bool,
         tell: &dyn Fn(AuditProgress),
     ) -> Result<(), Failure> {
@@ -109,13 +111,14 @@ impl Api {
             let suspects = cases.iter().flat_map(|(_, suspects)| suspects);
             suspects.clone().for_each(|suspect| suspect.add_needs(&mut needs));
             if suspects.clone().any(|suspect| suspect.check().resource.is_none()) {
-                projects = self.fresh(Kind::Project).await?.items;
+                projects = self.projects().await?.0.items;
             }
             self.census(&needs, &mut census, &|_| {}).await;
             // The status is read last, which gives it the most time to catch up.
             let open = cases.iter().filter(|(_, suspects)| !suspects.is_empty());
-            let quotas =
-                self.fresh_quotas(Some(open.map(|(report, _)| report.quota.meta.name.clone()).collect())).await?.items;
+            let names: Option<Vec<Text>> = Some(open.map(|(report, _)| report.quota.meta.name.clone()).collect());
+            let quotas = self.or_applied(self.fresh_quotas(names.clone()).await, names, &projects).await?.items;
+            let only_seen = (coverage == Coverage::Partial).then_some(&projects[..]);
             let members = QuotaIndex::new(&quotas).members(&projects);
             for case in cases.iter_mut().filter(|(_, suspects)| !suspects.is_empty()) {
                 let meta = &case.0.quota.meta;
@@ -125,7 +128,7 @@ impl Api {
                     abandon(case);
                     continue;
                 };
-                let evidence = Evidence { quota, members, census: &census, now: browser::now() };
+                let evidence = Evidence { quota, members, only_seen, census: &census, now: browser::now() };
                 let has_caught_up = case
                     .1
                     .extract_if(.., |suspect| !suspect.read_again(&evidence))
@@ -134,7 +137,7 @@ impl Api {
                     > 0;
                 case.0.quota = quota.clone();
                 // Rows or limits that came late have not been checked at all.
-                if has_caught_up && waiting.elapsed() < PATIENCE && self.reopen(case, members, has_usage).await {
+                if has_caught_up && waiting.elapsed() < PATIENCE && self.reopen(case, evidence, has_usage).await {
                     deadline = waiting.elapsed() + PATIENCE;
                 }
                 pacer.pace().await;
@@ -144,28 +147,35 @@ impl Api {
     }
 
     /// Audits the quota afresh, and tells whether that brought new suspects.
-    async fn reopen(self, (report, suspects): &mut Case, members: &[Arc<Project>], has_usage: bool) -> bool {
+    async fn reopen(self, (report, suspects): &mut Case, earlier: Evidence<'_>, has_usage: bool) -> bool {
         let (mut needs, mut census) = (Needs::new(), Census::default());
-        add_needs(&mut needs, &report.quota, if has_usage { members } else { &[] });
+        add_needs(&mut needs, &report.quota, if has_usage { earlier.members } else { &[] });
         self.census(&needs, &mut census, &|_| {}).await;
-        *report = Evidence { quota: &report.quota, members, census: &census, now: browser::now() }.audit();
+        *report = Evidence { census: &census, now: browser::now(), ..earlier }.audit();
         let known: BTreeSet<Check> = suspects.iter().map(|suspect| suspect.check().clone()).collect();
         suspects.extend(report.findings.drain(..).filter(|finding| !known.contains(&finding.check)).map(Suspect::new));
         suspects.len() > known.len()
     }
 
-    async fn fresh<T: Decode + HasMeta>(self, kind: Kind) -> Result<List<T>, Failure> {
-        let mut list: List<T> =
-            persist(ATTEMPTS, async || self.list(&collection_path(kind, ""), Detail::Whole, Recency::Latest).await)
-                .await?;
-        list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
-        Ok(list)
+    /// Where the quotas were forbidden, those that apply to the projects.
+    async fn or_applied(
+        self,
+        quotas: Result<List<Quota>, Failure>,
+        names: Option<Vec<Text>>,
+        projects: &[Arc<Project>],
+    ) -> Result<List<Quota>, Failure> {
+        let mut quotas = match quotas {
+            Err(refusal) if refusal.is_forbidden() => self.applied_quotas(projects, refusal).await?,
+            other => return other,
+        };
+        quotas.items.retain(|quota| names.as_ref().is_none_or(|names| names.contains(&quota.meta.name)));
+        Ok(quotas)
     }
 
     /// At least the named ones that still exist, or with no names, all.
     async fn fresh_quotas(self, names: Option<Vec<Text>>) -> Result<List<Quota>, Failure> {
         let Some(names) = names.filter(|names| names.len() <= SEPARATE_LISTS_LIMIT) else {
-            return self.fresh(Kind::Quota).await;
+            return self.latest(&collection_path(Kind::Quota, ""), Detail::Whole).await;
         };
         let read =
             async |name: &Text| match persist(ATTEMPTS, async || self.read(&Target::named(Kind::Quota, name)).await)
@@ -176,7 +186,7 @@ impl Api {
                 Err(failure) => Err(failure),
             };
         let items = try_join_all(names.iter().map(read)).await?.into_iter().flatten().collect();
-        Ok(List { items, unreadable: Vec::new(), resource_version: Text::default() })
+        Ok(List { items, ..List::default() })
     }
 }
 

@@ -27,6 +27,10 @@ impl Backoff {
         Self { first, most, next: first }
     }
 
+    pub fn for_following() -> Self {
+        Self::new(Duration::from_millis(500), Duration::from_secs(6))
+    }
+
     pub fn reset(&mut self) {
         self.next = self.first;
     }

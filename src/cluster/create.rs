@@ -7,13 +7,13 @@ use model::project::{DESCRIPTION, DISPLAY_NAME};
 use serde_json::json;
 
 use super::http::Request;
-use super::paths::object_path;
+use super::paths::write_path;
 use super::read::object_from;
 use super::{Api, Failure, Outcome, collection_path};
 use crate::store::Store;
 
-fn failed(failure: Failure) -> Outcome {
-    if matches!(failure.code(), None | Some(500..)) { Outcome::Unknown(failure) } else { Outcome::Refused(failure) }
+fn is_unanswered(failure: &Failure) -> bool {
+    matches!(failure.code(), None | Some(500..))
 }
 
 impl Api {
@@ -23,8 +23,22 @@ impl Api {
     }
 
     pub(super) async fn create(self, store: Store, change: &ObjectChange) -> Outcome {
-        let created = object_from(self.creation(change, false), change.target.kind).await;
-        created.map(|object| store.learn(&object, true)).map_or_else(failed, |()| Outcome::Applied)
+        self.make(store, self.creation(change, false), &change.target).await.err().unwrap_or(Outcome::Applied)
+    }
+
+    /// If no answer comes, looks whether the object is there. The form has made sure that the name was free.
+    async fn make(self, store: Store, request: Request, target: &Target) -> Result<Object, Outcome> {
+        let object = match object_from(request, target.kind).await {
+            Ok(object) => object,
+            Err(failure) if is_unanswered(&failure) => match self.read_patiently(target).await {
+                Ok(object) => object,
+                Err(absence) if absence.code() == Some(404) => return Err(Outcome::Refused(failure)),
+                Err(_) => return Err(Outcome::Unknown(failure)),
+            },
+            Err(failure) => return Err(Outcome::Refused(failure)),
+        };
+        store.learn(&object, true);
+        Ok(object)
     }
 
     /// A request carries a display name and a description. The rest takes a second write, and more rights.
@@ -36,12 +50,10 @@ impl Api {
             "displayName": stated(DISPLAY_NAME), "description": stated(DESCRIPTION),
         });
         let url = self.url("/apis/project.openshift.io/v1/projectrequests", "");
-        let project = match object_from(Request::with_body("POST", url, &request), Kind::Project).await {
+        let project = match self.make(store, Request::with_body("POST", url, &request), &change.target).await {
             Ok(project) => project,
-            Err(failure) => return failed(failure),
+            Err(outcome) => return outcome,
         };
-        store.learn(&project, true);
-
         let still_needed = |edit: &Edit| {
             Some(Edit { before: edit.field.read(&project), ..edit.clone() }).filter(|edit| edit.before != edit.after)
         };
@@ -60,15 +72,21 @@ impl Api {
         }
     }
 
-    pub(super) async fn delete(self, store: Store, target: &Target) -> Outcome {
-        let options = json!({ "preconditions": { "uid": target.uid } });
-        match Request::with_body("DELETE", self.url(&object_path(target), ""), &options).json().await {
+    pub(super) async fn delete(self, store: Store, change: &ObjectChange) -> Outcome {
+        let target = &change.target;
+        let url = self.url(&write_path(target, self.needs_project_api(store, change).await), "");
+        match Request::with_body("DELETE", url, &json!({ "preconditions": { "uid": target.uid } })).json().await {
             Ok(_) => Outcome::Applied,
             Err(Failure::Refused { code: 404, .. }) => {
                 store.forget(target);
                 Outcome::Gone
             }
-            Err(failure) => failed(failure),
+            Err(failure) if is_unanswered(&failure) => match self.read_patiently(target).await {
+                Ok(now) if now.meta().uid == target.uid && now.meta().deleted.is_none() => Outcome::Refused(failure),
+                Ok(_) | Err(Failure::Refused { code: 404, .. }) => Outcome::Applied,
+                Err(_) => Outcome::Unknown(failure),
+            },
+            Err(failure) => Outcome::Refused(failure),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Keeps a collection in step with the server: list, then watch from the list's version.
 
+use std::pin::pin;
 use std::time::Duration;
 
+use futures::future::{Either, select};
 use gloo_timers::future::sleep;
+use leptos::prelude::*;
 use model::meta::HasMeta;
 use model::node::Node;
 use model::object::Kind;
@@ -23,15 +26,18 @@ const GRACE: Duration = Duration::from_secs(5);
 /// A socket that closes sooner has failed, rather than ended.
 const HEALTHY_LIFE: Duration = Duration::from_secs(2);
 const UNAVAILABLE_RECHECK: Duration = Duration::from_secs(30);
+/// A server that is starting refuses for a moment what it will soon allow again.
+const REFUSALS_DOUBTED: usize = 4;
 
 enum Step {
     List(Recency<'static>),
     Watch,
     /// One short watch over plain HTTP. It stands in for a refused socket, and unlike one, shows why it fails.
     Poll,
+    Refused(Failure),
 }
 
-struct Follower<T: 'static> {
+pub struct Follower<T: 'static> {
     api: Api,
     path: String,
     collection: Collection<T>,
@@ -39,6 +45,7 @@ struct Follower<T: 'static> {
     /// When the collection was last known to be right.
     in_step_at: i64,
     backoff: Backoff,
+    refusals: usize,
 }
 
 /// Names and labels are a twentieth of the whole list, so they come first.
@@ -52,39 +59,94 @@ pub async fn follow_nodes(api: Api, nodes: Collection<Node>) {
 
 /// Runs until dropped.
 pub async fn follow<T: Decode + HasMeta + Send + Sync>(api: Api, path: String, collection: Collection<T>) {
-    let backoff = Backoff::new(Duration::from_millis(500), Duration::from_secs(6));
-    let mut follower = Follower { api, path, collection, version: Text::default(), in_step_at: now(), backoff };
-    let mut step = Step::List(Recency::Cached);
+    loop {
+        give_up_for_now(collection, follow_until_refused(api, path.clone(), collection).await).await;
+    }
+}
+
+pub async fn follow_until_refused<T: Decode + HasMeta + Send + Sync>(
+    api: Api,
+    path: String,
+    collection: Collection<T>,
+) -> Failure {
+    let (mut follower, mut step) = (Follower::new(api, path, collection), Step::List(Recency::Cached));
     loop {
         step = match step {
-            Step::List(recency) => follower.list(recency).await,
-            Step::Watch => follower.watch().await,
+            Step::List(recency) => follower.list(Detail::Whole, recency).await,
+            Step::Watch => match follower.connect().await {
+                Some(socket) => follower.watch(socket).await,
+                None => Step::Poll,
+            },
             Step::Poll => follower.poll().await,
+            Step::Refused(refusal) => return refusal,
         };
     }
 }
 
+pub async fn give_up_for_now<T: HasMeta + Send + Sync>(collection: Collection<T>, refusal: Failure) {
+    collection.clear(if refusal.is_forbidden() { Load::Forbidden(refusal.to_string()) } else { Load::NotInstalled });
+    sleep(UNAVAILABLE_RECHECK).await;
+}
+
 impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
-    async fn list(&mut self, recency: Recency<'static>) -> Step {
-        match self.api.list(&self.path, Detail::Whole, recency).await {
-            Ok(list) => {
-                (self.version, self.in_step_at) = (list.resource_version.clone(), now());
-                self.collection.replace(list, Load::Complete);
-                return Step::Watch;
-            }
-            Err(Failure::Refused { code: 403, message, .. }) => self.give_up_for_now(Load::Forbidden(message)).await,
-            Err(failure) if failure.code() == Some(404) => self.give_up_for_now(Load::NotInstalled).await,
-            Err(failure) => self.fall_behind(&failure).await,
+    pub fn new(api: Api, path: String, collection: Collection<T>) -> Self {
+        Self {
+            api,
+            path,
+            collection,
+            version: Text::default(),
+            in_step_at: now(),
+            backoff: Backoff::for_following(),
+            refusals: 0,
         }
-        Step::List(recency)
     }
 
-    async fn watch(&mut self) -> Step {
-        let Some(mut socket) = Socket::connect(&self.watch_url(WATCH_SECONDS)) else { return Step::Poll };
-        let Heard::Opened = socket.next(GRACE).await else { return Step::Poll };
+    /// For a watch that cannot resume. It replays what exists but not what has gone, so each needs a list as well.
+    /// The socket opens first and holds its events meanwhile, which leaves no gap between the two.
+    pub async fn replay_until_refused(mut self) {
+        loop {
+            self.version = "0".into();
+            let socket = self.connect().await;
+            let next = match (self.list(Detail::Json, Recency::Latest).await, socket) {
+                (Step::Refused(_), _) => return,
+                (Step::Watch, Some(socket)) => self.watch(socket).await,
+                (Step::Watch, None) => Step::Poll,
+                (other, _) => other,
+            };
+            if let Step::Poll = next {
+                self.rest_after_polling().await;
+            }
+        }
+    }
+
+    async fn list(&mut self, detail: Detail, recency: Recency<'static>) -> Step {
+        match self.api.list(&self.path, detail, recency).await {
+            Ok(list) => {
+                (self.version, self.in_step_at, self.refusals) = (list.resource_version.clone(), now(), 0);
+                self.collection.replace(list, Load::Complete);
+                Step::Watch
+            }
+            Err(failure) => {
+                self.refusals += usize::from(failure.is_refusal());
+                let has_worked = !self.version.is_empty() && *self.collection.load.read_untracked() == Load::Complete;
+                if failure.is_refusal() && (!has_worked || self.refusals > REFUSALS_DOUBTED) {
+                    return Step::Refused(failure);
+                }
+                self.fall_behind(&failure).await;
+                Step::List(recency)
+            }
+        }
+    }
+
+    async fn connect(&self) -> Option<Socket> {
+        let mut socket = Socket::connect(&self.watch_url(WATCH_SECONDS))?;
+        matches!(socket.next(GRACE).await, Heard::Opened).then_some(socket)
+    }
+
+    async fn watch(&mut self, mut socket: Socket) -> Step {
         self.collection.set_freshness(Freshness::Live);
-        let open = Stopwatch::start();
         let lifetime = Duration::from_secs(WATCH_SECONDS) + GRACE;
+        let open = Stopwatch::start();
         loop {
             match socket.next(lifetime.saturating_sub(open.elapsed()).max(GRACE)).await {
                 Heard::Message(text) => {
@@ -92,31 +154,44 @@ impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
                         return self.recover(&failure).await;
                     }
                 }
-                Heard::Closed if open.elapsed() >= HEALTHY_LIFE => {
+                Heard::Closed if (HEALTHY_LIFE..lifetime).contains(&open.elapsed()) => {
                     self.in_step_at = now();
                     self.backoff.reset();
                     return Step::Watch;
                 }
-                Heard::Silence => {
+                Heard::Closed | Heard::Opened if open.elapsed() < lifetime => return Step::Poll,
+                // It went silent, or the computer slept.
+                _ => {
                     self.fall_behind(&Failure::Unreachable).await;
                     return Step::Watch;
                 }
-                Heard::Closed | Heard::Opened => return Step::Poll,
             }
         }
     }
 
     async fn poll(&mut self) -> Step {
-        let text = async { Request::get(self.watch_url(1), JSON).send().await?.text().await };
-        match text.await.and_then(|text| text.lines().try_for_each(|line| self.take(line))) {
+        let url = self.watch_url(1);
+        let reading = pin!(async { Request::get(url, JSON).send().await?.text().await });
+        let text = match select(reading, sleep(GRACE)).await {
+            Either::Left((text, _)) => text,
+            Either::Right(((), reading)) => {
+                self.collection.fall_behind(self.in_step_at, "The server is slow to answer.".into());
+                reading.await
+            }
+        };
+        match text.and_then(|text| text.lines().try_for_each(|line| self.take(line))) {
             Ok(()) => {
                 self.in_step_at = now();
-                self.collection.set_freshness(Freshness::Polled { at: self.in_step_at });
-                self.backoff.wait(None).await;
+                self.rest_after_polling().await;
                 Step::Watch
             }
             Err(failure) => self.recover(&failure).await,
         }
+    }
+
+    async fn rest_after_polling(&mut self) {
+        self.collection.set_freshness(Freshness::Polled { at: self.in_step_at });
+        self.backoff.wait(None).await;
     }
 
     fn watch_url(&self, seconds: u64) -> String {
@@ -160,10 +235,5 @@ impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
     async fn fall_behind(&mut self, failure: &Failure) {
         self.collection.fall_behind(self.in_step_at, failure.to_string());
         self.backoff.wait(Some(failure)).await;
-    }
-
-    async fn give_up_for_now(&self, load: Load) {
-        self.collection.clear(load);
-        sleep(UNAVAILABLE_RECHECK).await;
     }
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 use futures::future::{Either, select};
 use gloo_timers::future::sleep;
 use js_sys::{Promise, Uint8Array};
-use leptos::prelude::window;
+use leptos::prelude::{ArcRwSignal, Get, Update, window};
 use model::text::shorten;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     AbortController, Headers, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestInit,
+    RequestRedirect, ResponseType,
 };
 use wire::{Encoding, Status};
 
@@ -19,6 +20,21 @@ use super::Failure;
 pub const JSON: &str = "application/json";
 /// A little longer than the API server's own limit on a request.
 const SILENCE_LIMIT: Duration = Duration::from_secs(65);
+
+thread_local! {
+    static IS_SIGNED_OUT: ArcRwSignal<bool> = ArcRwSignal::new(false);
+}
+
+/// By the API's latest answer. Reading it subscribes to it.
+pub fn is_signed_out() -> bool {
+    IS_SIGNED_OUT.with(Get::get)
+}
+
+/// One of the console's own files.
+pub async fn own_file(url: &str) -> Result<String, Failure> {
+    let response = Request { url: url.into(), options: RequestInit::new(), headers: Vec::new() }.fetch().await?;
+    if response.inner.ok() { response.text().await } else { Err(response.into_failure().await) }
+}
 
 pub struct Request {
     url: String,
@@ -47,15 +63,12 @@ async fn settle<T: JsCast>(promise: Promise) -> Result<T, Failure> {
 }
 
 impl Request {
-    /// One of the console's own files.
-    pub fn file(url: &str) -> Self {
-        Self { url: url.into(), options: RequestInit::new(), headers: Vec::new() }
-    }
-
     pub fn get(url: String, accept: &'static str) -> Self {
         let options = RequestInit::new();
         // Keeps cluster data out of the browser's disk cache.
         options.set_cache(RequestCache::NoStore);
+        // The API never redirects, and a proxy does so to its sign-in page.
+        options.set_redirect(RequestRedirect::Manual);
         Self { url, options, headers: vec![("Accept", accept)] }
     }
 
@@ -73,17 +86,36 @@ impl Request {
 
     /// Any status but success is a failure.
     pub async fn send(self) -> Result<Response, Failure> {
+        let response = self.fetch().await?;
+        let is_signed_out = response.inner.status() == 401 || response.inner.type_() == ResponseType::Opaqueredirect;
+        let is_data = response.inner.ok() && !response.is_page();
+        if is_signed_out || is_data {
+            IS_SIGNED_OUT
+                .with(|known| known.maybe_update(|known| std::mem::replace(known, is_signed_out) != is_signed_out));
+        }
+        match response.inner.ok() {
+            _ if is_signed_out => Err(Failure::SignedOut),
+            _ if is_data => Ok(response),
+            true => Err(Failure::Page),
+            false => Err(response.into_failure().await),
+        }
+    }
+
+    async fn fetch(self) -> Result<Response, Failure> {
         let (abort, headers) = (Abort(AbortController::new()?), Headers::new()?);
         self.headers.iter().try_for_each(|(name, value)| headers.set(name, value))?;
         self.options.set_headers(&headers);
         self.options.set_signal(Some(&abort.0.signal()));
         let inner = settle(window().fetch_with_str_and_init(&self.url, &self.options)).await?;
-        let response = Response { inner, _abort: abort };
-        if response.inner.ok() { Ok(response) } else { Err(response.into_failure().await) }
+        Ok(Response { inner, _abort: abort })
     }
 }
 
 impl Response {
+    fn is_page(&self) -> bool {
+        self.header("Content-Type").contains("html")
+    }
+
     pub fn encoding(&self) -> Encoding {
         if self.header("Content-Type").contains("protobuf") { Encoding::Protobuf } else { Encoding::Json }
     }
@@ -110,8 +142,8 @@ impl Response {
         if let Some(status) = Status::from_body(self.encoding(), &body) {
             return Failure::Refused { code, message: status.message, retry_after };
         }
-        let is_page = self.header("Content-Type").contains("html");
-        let text = if is_page { String::new() } else { shorten(String::from_utf8_lossy(&body).trim(), 300).into() };
+        let text =
+            if self.is_page() { String::new() } else { shorten(String::from_utf8_lossy(&body).trim(), 300).into() };
         Failure::Http { code, text, retry_after }
     }
 }

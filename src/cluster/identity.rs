@@ -23,10 +23,18 @@ impl Api {
             persist(usize::MAX, async || self.json("/apis").await),
             persist(usize::MAX, async || self.json("/api").await),
         );
+        // Every OpenShift user may get this role, whose uid is as lasting.
+        let landmark = match system {
+            Err(failure) if failure.is_forbidden() => self
+                .json("/apis/rbac.authorization.k8s.io/v1/clusterroles/basic-user")
+                .await
+                .map(|role| ("basic-user", role)),
+            system => system.map(|namespace| ("kube-system", namespace)),
+        };
         let groups = groups.ok().and_then(|answer| answer.get("groups")?.as_array().cloned()).unwrap_or_default();
         Identity {
             user: user.ok().and_then(|review| text_at(&review, "/status/userInfo/username")),
-            cluster: system.ok().and_then(|namespace| text_at(&namespace, "/metadata/uid")),
+            cluster: landmark.ok().and_then(|(name, object)| Some((name, text_at(&object, "/metadata/uid")?))),
             server: versions.ok().and_then(|answer| text_at(&answer, "/serverAddressByClientCIDRs/0/serverAddress")),
             has_project_api: groups
                 .iter()

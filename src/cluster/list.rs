@@ -1,17 +1,24 @@
 //! Reads a list as it arrives, leaving the page free meanwhile.
 
+use model::meta::HasMeta;
 use wire::{Decode, List, ListReader};
 
+use super::backoff::persist;
+use super::census::ATTEMPTS;
 use super::http::{JSON, Request};
 use super::paths::segment;
 use super::{Api, Failure};
 use crate::browser::Pacer;
 
 const SLICE_BYTES: u32 = 128 * 1024;
+/// A list that bypasses the server's cache is held in its memory, and must finish within a minute.
+const PAGE_ITEMS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub enum Detail {
     Whole,
+    /// For OpenShift's own kinds, whose protobuf is not read.
+    Json,
     MetadataOnly,
 }
 
@@ -31,19 +38,44 @@ impl Api {
         detail: Detail,
         recency: Recency<'_>,
     ) -> Result<List<T>, Failure> {
+        let selection = match recency {
+            Recency::Cached => return self.page(path, detail, "resourceVersion=0").await,
+            Recency::Latest => String::new(),
+            Recency::LatestWith(fields) => format!("fieldSelector={}&", segment(fields)),
+        };
+        let mut list: List<T> = self.page(path, detail, &format!("{selection}limit={PAGE_ITEMS}")).await?;
+        while !list.continuation.is_empty() {
+            let query = format!("{selection}limit={PAGE_ITEMS}&continue={}", segment(&list.continuation));
+            let mut page = match self.page(path, detail, &query).await {
+                // The first page's version has expired. A list in one piece cannot meet that again.
+                Err(failure) if failure.code() == Some(410) => {
+                    return self.page(path, detail, &format!("{selection}limit=0")).await;
+                }
+                page => page?,
+            };
+            list.items.append(&mut page.items);
+            list.unreadable.append(&mut page.unreadable);
+            list.continuation = page.continuation;
+        }
+        Ok(list)
+    }
+
+    /// Never from a cache, and sorted by name.
+    pub(super) async fn latest<T: Decode + HasMeta>(self, path: &str, detail: Detail) -> Result<List<T>, Failure> {
+        let mut list: List<T> = persist(ATTEMPTS, async || self.list(path, detail, Recency::Latest).await).await?;
+        list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
+        Ok(list)
+    }
+
+    async fn page<T: Decode>(self, path: &str, detail: Detail, query: &str) -> Result<List<T>, Failure> {
         let accept = match detail {
             Detail::Whole if T::READS_PROTOBUF => "application/vnd.kubernetes.protobuf,application/json",
-            Detail::Whole => JSON,
+            Detail::Whole | Detail::Json => JSON,
             Detail::MetadataOnly => {
                 "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
             }
         };
-        let query = match recency {
-            Recency::Cached => "resourceVersion=0".into(),
-            Recency::Latest => String::new(),
-            Recency::LatestWith(fields) => format!("fieldSelector={}", segment(fields)),
-        };
-        let response = Request::get(self.url(path, &query), accept).send().await?;
+        let response = Request::get(self.url(path, query), accept).send().await?;
         let mut reader = ListReader::new(response.encoding());
 
         let chunks = response.chunks()?;

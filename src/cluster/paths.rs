@@ -4,6 +4,7 @@ use model::object::{Kind, Target};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub const CORE: &str = "/api/v1";
+pub const PROJECTS: &str = "/apis/project.openshift.io/v1/projects";
 const IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
 
 pub fn segment(name: &str) -> String {
@@ -19,13 +20,8 @@ pub fn namespaced_path(root: &str, namespace: &str, resource: &str) -> String {
 }
 
 pub fn collection_path(kind: Kind, namespace: &str) -> String {
-    match kind {
-        Kind::Node => "/api/v1/nodes".into(),
-        Kind::Project => "/api/v1/namespaces".into(),
-        Kind::Quota => "/apis/quota.openshift.io/v1/clusterresourcequotas".into(),
-        Kind::Pod => namespaced_path(CORE, namespace, "pods"),
-        Kind::Scheduler => "/apis/config.openshift.io/v1/schedulers".into(),
-    }
+    let (group, resource) = kind.api_resource();
+    namespaced_path(&if group.is_empty() { CORE.into() } else { format!("/apis/{group}/v1") }, namespace, resource)
 }
 
 pub fn object_path(target: &Target) -> String {
@@ -34,4 +30,13 @@ pub fn object_path(target: &Target) -> String {
 
 pub fn local_quotas_path(project: &str) -> String {
     namespaced_path(CORE, project, "resourcequotas")
+}
+
+pub fn applied_quotas_path(project: &str) -> String {
+    namespaced_path("/apis/quota.openshift.io/v1", project, "appliedclusterresourcequotas")
+}
+
+/// Where a change to the object is sent.
+pub fn write_path(target: &Target, takes_project_api: bool) -> String {
+    if takes_project_api { format!("{PROJECTS}/{}", segment(&target.name)) } else { object_path(target) }
 }

@@ -9,6 +9,8 @@ use gloo_timers::future::sleep;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, WebSocket};
 
+use crate::browser::Stopwatch;
+
 pub enum Heard {
     Opened,
     Message(String),
@@ -38,10 +40,14 @@ impl Socket {
     }
 
     pub async fn next(&mut self, patience: Duration) -> Heard {
-        match select(self.heard.next(), sleep(patience)).await {
-            Either::Left((heard, _)) => heard.unwrap_or(Heard::Closed),
-            Either::Right(_) => Heard::Silence,
+        // Timers stand still while the computer sleeps, and the clock does not.
+        let waited = Stopwatch::start();
+        while waited.elapsed() < patience {
+            if let Either::Left((heard, _)) = select(self.heard.next(), sleep(Duration::from_secs(1))).await {
+                return heard.unwrap_or(Heard::Closed);
+            }
         }
+        Heard::Silence
     }
 }
 

@@ -12,7 +12,7 @@ use model::object::Object;
 
 use super::backoff::Backoff;
 use super::http::Request;
-use super::paths::object_path;
+use super::paths::{object_path, write_path};
 use super::read::object_from;
 use super::{Api, Failure};
 use crate::store::Store;
@@ -69,7 +69,7 @@ impl Api {
                 (Verb::Update, None) => Outcome::Gone,
                 (Verb::Create, _) => self.create(store, change).await,
                 (Verb::Request, _) => self.request_project(store, change).await,
-                (Verb::Delete, _) => self.delete(store, &change.target).await,
+                (Verb::Delete, _) => self.delete(store, change).await,
             };
             if report(change, outcome).is_break() {
                 is_stopped.set(true);
@@ -89,6 +89,9 @@ impl Api {
                 Err(failure) => return Outcome::Refused(failure),
             };
         }
+        let takes_project_api = self.needs_project_api(store, change).await;
+        let change = &if takes_project_api { change.as_project_api_stores_it() } else { change.clone() };
+        let url = self.write_url(&write_path(&change.target, takes_project_api), false);
         let mut backoff = Backoff::new(Duration::from_millis(10), Duration::from_secs(1));
         let (mut last_failure, mut may_have_landed) = (Failure::Unreachable, false);
         for _ in 0..ATTEMPTS {
@@ -99,11 +102,7 @@ impl Api {
                 Fit::Conflicts => return Outcome::Conflict,
                 Fit::Replaced => return Outcome::Replaced,
             }
-            let patch = Request::with_body(
-                "PATCH",
-                self.write_url(&object_path(&change.target), false),
-                &change.merge_patch(&known),
-            );
+            let patch = Request::with_body("PATCH", url.clone(), &change.merge_patch(&known));
             last_failure = match object_from(patch, change.target.kind).await {
                 Ok(stored) => {
                     store.learn(&stored, false);
@@ -123,7 +122,7 @@ impl Api {
             };
             may_have_landed |= !was_answered;
             backoff.wait(Some(&last_failure)).await;
-            let fresh = match self.read(&change.target).await {
+            let fresh = match self.read_patiently(&change.target).await {
                 Ok(fresh) => fresh,
                 Err(Failure::Refused { code: 404, .. }) => {
                     store.forget(&change.target);
@@ -142,9 +141,10 @@ impl Api {
         Outcome::Refused(last_failure)
     }
 
-    /// Whether the server would take the change. A project request is never tried, since it ignores dry run.
+    /// Whether the server would take the change. The Project API is never tried, since it may ignore dry run.
     pub async fn dry_run(self, store: Store, change: &ObjectChange) -> Option<Result<(), Failure>> {
         let request = match change.verb {
+            Verb::Update if self.needs_project_api(store, change).await => return None,
             Verb::Update => {
                 let known = untrack(|| store.get(change.target.kind, &change.target.name))?;
                 Request::with_body("PATCH", self.write_url(&object_path(&change.target), true), &change.content(&known))

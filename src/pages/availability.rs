@@ -4,6 +4,8 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::text::{age, counted};
 
+use super::Console;
+use crate::cluster::is_signed_out;
 use crate::store::{Freshness, Load, Store};
 use crate::widgets::message::{Tone, empty, notice, skeleton, status};
 use crate::widgets::table::{Cell, Progress};
@@ -83,13 +85,59 @@ pub fn connection(store: Store) -> impl IntoView {
     }
 }
 
-pub fn stale_banner(store: Store) -> impl IntoView {
+pub fn stale_banner(Console { api, store, .. }: Console) -> impl IntoView {
+    let staleness = Memo::new(move |_| match worst_freshness(store) {
+        Freshness::Stale { since, reason } => Some((since, reason)),
+        _ => None,
+    });
+    let age =
+        move || staleness.get().map(|(since, _)| format!("What you see is {} old.", age(store.now.get() - since)));
+    let reason = Memo::new(move |_| staleness.get().map(|(_, reason)| reason));
+    // Another tab signs in for this one too, which so keeps its draft.
+    let remedy = move || match &api.config.sign_in {
+        Some(address) => {
+            view! { <a href=address.clone() target="_blank" rel="noopener">"Sign in again"</a> }.into_any()
+        }
+        None => view! {
+            <a href="." target="_blank" rel="noopener">"Sign in again"</a>
+            "Behind a local proxy, log in with oc and start the proxy again."
+        }
+        .into_any(),
+    };
     let banner = move || {
-        let Freshness::Stale { since, reason } = worst_freshness(store) else { return None };
-        let age = move || format!("What you see is {} old.", age(store.now.get() - since));
-        Some(
-            view! { <div class="banner">{status(Tone::Warn, "Reconnecting.")} {reason} <span aria-live="off">{age}</span></div> },
-        )
+        let words = match is_signed_out() {
+            true => (status(Tone::Warn, "Your sign-in has expired."), remedy()),
+            false => (status(Tone::Warn, "Reconnecting."), reason.get()?.into_any()),
+        };
+        Some(view! { <div class="banner">{words} <span aria-live="off">{age}</span></div> })
     };
     view! { <div role="status">{banner}</div> }
+}
+
+/// For the lists that hold less than the cluster does.
+pub fn coverage_note(store: Store, kind: Kind) -> impl IntoView {
+    let text = match kind {
+        Kind::Project => Some("These are the projects that can be seen. The cluster may have others."),
+        Kind::Quota => {
+            Some("Only some of the cluster’s projects can be seen, and there may be other quotas over the rest.")
+        }
+        _ => None,
+    };
+    move || {
+        text.filter(|_| !store.sees_all_projects() && store.load(kind).has_all_rows())
+            .map(|text| view! { <p class="hint">{text}</p> })
+    }
+}
+
+/// Stands in for an object that is not in its list.
+pub fn missing(store: Store, kind: Kind, advice: impl IntoView + 'static) -> AnyView {
+    absence(kind, &store.load(kind)).unwrap_or_else(|| {
+        let among = if matches!(kind, Kind::Project | Kind::Quota) { among_seen(store) } else { "" };
+        empty(format!("There is no such {}{among}", kind.noun()), advice)
+    })
+}
+
+/// Ends a sentence that holds only for the projects that are here.
+pub fn among_seen(store: Store) -> &'static str {
+    if store.sees_all_projects() { "" } else { " among those that can be seen" }
 }

@@ -4,13 +4,19 @@ use leptos::prelude::*;
 use model::object::{Kind, Target};
 
 use super::Console;
-use crate::cluster::{collection_path, follow, follow_nodes};
+use crate::cluster::{collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
 use crate::reactive::spawn_scoped;
 use crate::route::{Route, Section};
 
 pub fn start(console: Console) {
     let Console { api, store, navigation, .. } = console;
-    spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
+    // Whoever signs in again may be someone else.
+    Effect::new(move || {
+        if !is_signed_out() {
+            store.verdicts.update(|verdicts| verdicts.clear());
+            spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
+        }
+    });
     spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
 
     // One quota is a small part of the list, and is all that its page needs at first.
@@ -26,8 +32,8 @@ pub fn start(console: Console) {
         });
     }
     when_due(console, is_held, Kind::Node, move || follow_nodes(api, store.nodes));
-    when_due(console, is_held, Kind::Project, move || follow(api, collection_path(Kind::Project, ""), store.projects));
-    when_due(console, is_held, Kind::Quota, move || follow(api, collection_path(Kind::Quota, ""), store.quotas));
+    when_due(console, is_held, Kind::Project, move || follow_projects(api, store));
+    when_due(console, is_held, Kind::Quota, move || follow_quotas(api, store));
 }
 
 fn order(route: &Route) -> [Kind; 3] {

@@ -14,6 +14,7 @@ mod placement;
 mod projects;
 mod quotas;
 mod review;
+mod rights;
 mod shell;
 mod sidebar;
 mod yaml;

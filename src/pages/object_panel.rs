@@ -9,8 +9,9 @@ use super::editor::{Editor, EditorTab, PanelParts, Purpose};
 use super::{Console, availability, editor};
 use crate::browser::local_time;
 use crate::route::Route;
+use crate::store::Load;
 use crate::widgets::button::button;
-use crate::widgets::message::{Tone, empty, notice};
+use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::legible;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,6 +70,7 @@ pub fn object_panel(
     let noun = kind.noun();
     let fate_notice = move || match fate.get() {
         Fate::Present => None,
+        Fate::Deleted if store.load(kind) != Load::Complete => availability::absence(kind, &store.load(kind)),
         Fate::Deleted => {
             Some(notice(Tone::Warn, format!("This {noun} has been deleted"), "Below is how it was last seen."))
         }
@@ -81,11 +83,7 @@ pub fn object_panel(
             },
         )),
     };
-    let when_empty = move || {
-        availability::absence(kind, &store.load(kind)).unwrap_or_else(|| {
-            empty(format!("There is no such {noun}"), "It may have been deleted, or its name mistyped.")
-        })
-    };
+    let when_empty = move || availability::missing(store, kind, "It may have been deleted, or its name mistyped.");
     let top = view! {
         {fate_notice}
         {move || editor.only().map(|object| summary(editor, &object))}

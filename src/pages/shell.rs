@@ -23,10 +23,16 @@ pub fn Shell(api: Api) -> impl IntoView {
 
     let title = navigation.part(|route| {
         let name = if route.section == Section::Changes { "" } else { &route.name };
-        let parts = [&route.pod, name, route.section.title(), "Shiftmeter"];
+        let parts = [&route.pod, name, route.section.title()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     });
-    Effect::new(move || document().set_title(&title.read()));
+    Effect::new(move || {
+        document().set_title(&format!(
+            "{} · {}",
+            title.read(),
+            api.config.cluster_name.as_deref().unwrap_or("Shiftmeter")
+        ))
+    });
 
     let section = navigation.part(|route| route.section);
     let page = move |section| match section {
@@ -42,7 +48,7 @@ pub fn Shell(api: Api) -> impl IntoView {
         <div class="shell">
             {sidebar(console)}
             <main>
-                {availability::stale_banner(store)}
+                {availability::stale_banner(console)}
                 <div class="workspace">{keyed(move || Some(section.get()), page)}</div>
             </main>
         </div>

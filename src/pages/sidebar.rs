@@ -13,7 +13,7 @@ use crate::widgets::text::legible;
 const THEME_KEY: &str = "shiftmeter.theme";
 
 pub fn sidebar(console: Console) -> impl IntoView {
-    let Console { store, journal, .. } = console;
+    let (Console { store, journal, .. }, config) = (console, console.api.config);
     let user = move || store.identity.read().as_ref().and_then(|identity| identity.user.as_deref().map(legible));
     let current = console.navigation.part(|route| route.section);
     let entry = move |section: Section| {
@@ -40,9 +40,11 @@ pub fn sidebar(console: Console) -> impl IntoView {
         <header class="sidebar">
             <div class="brand">
                 <strong>"Shiftmeter"</strong>
-                <span class="clip" title="Signed in as">
+                {config.cluster_name.as_deref().map(|name| view! { <span class="cluster-name">{legible(name)}</span> })}
+                <span class="clip" title=move || user().map(|user| format!("Signed in as {user}"))>
                     {user}
                 </span>
+                {config.is_read_only.then(|| view! { <span>"Read-only"</span> })}
             </div>
             <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
             <div class="sidebar-foot">{availability::connection(console.store)} {theme_picker()}</div>

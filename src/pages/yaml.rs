@@ -6,8 +6,9 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use leptos::prelude::*;
 use model::meta::HasMeta;
-use model::object::Target;
+use model::object::{Kind, Target};
 
+use super::Console;
 use super::editor::{Editor, EditorTab};
 use crate::cluster::Failure;
 use crate::reactive::spawn_scoped;
@@ -28,7 +29,12 @@ fn tab(editor: Editor) -> AnyView {
     Effect::new(move || _ = version.get().map(|(target, _)| sender.try_send(target)));
     spawn_scoped(async move {
         while let Some(target) = requests.next().await {
-            yaml.set(Some(editor.console.api.yaml(&target).await));
+            let Console { api, store, .. } = editor.console;
+            let quota = untrack(|| store.quotas.get(&target.name)).filter(|_| target.kind == Kind::Quota);
+            let member = quota.and_then(|quota| {
+                Some(quota.members(&store.projects.objects.read_untracked()).first()?.meta.name.clone())
+            });
+            yaml.set(Some(api.yaml(&target, member).await));
             gloo_timers::future::sleep(Duration::from_millis(500)).await;
         }
     });

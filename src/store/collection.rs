@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use model::meta::HasMeta;
+use model::meta::{HasMeta, named, position};
 use wire::{List, Unreadable};
 
 use crate::browser::Stopwatch;
@@ -61,10 +61,6 @@ impl<T> Clone for Collection<T> {
 
 impl<T> Copy for Collection<T> {}
 
-fn position<T: HasMeta>(objects: &[Arc<T>], name: &str) -> Result<usize, usize> {
-    objects.binary_search_by(|object| (*object.meta().name).cmp(name))
-}
-
 fn set_if_changed<V: PartialEq + Send + Sync + 'static>(signal: RwSignal<V>, value: V) {
     signal.maybe_update(|current| std::mem::replace(current, value) != *current);
 }
@@ -82,7 +78,7 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
     }
 
     pub fn get(self, name: &str) -> Option<Arc<T>> {
-        self.objects.with(|objects| objects.get(position(objects, name).ok()?).cloned())
+        self.objects.with(|objects| named(objects, name).cloned())
     }
 
     /// Reads the objects, provided that they are all there: part of a list supports no conclusion.
@@ -92,13 +88,23 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
 
     pub fn replace(self, mut list: List<T>, load: Load) {
         list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
-        self.objects.set(list.items);
+        // A list that is polled mostly brings nothing new, and then no reader need hear of it.
+        let is_same = |(a, b): (&Arc<T>, &Arc<T>)| {
+            a.meta().name == b.meta().name && a.meta().resource_version == b.meta().resource_version
+        };
+        let is_known = *self.load.read_untracked() == load
+            && self
+                .objects
+                .with_untracked(|known| known.len() == list.items.len() && known.iter().zip(&list.items).all(is_same));
+        if !is_known {
+            self.objects.set(list.items);
+        }
         set_if_changed(self.unreadable, list.unreadable);
         set_if_changed(self.load, load);
     }
 
     pub fn clear(self, load: Load) {
-        self.replace(List { items: Vec::new(), unreadable: Vec::new(), resource_version: Arc::default() }, load);
+        self.replace(List::default(), load);
         self.set_freshness(Freshness::Live);
     }
 
@@ -135,9 +141,10 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
         }
     }
 
+    /// The Project API tells of a deletion with no uid.
     pub fn remove(self, name: &str, uid: &str) {
         self.unflag(name);
-        self.remove_if(name, |known| *known.meta().uid == *uid);
+        self.remove_if(name, |known| uid.is_empty() || *known.meta().uid == *uid);
     }
 
     /// An object that cannot be read leaves the list, since its last readable version is no longer true.

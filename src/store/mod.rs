@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use model::access::Permission;
 use model::audit::Report;
 use model::impact::Known;
 use model::meta::{HasMeta, Meta};
@@ -13,9 +14,10 @@ use model::node::Node;
 use model::object::{Kind, Object, Target};
 use model::placement::{Placements, Scheduler};
 use model::pod::Pod;
-use model::project::Project;
+use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
+use rustc_hash::FxHashMap;
 
 pub use collection::{Collection, Freshness, Load};
 
@@ -28,23 +30,32 @@ pub const SCHEDULER_NAME: &str = "cluster";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
     pub user: Option<Text>,
-    /// The same at any address, and another after the cluster is made again.
-    pub cluster: Option<Text>,
+    /// An object's name and uid, which is the same at any address, and another after the cluster is made again.
+    pub cluster: Option<(&'static str, Text)>,
     /// The address that the API server gives for itself.
     pub server: Option<Text>,
     pub has_project_api: bool,
+}
+
+/// The server's word on a permission.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub is_allowed: Option<bool>,
+    pub at: i64,
 }
 
 #[derive(Clone, Copy)]
 pub struct Store {
     pub nodes: Collection<Node>,
     pub projects: Collection<Project>,
+    pub coverage: RwSignal<Coverage>,
     pub quotas: Collection<Quota>,
     /// Those of one project only, which is `pods_project`.
     pub pods: Collection<Pod>,
     pub pods_project: RwSignal<Text>,
     pub schedulers: Collection<Scheduler>,
     pub identity: RwSignal<Option<Identity>>,
+    pub verdicts: RwSignal<FxHashMap<Permission, Verdict>>,
     /// Absent while the Scheduler cannot be read; empty when there is no default.
     pub default_node_selector: Memo<Option<Text>>,
     /// Absent until the nodes and the projects are all here.
@@ -97,6 +108,8 @@ impl Store {
             pods_project: RwSignal::default(),
             schedulers,
             identity: RwSignal::new(None),
+            coverage: RwSignal::default(),
+            verdicts: RwSignal::default(),
             default_node_selector,
             placements: derived(move || nodes.with_all(place).flatten()),
             audit: RwSignal::new(None),
@@ -117,10 +130,15 @@ impl Store {
         Known {
             nodes: whole(kinds.contains(&Kind::Node), self.nodes),
             projects: whole(kinds.contains(&Kind::Project), self.projects),
+            coverage: self.coverage.get(),
             quotas: whole(kinds.contains(&Kind::Quota), self.quotas),
             default_node_selector: self.default_node_selector.get(),
             user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
         }
+    }
+
+    pub fn sees_all_projects(self) -> bool {
+        self.coverage.get() == Coverage::Whole
     }
 
     pub fn load(self, kind: Kind) -> Load {

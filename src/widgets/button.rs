@@ -64,3 +64,13 @@ pub fn copy_button(label: &'static str, text: impl Fn() -> String + 'static) -> 
     }
     .into_any()
 }
+
+/// Not `disabled`, so that the keyboard can reach it and its reason.
+pub fn unavailable(class: &'static str, text: &'static str, reason: String) -> AnyView {
+    view! {
+        <button type="button" class=class aria-disabled="true" title=reason.clone() data-reason=reason>
+            {text}
+        </button>
+    }
+    .into_any()
+}

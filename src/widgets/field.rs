@@ -38,6 +38,16 @@ pub fn text_field(
     .into_any()
 }
 
+pub fn text_area(label: &'static str, value: Signal<String>, on_input: impl Fn(String) + 'static) -> AnyView {
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <textarea rows="1" prop:value=value on:input=move |event| on_input(event_target_value(&event))></textarea>
+        </label>
+    }
+    .into_any()
+}
+
 /// An error that is announced when it appears.
 pub fn field_error(error: impl Fn() -> Option<String> + Send + 'static) -> AnyView {
     (move || error().map(|error| view! { <p class="field-error" role="alert">{error}</p> })).into_any()

@@ -37,7 +37,7 @@ if (import.meta.main) {
   for (const size of process.argv.length > 2 ? process.argv.slice(2) : ["small", "medium", "large"]) {
     const seed = randomInt(1_000_000);
     console.log(`${size}, seed ${seed}`);
-    const cluster = await startSandbox("--cluster", size, "--seed", String(seed));
+    const cluster = await startSandbox("--cluster", size, "--seed", String(seed), "--no-project-api");
     await report(browser, cluster).finally(cluster.stop);
   }
   await browser.close();

@@ -144,17 +144,14 @@ test("what a reader may not list, and image streams, make the verdict partial", 
     "--resource=nodes,namespaces,pods,clusterresourcequotas,schedulers",
   );
   await cluster.kubectl("create", "clusterrolebinding", "reader", "--clusterrole=reader", "--user=guest");
-  await ui.as(cluster.kubeconfigs.guest, async () => {
-    const [quota] = (await reportOf(ui, "#/quotas/blind")).quotas;
-    expect(quota).toMatchObject({
-      verdict: "partial",
-      findings: [],
-      unchecked: [{ resource: "openshift.io/imagestreams" }, { resource: "secrets" }],
-    });
-    await expect(page.getByRole("region", { name: "Audit" })).toContainText(
-      /Not checked: secrets.*cannot list resource/,
-    );
+  await ui.signInAs(cluster.kubeconfigs.guest);
+  const [quota] = (await reportOf(ui, "#/quotas/blind")).quotas;
+  expect(quota).toMatchObject({
+    verdict: "partial",
+    findings: [],
+    unchecked: [{ resource: "openshift.io/imagestreams" }, { resource: "secrets" }],
   });
+  await expect(page.getByRole("region", { name: "Audit" })).toContainText(/Not checked: secrets.*cannot list resource/);
 });
 
 test("the overview lists what needs attention, worst first, each line leading to its fix", async ({ ui, page }) => {

@@ -37,7 +37,7 @@ for (const place of ["stream", "status"]) {
     await ui.open(`#/nodes?q=vanishing-${place}`);
     await expect.poll(() => sockets.length).toBe(1);
     let lists = 0;
-    page.on("request", (request) => (lists += /nodes\?pretty=false$/.test(request.url())));
+    page.on("request", (request) => (lists += /nodes\?pretty=false&limit/.test(request.url())));
     await cluster.delete(path);
     if (place === "stream") sockets[0].send(JSON.stringify({ type: "ERROR", object: GONE }));
     await sockets[0].close();

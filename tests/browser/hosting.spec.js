@@ -17,9 +17,3 @@ for (const folder of ["/", "/console/", "/tools/x/"]) {
     await page.unrouteAll({ behavior: "ignoreErrors" });
   });
 }
-
-test("a mistake in config.json is named", async ({ page, cluster }) => {
-  await page.route("**/config.json", (route) => route.fulfill({ json: { apibase: "/" } }));
-  await page.goto(cluster.address);
-  await expect(page.getByRole("alert")).toContainText(/config.json.*apibase/);
-});

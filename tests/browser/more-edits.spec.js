@@ -77,37 +77,6 @@ test("a project is made with everything set, after a preview of its quotas", asy
   });
 });
 
-test("on OpenShift a project is requested, with no dry run, and a label that cannot be set is reported", async ({
-  ui,
-  page,
-  cluster,
-}) => {
-  ui.expectErrors(/403/);
-  const requests = [];
-  await page.route(/apis\?/, (route) => route.fulfill({ json: { groups: [{ name: "project.openshift.io" }] } }));
-  await page.route(/projectrequests/, async (route) => {
-    const { metadata, displayName } = route.request().postDataJSON();
-    requests.push(route.request().url());
-    const json = await cluster.post(NAMESPACES, {
-      metadata: { ...metadata, annotations: { "openshift.io/display-name": displayName } },
-    });
-    await route.fulfill({ status: 201, json });
-  });
-  await page.route(/namespaces\/requested\?/, (route) =>
-    route.fulfill({ status: 403, json: { code: 403, message: "cannot patch namespaces" } }),
-  );
-  await ui.open("#/projects?form=new");
-  await page.getByRole("textbox", { name: "Name", exact: true }).fill("requested");
-  await page.getByRole("textbox", { name: "Display name" }).fill("Requested");
-  await ui.stage("label", "a=1");
-  await expect(ui.panel).toContainText("oc new-project requested --skip-config-write --display-name=Requested");
-  await page.waitForTimeout(500);
-  expect(requests).toEqual([]);
-  await ui.applyButton.click();
-  await expect(ui.panel).toContainText("Created; the label a could not be set. cannot patch namespaces");
-  expect(requests).toHaveLength(1);
-});
-
 test("a project is deleted only after its name is typed", async ({ ui, page, cluster }) => {
   const path = await makeProject(cluster, "doomed", { labels: { tier: "prod" } });
   await ui.open("#/projects/doomed");

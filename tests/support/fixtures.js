@@ -24,7 +24,9 @@ export const test = base.extend({
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error)));
     await use(ui);
-    expect(errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)))).toEqual([]);
+    const undeclared = errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)));
+    await ui.launcher?.stop();
+    expect(undeclared).toEqual([]);
     await expect(page.locator("#fatal")).toBeHidden();
   },
 });

@@ -3,10 +3,12 @@ import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import https from "node:https";
+import { connect, createServer } from "node:net";
+import { setTimeout } from "node:timers/promises";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 
-const programs = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug`;
+export const programs = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug`;
 
 /** The Chromium on PATH, or else Playwright's own. */
 export const executablePath =
@@ -35,7 +37,8 @@ export async function startLauncher(kubeconfig, port = 0) {
 export async function startSandbox(...args) {
   const { line, ...sandbox } = await start("shiftmeter-sandbox", ["--json", "--port", "0", ...args]);
   const { address, kubeconfigs } = JSON.parse(line);
-  return { address, kubeconfigs, ...sandbox, ...adminOf(kubeconfigs.admin) };
+  const restartServer = () => process.kill(sandbox.pid, "SIGUSR1");
+  return { address, kubeconfigs, restartServer, ...sandbox, ...adminOf(kubeconfigs.admin) };
 }
 
 export function adminOf(kubeconfig) {
@@ -61,10 +64,40 @@ export function adminOf(kubeconfig) {
     return JSON.parse(text);
   };
   return {
+    server: clusters[0].cluster,
     get: (path) => request("GET", path),
     post: (path, body) => request("POST", path, body),
     patch: (path, body) => request("PATCH", path, body),
     delete: (path) => request("DELETE", path),
     kubectl: async (...args) => (await promisify(execFile)("kubectl", ["--kubeconfig", kubeconfig, ...args])).stdout,
+  };
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Runs a program until the function that this returns is called. It is ready once it listens on the port. */
+export async function startServer(port, [program, ...args], options = {}) {
+  const child = spawn(program, args, { ...options, env: { ...process.env, ...options.env } });
+  let log = "";
+  [child.stdout, child.stderr].forEach((stream) => stream.on("data", (text) => (log += text)));
+  const exited = once(child, "close");
+  const isListening = (socket = connect(port, "127.0.0.1")) =>
+    once(socket, "connect").then(
+      () => Boolean(socket.destroy()),
+      () => false,
+    );
+  while (!(await isListening())) {
+    if (child.exitCode !== null) throw new Error(`${program} stopped: ${log}`);
+    await setTimeout(50);
+  }
+  return async () => {
+    child.kill(program === "caddy" ? "SIGKILL" : "SIGTERM");
+    await exited;
   };
 }

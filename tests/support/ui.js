@@ -118,17 +118,10 @@ export class Ui {
     return readFileSync(await file.path(), "utf8");
   }
 
-  /** Runs `work` on the console that `make serve` gives another user. */
-  async as(kubeconfig, work) {
-    const [launcher, own] = [await startLauncher(kubeconfig), this.address];
-    this.address = launcher.address;
-    try {
-      await work();
-    } finally {
-      this.address = own;
-      await this.page.goto("about:blank");
-      await launcher.stop();
-    }
+  /** From here on, uses the console that `make serve` gives that user. */
+  async signInAs(kubeconfig) {
+    this.launcher = await startLauncher(kubeconfig);
+    this.address = this.launcher.address;
   }
 
   /** Watches open, and then never say a word. */

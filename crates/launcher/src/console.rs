@@ -10,7 +10,10 @@ use tokio::process::Command;
 use crate::{Processes, free_port, private_folder};
 
 const CADDYFILE: &str = include_str!("../../../deploy/local.Caddyfile");
-const SHARED_RULES: &str = include_str!("../../../deploy/console.Caddyfile");
+const SHARED_RULES: [(&str, &str); 2] = [
+    ("console.Caddyfile", include_str!("../../../deploy/console.Caddyfile")),
+    ("allow-list.map", include_str!("../../../deploy/allow-list.map")),
+];
 
 pub struct Console {
     pub address: String,
@@ -48,20 +51,22 @@ pub async fn serve(dist: &Path, kubeconfig: Option<&Path>, preferred_port: u16) 
 
     let port = free_port(preferred_port)?;
     let secret = secret();
-    fs::write(folder.path().join("console.Caddyfile"), SHARED_RULES)?;
+    SHARED_RULES.iter().try_for_each(|(name, rules)| fs::write(folder.path().join(name), rules))?;
     fs::write(folder.path().join("Caddyfile"), CADDYFILE.replace("LAUNCH_SECRET", &secret))?;
-    let mut caddy = Command::new("caddy");
-    caddy
-        .arg("run")
-        .current_dir(folder.path())
-        .env("XDG_DATA_HOME", folder.path())
-        .env("XDG_CONFIG_HOME", folder.path());
+    let mut caddy = caddy_in(folder.path());
     processes.start("caddy", caddy.env("SHIFTMETER_PORT", port.to_string()).env("SHIFTMETER_DIST", dist))?;
 
     let is_serving =
         || fs::read_to_string(folder.path().join("caddy.log")).is_ok_and(|log| log.contains("serving initial"));
     processes.wait_for("the proxy", async || socket.exists() && is_serving()).await?;
     Ok(Console { address: format!("http://127.0.0.1:{port}/{secret}/console/"), processes, _folder: folder })
+}
+
+/// Runs the folder's Caddyfile, and keeps Caddy's own files there too.
+pub fn caddy_in(folder: &Path) -> Command {
+    let mut caddy = Command::new("caddy");
+    caddy.arg("run").current_dir(folder).env("XDG_DATA_HOME", folder).env("XDG_CONFIG_HOME", folder);
+    caddy
 }
 
 /// 122 random bits, in hex.

@@ -65,6 +65,14 @@ impl Processes {
         Ok(())
     }
 
+    /// Kills the process of that name, as a crash would.
+    pub async fn kill(&mut self, name: &str) -> Result<()> {
+        for (_, mut child) in self.children.extract_if(.., |(each, _)| each == name).collect::<Vec<_>>() {
+            child.kill().await?;
+        }
+        Ok(())
+    }
+
     /// Fails, with the end of its log, if a process has ended.
     fn check(&mut self) -> Result<()> {
         let mut states = self.children.iter_mut();

@@ -1,6 +1,7 @@
 //! Shiftmeter's rules. Nothing here knows the browser or does I/O, and no cluster data may cause a panic.
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
+pub mod access;
 pub mod amount;
 pub mod attention;
 pub mod audit;

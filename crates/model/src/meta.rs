@@ -1,5 +1,7 @@
 //! What every object has: a name, an identity, labels and annotations.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::text::Text;
@@ -126,6 +128,15 @@ impl Meta {
 
 pub trait HasMeta {
     fn meta(&self) -> &Meta;
+}
+
+/// In a list that is sorted by name: where the object is, or where it would go.
+pub fn position<T: HasMeta>(objects: &[Arc<T>], name: &str) -> Result<usize, usize> {
+    objects.binary_search_by(|object| (*object.meta().name).cmp(name))
+}
+
+pub fn named<'a, T: HasMeta>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>> {
+    objects.get(position(objects, name).ok()?)
 }
 
 macro_rules! has_meta {

@@ -34,6 +34,17 @@ impl Kind {
         }
     }
 
+    /// Its group and resource on the server.
+    pub fn api_resource(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Node => ("", "nodes"),
+            Self::Project => ("", "namespaces"),
+            Self::Quota => ("quota.openshift.io", "clusterresourcequotas"),
+            Self::Pod => ("", "pods"),
+            Self::Scheduler => ("config.openshift.io", "schedulers"),
+        }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Self::Node => "node",

@@ -21,6 +21,15 @@ pub fn is_privileged_run_level(level: Option<&Text>) -> bool {
     level.is_some_and(|level| matches!(&**level, "0" | "1"))
 }
 
+/// How much of the cluster's projects a list holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coverage {
+    #[default]
+    Whole,
+    /// Those that the user may see, or that were collected. Nothing follows from a project's absence.
+    Partial,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
     pub meta: Meta,

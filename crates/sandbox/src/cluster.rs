@@ -13,19 +13,27 @@ use tokio::process::Command;
 
 /// Other controllers would mark the nodes lost, and add objects to every namespace.
 const CONTROLLERS: &str = "resourcequota,namespace,garbagecollector,clusterrole-aggregation";
-/// Each user and their groups. `guest` has no rights until a test gives some.
-const USERS: [(&str, &str); 2] = [("admin", "system:masters"), ("guest", "guests")];
+/// Each user and their groups. `guest` has only the rights of anyone who is signed in, until a test gives more.
+pub const USERS: [(&str, &str); 4] =
+    [("admin", "system:masters"), ("reader", "system:cluster-readers"), ("dev", "developers"), ("guest", "guests")];
+
+const SERVER: &str = "kube-apiserver";
+
 /// A socket file, since etcd asks no caller who they are.
 const ETCD: &str = "unix://etcd-client:0";
 
 pub struct Cluster {
+    /// The cluster's admin, straight to the API server.
     pub client: Client,
     pub processes: Processes,
-    folder: TempDir,
+    pub(crate) folder: TempDir,
+    pub(crate) port: u16,
+    server: Command,
 }
 
 impl Cluster {
-    pub async fn start() -> Result<Self> {
+    /// `authentication` is an AuthenticationConfiguration, for a server that also trusts an OIDC issuer.
+    pub async fn start(authentication: Option<&Path>) -> Result<Self> {
         let folder = private_folder()?;
         let mut processes = Processes::new(folder.path());
         let port = free_port(0)?;
@@ -39,7 +47,7 @@ impl Cluster {
         processes.start("etcd", &mut etcd)?;
         processes.wait_for("etcd", async || folder.path().join("etcd-client:0").exists()).await?;
 
-        let mut server = program("kube-apiserver", folder.path());
+        let mut server = program(SERVER, folder.path());
         server.args([&format!("--secure-port={port}"), &format!("--etcd-servers={ETCD}")]).args([
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
@@ -55,16 +63,34 @@ impl Cluster {
             "--service-account-key-file=accounts.pub",
             "--service-account-signing-key-file=accounts.key",
         ]);
-        processes.start("kube-apiserver", &mut server)?;
-
-        let kubeconfig = Kubeconfig::read_from(kubeconfig_in(folder.path(), "admin"))?;
-        let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
-        config.proxy_url = None;
-        let client = Client::try_from(config)?;
-        for path in ["/readyz", "/api/v1/namespaces/default/services/kubernetes"] {
-            processes.wait_for("the API server", async || crate::api::get_text(&client, path).await.is_ok()).await?;
+        if let Some(file) = authentication {
+            server.arg("--authentication-config").arg(std::path::absolute(file)?);
         }
-        Ok(Self { client, processes, folder })
+
+        let client = Client::try_from(config_of(&kubeconfig_in(folder.path(), "admin")).await?)?;
+        let mut cluster = Self { client, processes, folder, port, server };
+        cluster.restart_server().await?;
+        Ok(cluster)
+    }
+
+    pub async fn restart_server(&mut self) -> Result<()> {
+        self.processes.kill(SERVER).await?;
+        self.processes.start(SERVER, &mut self.server)?;
+        for path in ["/readyz", "/api/v1/namespaces/default/services/kubernetes"] {
+            self.processes
+                .wait_for("the API server", async || crate::api::get_text(&self.client, path).await.is_ok())
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Makes the users' kubeconfigs lead to another port, which has the same certificate.
+    pub(crate) fn redirect_users(&self, port: u16) -> Result<()> {
+        for (user, _) in USERS {
+            let text = fs::read_to_string(self.kubeconfig(user))?;
+            fs::write(self.kubeconfig(user), text.replace(&address(self.port), &address(port)))?;
+        }
+        Ok(())
     }
 
     pub fn start_controller_manager(&mut self) -> Result<()> {
@@ -77,6 +103,17 @@ impl Cluster {
     pub fn kubeconfig(&self, user: &str) -> PathBuf {
         kubeconfig_in(self.folder.path(), user)
     }
+}
+
+pub async fn config_of(kubeconfig: &Path) -> Result<Config> {
+    let mut config =
+        Config::from_custom_kubeconfig(Kubeconfig::read_from(kubeconfig)?, &KubeConfigOptions::default()).await?;
+    config.proxy_url = None;
+    Ok(config)
+}
+
+fn address(port: u16) -> String {
+    format!("https://127.0.0.1:{port}")
 }
 
 fn program(name: &str, folder: &Path) -> Command {
@@ -92,7 +129,7 @@ fn kubeconfig_in(folder: &Path, user: &str) -> PathBuf {
 fn write_credentials(folder: &Path, port: u16) -> Result<()> {
     let write =
         |name: &str, text: String| fs::write(folder.join(name), text).with_context(|| format!("writing {name}"));
-    let server = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()])?;
+    let server = rcgen::generate_simple_self_signed(["127.0.0.1", "localhost"].map(str::to_owned))?;
     write("server.crt", server.cert.pem())?;
     write("server.key", server.signing_key.serialize_pem())?;
     let accounts = rcgen::KeyPair::generate()?;
@@ -103,7 +140,7 @@ fn write_credentials(folder: &Path, port: u16) -> Result<()> {
     for (user, groups) in USERS {
         let token = launcher::secret();
         tokens += &format!("{token},{user},{user},{groups}\n");
-        let cluster = json!({ "server": format!("https://127.0.0.1:{port}"), "certificate-authority": folder.join("server.crt") });
+        let cluster = json!({ "server": address(port), "certificate-authority": folder.join("server.crt") });
         let kubeconfig = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": "sandbox",
             "clusters": [{ "name": "sandbox", "cluster": cluster }],

@@ -1,4 +1,4 @@
-//! Installs OpenShift's kinds.
+//! Installs OpenShift's kinds, and the roles that go with them.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::api;
+use crate::api::{self, apply_all};
 use crate::cluster::Cluster;
 
 const OWN: [&str; 2] = [include_str!("../crds/clusterresourcequotas.yaml"), include_str!("../crds/schedulers.yaml")];
@@ -18,14 +18,17 @@ pub async fn install(cluster: &mut Cluster) -> Result<()> {
         None => OWN.map(str::to_owned).into(),
     };
     for source in sources {
-        let definition: Value = serde_saphyr::from_str(&source)?;
-        api::apply(&cluster.client, &definition).await?;
-        let name = definition["metadata"]["name"].as_str().and_then(|name| name.split_once('.'));
-        let (plural, group) = name.context("a CRD's name is plural.group")?;
-        let path = format!("/apis/{group}/v1/{plural}");
-        cluster.processes.wait_for(plural, async || api::get_text(&cluster.client, &path).await.is_ok()).await?;
+        define(cluster, &serde_saphyr::from_str(&source)?).await?;
     }
-    Ok(())
+    apply_all(&cluster.client, serde_saphyr::from_multiple(include_str!("../roles.yaml"))?).await
+}
+
+pub(crate) async fn define(cluster: &mut Cluster, definition: &Value) -> Result<()> {
+    api::apply(&cluster.client, definition).await?;
+    let name = definition["metadata"]["name"].as_str().and_then(|name| name.split_once('.'));
+    let (plural, group) = name.context("a CRD's name is plural.group")?;
+    let path = format!("/apis/{group}/v1/{plural}");
+    cluster.processes.wait_for(plural, async || api::get_text(&cluster.client, &path).await.is_ok()).await
 }
 
 fn read_folder(folder: &Path) -> Result<Vec<String>> {

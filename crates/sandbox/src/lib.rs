@@ -6,4 +6,5 @@ pub mod controller;
 pub mod crds;
 pub mod demo;
 mod objects;
+pub mod project_api;
 pub mod workload;

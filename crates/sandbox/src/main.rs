@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use sandbox::cluster::Cluster;
-use sandbox::{controller, crds, demo, workload};
+use sandbox::cluster::{Cluster, USERS};
+use sandbox::{controller, crds, demo, project_api, workload};
 use serde_json::json;
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -15,6 +16,23 @@ enum Contents {
     Small,
     Medium,
     Large,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Role {
+    ClusterAdmin,
+    ClusterReader,
+    ProjectAdmin,
+}
+
+impl Role {
+    fn user(self) -> &'static str {
+        match self {
+            Self::ClusterAdmin => "admin",
+            Self::ClusterReader => "reader",
+            Self::ProjectAdmin => "dev",
+        }
+    }
 }
 
 /// Starts a throwaway cluster on loopback, and serves Shiftmeter for it.
@@ -28,6 +46,15 @@ struct Arguments {
     /// Leaves out OpenShift's kinds, for the demo or the empty cluster.
     #[arg(long)]
     plain_kubernetes: bool,
+    /// Leaves out the Project API, and with it the extra hop in front of the API server.
+    #[arg(long)]
+    no_project_api: bool,
+    /// Whose rights the console has.
+    #[arg(long = "as", value_enum, default_value = "cluster-admin")]
+    role: Role,
+    /// An AuthenticationConfiguration for the API server, such as one that trusts an OIDC issuer.
+    #[arg(long)]
+    authentication_config: Option<PathBuf>,
     /// The built console.
     #[arg(long, default_value = "dist")]
     dist: PathBuf,
@@ -47,7 +74,7 @@ async fn main() -> Result<()> {
 async fn run(arguments: Arguments) -> Result<()> {
     let with_openshift = !arguments.plain_kubernetes;
     eprintln!("Starting etcd and the API server");
-    let mut cluster = Cluster::start().await?;
+    let mut cluster = Cluster::start(arguments.authentication_config.as_deref()).await?;
     if with_openshift {
         crds::install(&mut cluster).await?;
     }
@@ -72,19 +99,27 @@ async fn run(arguments: Arguments) -> Result<()> {
             stopped = cluster.processes.supervise() => stopped?,
         }
     }
-    let kubeconfig = cluster.kubeconfig("admin");
+    if with_openshift && !arguments.no_project_api {
+        project_api::attach(&mut cluster).await?;
+    }
+    let kubeconfig = cluster.kubeconfig(arguments.role.user());
     let mut console = launcher::serve(&arguments.dist, Some(&kubeconfig), arguments.port).await?;
+    let mut restarts = signal(SignalKind::user_defined1())?;
 
     if arguments.json {
-        let guest = cluster.kubeconfig("guest");
-        println!("{}", json!({ "address": console.address, "kubeconfigs": { "admin": kubeconfig, "guest": guest } }));
+        let kubeconfigs: serde_json::Value =
+            USERS.map(|(user, _)| (user, json!(cluster.kubeconfig(user)))).into_iter().collect();
+        println!("{}", json!({ "address": console.address, "kubeconfigs": kubeconfigs }));
     } else {
         eprintln!("For oc or kubectl: export KUBECONFIG={}", kubeconfig.display());
         eprintln!("Shiftmeter is ready. Ctrl-C stops it and discards the cluster.");
         println!("{}", console.address);
     }
-    tokio::select! {
-        stopped = cluster.processes.supervise() => stopped,
-        stopped = console.processes.supervise() => stopped,
+    loop {
+        tokio::select! {
+            stopped = cluster.processes.supervise() => return stopped,
+            stopped = console.processes.supervise() => return stopped,
+            _ = restarts.recv() => cluster.restart_server().await?,
+        }
     }
 }

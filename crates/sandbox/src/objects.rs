@@ -133,3 +133,13 @@ pub fn scheduler(default_node_selector: &str) -> Value {
     json!({ "apiVersion": "config.openshift.io/v1", "kind": "Scheduler",
         "metadata": { "name": "cluster" }, "spec": { "defaultNodeSelector": default_node_selector } })
 }
+
+pub fn admin_binding(project: &str, user: &str) -> Value {
+    json!({
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "RoleBinding",
+        "metadata": { "name": "admin", "namespace": project },
+        "roleRef": { "kind": "ClusterRole", "name": "admin" },
+        "subjects": [{ "kind": "User", "name": user }],
+    })
+}

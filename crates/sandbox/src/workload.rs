@@ -35,6 +35,8 @@ pub async fn load(client: &Client, size: Size, seed: u64) -> Result<()> {
     apply_all(client, (0..size.nodes).map(|index| node(rng, index, &mut nodes))).await?;
     announce(size.projects, "project");
     apply_all(client, (0..size.projects).map(|index| project(rng, index, size, &mut projects))).await?;
+    apply_all(client, projects.iter().take(size.projects / 100).map(|name| objects::admin_binding(name, "dev")))
+        .await?;
     announce(size.pods, "pod");
     apply_all(client, (0..size.pods).map(|index| pod(rng, index, &projects, &nodes))).await?;
     announce(size.quotas, "quota");

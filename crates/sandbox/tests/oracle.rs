@@ -131,7 +131,7 @@ async fn list<T: Decode>(client: &Client, project: usize, resource: &str, encodi
 
 #[tokio::test]
 async fn the_model_counts_as_the_real_quota_controller_does() -> Result<()> {
-    let mut cluster = Cluster::start().await?;
+    let mut cluster = Cluster::start(None).await?;
     let (client, rng) = (&cluster.client.clone(), &mut Rng::with_seed(1));
     let class = |name, value| json!({ "apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": { "name": name }, "value": value });
     let runtime = json!({ "apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": { "name": "heavy" }, "handler": "h",

@@ -107,7 +107,7 @@ async fn the_stand_in_arrives_at_the_recorded_statuses() -> Result<()> {
     let (alone, together): (Vec<&Value>, Vec<&Value>) = cases.partition(|case| case.get("alone").is_some());
     assert!(alone.len() + together.len() > 100);
 
-    let mut cluster = Cluster::start().await?;
+    let mut cluster = Cluster::start(None).await?;
     crds::install(&mut cluster).await?;
     let client = &cluster.client;
     tokio::spawn(controller::run(client.clone(), Arc::default()));

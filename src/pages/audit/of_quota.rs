@@ -5,7 +5,6 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::audit::{QuotaReport, Verdict};
 use model::quota::Quota;
-use model::text::counted;
 
 use super::run::tone;
 use super::{Audit, tables};
@@ -68,10 +67,8 @@ impl QuotaAudit {
                 }
                 _ => None,
             };
-            let unchecked = report.unchecked.iter().map(|gap| {
-                let title = format!("Not checked: {}, in {}", legible(&gap.resource), counted(gap.projects, "project"));
-                notice(Tone::Warn, title, gap.reason.clone())
-            });
+            let unchecked =
+                report.unchecked.iter().map(|gap| notice(Tone::Warn, legible(&gap.title()), gap.reason.clone()));
             let advice = report
                 .advice
                 .iter()

@@ -43,8 +43,9 @@ impl Audit {
             let report: Report = result.get()?.ok()?;
             let identity = store.identity.get()?;
             let cluster = [
+                api.config.cluster_name.clone(),
                 identity.server.map(|server| server.to_string()),
-                identity.cluster.map(|uid| format!("(kube-system uid {uid})")),
+                identity.cluster.map(|(name, uid)| format!("({name} uid {uid})")),
             ];
             let user = identity.user.as_deref().unwrap_or("unknown").into();
             Some(Arc::new(Report {

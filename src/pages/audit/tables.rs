@@ -94,7 +94,7 @@ pub fn all(report: Latest) -> impl IntoView {
             vec![
                 quota(report),
                 Cell::text(Some(&gap.resource)),
-                Cell::Text(counted(gap.projects, "project")),
+                Cell::text((gap.projects > 0).then(|| counted(gap.projects, "project"))),
                 Cell::Text(gap.reason.clone()),
             ]
         };

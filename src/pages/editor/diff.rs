@@ -2,12 +2,26 @@
 
 use leptos::prelude::*;
 use model::change::{Edit, Field, Value};
+use model::placement::OPENSHIFT_KEY;
+use model::project::{DESCRIPTION, DISPLAY_NAME};
 use model::text::counted;
 
 use super::Editor;
 use crate::widgets::text::legible;
 
-pub fn tab_of(field: &Field) -> &'static str {
+/// The tab where the field is edited, which may be a form of its own.
+pub fn home_of(field: &Field) -> &'static str {
+    match field {
+        Field::Annotation(key) if [DISPLAY_NAME, DESCRIPTION].contains(&&**key) => "details",
+        Field::Annotation(key) if **key == *OPENSHIFT_KEY => "placement",
+        Field::DefaultNodeSelector => "placement",
+        Field::Selector | Field::Scopes => "definition",
+        _ => tab_of(field),
+    }
+}
+
+/// The tab that lists the field's edit in place.
+fn tab_of(field: &Field) -> &'static str {
     match field {
         Field::Label(_) => "labels",
         Field::Annotation(_) => "annotations",

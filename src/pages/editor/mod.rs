@@ -11,7 +11,7 @@ mod suggestions;
 mod value_box;
 
 use leptos::prelude::*;
-use model::change::Family;
+use model::change::{Edit, Family, Field, ObjectChange};
 use model::meta::Space;
 
 pub use diff::{edit_line, value_in_words};
@@ -19,9 +19,10 @@ pub use name_box::NameBox;
 pub use pairs_tab::tab as family_list;
 pub use state::{Editor, Purpose};
 
-use super::review;
+use super::{review, rights};
 use crate::reactive::keyed;
 use crate::widgets::button::button;
+use crate::widgets::message::{Tone, status};
 use crate::widgets::panel::{Panel, Tab, Tabs};
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ pub fn panel(
     view! {
         <Panel title kicker actions on_close>
             <div class="panel-body">
-                {top} {keyed(move || Some(has_objects.get()), content)} {review::preview(editor.review)}
+                {top} {bar_notice(editor)} {keyed(move || Some(has_objects.get()), content)} {review::preview(editor.review)}
             </div>
             <div class="panel-alerts" role="alert">
                 {conflicts::conflicts(editor)}
@@ -77,6 +78,21 @@ pub fn panel(
     .into_any()
 }
 
+/// Told before the user starts to type.
+fn bar_notice(editor: Editor) -> AnyView {
+    let text = Memo::new(move |_| {
+        let target = editor.objects.read().first()?.target();
+        let mut change = ObjectChange { target, verb: editor.verb(), edits: Vec::new() };
+        if let Some(bar) = rights::bar(editor.console, &change) {
+            return Some(format!("{bar}. Edits here are previewed, and cannot be applied."));
+        }
+        change.edits.push(Edit { field: Field::Label("".into()), before: None, after: None });
+        rights::bar(editor.console, &change)
+            .map(|bar| format!("{bar}, so only the display name and the description can be changed."))
+    });
+    (move || text.get().map(|text| view! { <p class="bar-notice">{status(Tone::Quiet, text)}</p> })).into_any()
+}
+
 fn when_empty_view(when_empty: &ViewFn) -> AnyView {
     let when_empty = when_empty.clone();
     (move || when_empty.run()).into_any()
@@ -86,7 +102,7 @@ fn tabbed(editor: Editor, tabs: &'static [EditorTab]) -> AnyView {
     let navigation = editor.console.navigation;
     let headings = tabs.iter().map(|&EditorTab { id, title, .. }| {
         let is_marked =
-            Signal::derive(move || editor.edits.read().iter().any(|(edit, _)| diff::tab_of(&edit.field) == id));
+            Signal::derive(move || editor.edits.read().iter().any(|(edit, _)| diff::home_of(&edit.field) == id));
         Tab { id, title, is_marked }
     });
     let headings: Vec<Tab> = headings.collect();

@@ -121,6 +121,10 @@ impl Editor {
         editor
     }
 
+    pub fn verb(self) -> Verb {
+        if let Purpose::Create { verb, .. } = self.purpose { verb.get() } else { Verb::Update }
+    }
+
     /// The object, when there is exactly one.
     pub fn only(self) -> Option<Object> {
         self.objects.with(|objects| objects.first().filter(|_| objects.len() == 1).cloned())

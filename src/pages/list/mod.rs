@@ -136,6 +136,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                 {filter_box(console, "Text, or a selector: tier=prod,team in (a,b)")} {beside_filter}
             </div>
             {move || filter_box::explanation(&filter.read())}
+            {availability::coverage_note(store, kind)}
             {availability::unreadable_notice(store, kind)}
             {above_table}
             <Table

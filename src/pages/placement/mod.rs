@@ -5,9 +5,9 @@ mod list;
 mod tables;
 
 use leptos::prelude::*;
-use model::change::Field;
+use model::change::{Edit, Field, ObjectChange, Verb};
 use model::meta::Meta;
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 use model::placement::{OPENSHIFT_KEY, Origin, Placement, Rule, governing, is_flagged};
 use model::text::{count, counted, quoted};
 
@@ -15,10 +15,10 @@ pub use form::PLACEMENT;
 pub use list::{column, filter_menu, flagged_banner, narrow};
 pub use tables::PROJECTS;
 
-use super::Console;
 use super::editor::Editor;
 use super::object_panel::{ObjectPanel, no_actions, object_panel};
 use super::yaml::YAML;
+use super::{Console, rights};
 use crate::route::Route;
 use crate::store::{SCHEDULER_NAME, Store};
 use crate::widgets::button::button;
@@ -75,6 +75,9 @@ pub fn runs_on(Console { store, .. }: Console, project: &Meta) -> AnyView {
 pub fn exemption(editor: Editor, project: &Meta) -> Option<AnyView> {
     let default =
         editor.console.store.default_node_selector.get().filter(|default| is_flagged(project, Some(default)))?;
+    let edit = Edit { field: Field::Annotation(OPENSHIFT_KEY.into()), before: None, after: None };
+    let change = ObjectChange { target: Target::of(Kind::Project, project), verb: Verb::Update, edits: vec![edit] };
+    let bar = move || rights::bar(editor.console, &change);
     let exempt = move || {
         // Other edits in the draft have not been asked for by this click.
         let is_alone = !untrack(|| editor.has_draft());
@@ -90,7 +93,7 @@ pub fn exemption(editor: Editor, project: &Meta) -> Option<AnyView> {
                 quoted(&default),
             )}
         </p>
-        <div class="actions">{button("small", "Exempt it", exempt)}</div>
+        <div class="actions">{rights::unless_barred("Exempt it", "small", bar, move || button("small", "Exempt it", exempt))}</div>
     };
     Some(notice(Tone::Warn, "This platform project inherits the cluster default", body))
 }

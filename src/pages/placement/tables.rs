@@ -114,7 +114,11 @@ fn projects(editor: Editor) -> AnyView {
             .only()
             .map(|node| Route { runs: format!("node:{}", node.meta().name), ..Route::to(Section::Projects) });
         availability::absence(Kind::Project, &store.projects.load.read()).unwrap_or_else(|| {
-            let text = format!("{} may run on {place}.{unknown} ", counted(rows.read().len(), "project"));
+            let text = format!(
+                "{}{} may run on {place}.{unknown} ",
+                counted(rows.read().len(), "project"),
+                availability::among_seen(store)
+            );
             view! { <p>{text} {list.map(|list| link(list.href(), "Open as a list"))}</p> }.into_any()
         })
     };

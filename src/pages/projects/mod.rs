@@ -5,6 +5,7 @@ mod create;
 mod pods;
 mod room;
 mod shares;
+mod titles;
 
 use leptos::prelude::*;
 use model::meta::HasMeta;
@@ -13,13 +14,13 @@ use model::text::Text;
 
 pub use pods::follow_pods;
 
-use super::Console;
 use super::editor::{ANNOTATIONS, Editor, LABELS};
 use super::list::{List, Parts, list_page};
 use super::object_panel::{ObjectPanel, created, object_panel};
 use super::placement::{self, PLACEMENT};
 use super::review::delete_button;
 use super::yaml::YAML;
+use super::{Console, rights};
 use crate::reactive::keyed;
 use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route};
 use crate::widgets::message::status;
@@ -27,15 +28,11 @@ use crate::widgets::text::{facts, legible};
 
 pub fn page(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let opener = move |form, class, text| {
-        view! {
-            <a class=class href=move || navigation.route().with_form(form).href()>
-                {text}
-            </a>
-        }
+    let to_default = move || navigation.route().with_form(DEFAULT_SELECTOR_FORM).href();
+    let actions = view! {
+        <a class="button" href=to_default>"Default node selector"</a>
+        {rights::new_button(console, Kind::Project, "New project")}
     };
-    let actions =
-        [opener(DEFAULT_SELECTOR_FORM, "button", "Default node selector"), opener(NEW_FORM, "button", "New project")];
     let parts = Parts {
         actions: actions.into_any(),
         beside_filter: placement::filter_menu(console),
@@ -54,8 +51,10 @@ pub fn page(console: Console) -> AnyView {
         _ if name.is_empty() => ().into_any(),
         _ if !pod.is_empty() => pods::panel(console, pod),
         _ => {
-            let (kicker, tabs) =
-                ("Project".into_any(), &[LABELS, ANNOTATIONS, PLACEMENT, room::ROOM, pods::PODS, YAML]);
+            let (kicker, tabs) = (
+                "Project".into_any(),
+                &[LABELS, ANNOTATIONS, titles::DETAILS, PLACEMENT, room::ROOM, pods::PODS, YAML],
+            );
             object_panel(
                 console,
                 ObjectPanel {

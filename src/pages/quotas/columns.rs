@@ -13,9 +13,20 @@ use crate::widgets::table::{Cell, Chip, Column, Key};
 pub fn columns(console: Console) -> Vec<Column<Quota>> {
     let store = console.store;
     let counts = derived(move || store.projects.with_all(|projects| store.quota_index.read().members(projects)));
-    let selected = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).map(|members| members.len());
+    let seen = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).map(|members| members.len());
+    let selected = move |quota: &Quota| seen(quota).filter(|_| store.sees_all_projects());
+    let unseen = move |quota: &Quota| {
+        if store.sees_all_projects() { 0 } else { quota.rows_beyond(&store.projects.objects.read()) }
+    };
+    let known = move |quota: &Quota| Some(seen(quota)? + unseen(quota));
     let projects = move |quota: &Quota| {
-        availability::absent_cell(&store.load(Kind::Project)).unwrap_or_else(|| Cell::text(selected(quota).map(count)))
+        availability::absent_cell(&store.load(Kind::Project)).unwrap_or_else(|| match (known(quota), unseen(quota)) {
+            (Some(known), unseen @ 1..) => Cell::Hinted {
+                text: count(known),
+                hint: format!("{} of them cannot be seen, and are known from its status", count(unseen)),
+            },
+            (known, _) => Cell::text(known.map(count)),
+        })
     };
     let fullness = move |quota: &Quota| match (idleness(quota, selected(quota)), tightest(quota)) {
         (Some((tone, reason)), _) => Cell::Status(tone, reason.into()),
@@ -50,7 +61,7 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
         )
         .searched(),
         Column::new("used", "Used", (170, 0), figures, used).figure(),
-        Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(selected(quota))).figure(),
+        Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(known(quota))).figure(),
         Column::new("selector", "Selector", (240, 5), selector, |quota| Key::Text(quota.selector.to_string().into()))
             .searched(),
         age_column(console),

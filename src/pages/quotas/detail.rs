@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::object::{Kind, Object};
+use model::change::Verb;
+use model::object::{Kind, Object, Target};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
 use super::{form, idleness, members, near_misses, overlap, selector, tone, usage};
@@ -11,10 +12,10 @@ use crate::pages::audit::QuotaAudit;
 use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
 use crate::pages::object_panel::{ObjectPanel, created, object_panel};
 use crate::pages::yaml::YAML;
-use crate::pages::{Console, availability};
+use crate::pages::{Console, availability, rights};
 use crate::reactive::{derived, keyed};
-use crate::route::{NEW_FORM, Route, Section};
-use crate::widgets::message::{Tone, empty, status};
+use crate::route::{Route, Section};
+use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{facts, legible, link};
 
 /// What the parts of the page share.
@@ -22,8 +23,10 @@ use crate::widgets::text::{facts, legible, link};
 pub struct Subject {
     pub quota: Memo<Arc<Quota>>,
     pub breakdown: Memo<Breakdown>,
-    /// How many projects the selector matches, once they are here.
+    /// How many projects the selector matches, once all are here.
     pub selected: Memo<Option<usize>>,
+    /// The same, among those that can be seen.
+    pub seen: Memo<Option<usize>>,
 }
 
 pub fn page(console: Console, name: String) -> AnyView {
@@ -37,8 +40,7 @@ pub fn page(console: Console, name: String) -> AnyView {
         // The page outlives its quota for a moment, and then keeps the one that it began with.
         Some(first) => body(console, derived(move || current.get().unwrap_or_else(|| first.clone()))),
         None => (move || {
-            let missing = || empty("There is no such quota", link(Route::to(Section::Quotas).href(), "See all quotas"));
-            availability::absence(Kind::Quota, &store.quotas.load.read()).unwrap_or_else(missing)
+            availability::missing(store, Kind::Quota, link(Route::to(Section::Quotas).href(), "See all quotas"))
         })
         .into_any(),
     };
@@ -75,33 +77,23 @@ fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
 fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let Console { store, navigation, .. } = console;
     let breakdown = derived(move || {
-        let quota = quota.read();
-        store.projects.with_all(|all| Breakdown::new(&quota, Some(all))).unwrap_or_else(|| Breakdown::new(&quota, None))
+        let (quota, projects) = (quota.read(), store.projects.objects.read());
+        Breakdown::new(&quota, store.projects.load.read().has_all_rows().then_some(&projects), store.coverage.get())
     });
-    let selected = Memo::new(move |_| {
-        let count =
-            breakdown.read().members.iter().filter(|member| member.standing != Standing::NoLongerSelected).count();
-        store.projects.load.read().has_all_rows().then_some(count)
-    });
-    let subject = Subject { quota, breakdown, selected };
-    let audit = QuotaAudit::new(console, quota, selected);
-    let opener = move |tab: &'static str, text: &'static str| {
-        view! {
-            <a
-                class="button"
-                href=move || {
-                    Route {
-                        tab: tab.into(),
-                        form: String::new(),
-                        ..navigation.route()
-                    }
-                        .href()
-                }
-            >
-                {text}
-            </a>
-        }
+    let members = move |wanted: &[Standing]| {
+        breakdown.read().members.iter().filter(|member| wanted.contains(&member.standing)).count()
     };
+    let seen = Memo::new(move |_| {
+        store.projects.load.read().has_all_rows().then(|| members(&[Standing::Counted, Standing::MissingFromStatus]))
+    });
+    let selected = Memo::new(move |_| seen.get().filter(|_| store.sees_all_projects()));
+    let subject = Subject { quota, breakdown, selected, seen };
+    let audit = QuotaAudit::new(console, quota, seen);
+    let opener = move |class: &'static str, tab: &'static str, text: &'static str| {
+        let href = move || Route { tab: tab.into(), form: String::new(), ..navigation.route() }.href();
+        view! { <a class=class href=href>{text}</a> }.into_any()
+    };
+    let edit_bar = move || rights::bar_to(console, Verb::Update, Target::of(Kind::Quota, &quota.read().meta));
     let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
     view! {
         <div class="page-head">
@@ -116,23 +108,9 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
                     .collect_view()
             }}
             <div class="actions">
-                {opener("yaml", "YAML")} {opener("labels", "Labels and annotations")}
-                <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>
-                    "Duplicate"
-                </a>
-                <a
-                    class="button primary"
-                    href=move || {
-                        Route {
-                            tab: "definition".into(),
-                            form: String::new(),
-                            ..navigation.route()
-                        }
-                            .href()
-                    }
-                >
-                    "Edit quota"
-                </a>
+                {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
+                {rights::new_button(console, Kind::Quota, "Duplicate")}
+                {rights::unless_barred("Edit quota", "", edit_bar, move || opener("button primary", "definition", "Edit quota"))}
             </div>
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}

@@ -12,8 +12,8 @@ use model::text::Text;
 
 use super::detail::Subject;
 use super::overlap;
-use crate::pages::Console;
 use crate::pages::list::{filter_box, sort_or};
+use crate::pages::{Console, availability};
 use crate::reactive::derived;
 use crate::route::Route;
 use crate::widgets::message::{Tone, empty};
@@ -61,7 +61,10 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
     // The quota itself is here, and may have come ahead of its list.
     let is_arriving = move || [Kind::Project, Kind::Quota].into_iter().any(|kind| store.load(kind).is_arriving());
     let when_empty = move || match breakdown.read().members.is_empty() {
-        true => empty("No project is under this quota", "A project joins when it meets every condition above."),
+        true => empty(
+            format!("No project{} is under this quota", availability::among_seen(store)),
+            "A project joins when it meets every condition above.",
+        ),
         false => empty("No project matches this filter", ()),
     };
     view! {
@@ -115,6 +118,7 @@ fn usage_column(quota: Text, resource: Text, hard: Option<Quantity>) -> Column<M
 fn remark_column() -> Column<Member> {
     let cell = |member: &Member| match member.standing {
         Standing::Counted => Cell::Missing,
+        Standing::Unseen => Cell::Status(Tone::Quiet, "Cannot be seen".into()),
         Standing::MissingFromStatus => Cell::Status(Tone::Warn, "Missing from the status".into()),
         Standing::NoLongerSelected => Cell::Status(Tone::Warn, "No longer selected".into()),
     };

@@ -14,9 +14,9 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::quota::{Fullness, Quota};
 
-use super::Console;
 use super::editor::{ANNOTATIONS, LABELS};
 use super::list::{List, Parts, list_page};
+use super::{Console, rights};
 use crate::reactive::keyed;
 use crate::route::NEW_FORM;
 use crate::store::Load;
@@ -29,13 +29,7 @@ pub fn page(console: Console) -> AnyView {
             return detail::page(console, name);
         }
         let (collection, columns) = (console.store.quotas, columns::columns(console));
-        let navigation = console.navigation;
-        let actions = view! {
-            <a class="button" href=move || navigation.route().with_form(NEW_FORM).href()>
-                "New quota"
-            </a>
-        }
-        .into_any();
+        let actions = rights::new_button(console, Kind::Quota, "New quota");
         let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]) };
         let narrow = Callback::new(|all| all);
         list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, parts })

@@ -10,9 +10,9 @@ use model::quota::{NearMisses, Slip, marked};
 use model::text::{Text, quoted};
 
 use super::detail::Subject;
-use crate::pages::Console;
 use crate::pages::links::object_column;
 use crate::pages::review::QuickFix;
+use crate::pages::{Console, rights};
 use crate::reactive::{derived, keyed};
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
@@ -23,11 +23,10 @@ struct Miss {
 
 impl Miss {
     /// Nothing unless every slip can be mended.
-    fn fix(&self) -> Option<Vec<Edit>> {
-        self.slips
-            .iter()
-            .all(|slip| !slip.fix.is_empty())
-            .then(|| self.slips.iter().flat_map(|slip| slip.fix.clone()).collect())
+    fn fix(&self) -> Option<ObjectChange> {
+        let edits = self.slips.iter().flat_map(|slip| slip.fix.clone()).collect();
+        let change = ObjectChange { target: self.project.clone(), verb: Verb::Update, edits };
+        self.slips.iter().all(|slip| !slip.fix.is_empty()).then_some(change)
     }
 
     fn side(&self, runs: fn(&Slip) -> Vec<(String, bool)>) -> Cell {
@@ -52,18 +51,19 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     });
     let quick_fix = QuickFix::new(console);
     let fix = Callback::new(move |name: Text| {
-        let change = |miss: &Arc<Miss>| {
-            Some(ObjectChange { target: miss.project.clone(), verb: Verb::Update, edits: miss.fix()? })
-        };
-        let objects =
-            misses.read_untracked().iter().filter(|miss| miss.project.name == name).filter_map(change).collect();
+        let objects = misses
+            .read_untracked()
+            .iter()
+            .filter(|miss| miss.project.name == name)
+            .filter_map(|miss| miss.fix())
+            .collect();
         quick_fix.apply(Change { objects });
     });
     let table = move |()| {
         let table = LocalTable {
             label: "Near misses",
             rows: misses,
-            columns: derived(columns),
+            columns: derived(move || columns(console)),
             name: |miss| &miss.project.name,
             default_sort: "name",
             on_action: Some(fix),
@@ -83,15 +83,15 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     .into_any()
 }
 
-fn columns() -> Vec<Column<Miss>> {
-    let action = |miss: &Miss| {
+fn columns(console: Console) -> Vec<Column<Miss>> {
+    let action = move |miss: &Miss| {
+        let Some(change) = miss.fix() else { return Cell::Missing };
         let set = |edit: &Edit| {
             format!("set the {} to {}", edit.field.in_words(), quoted(edit.after.as_deref().unwrap_or("")))
         };
-        let hint = |edits: Vec<Edit>| {
-            format!("on {}, {}", miss.project.name, edits.iter().map(set).collect::<Vec<_>>().join(" and "))
-        };
-        miss.fix().map_or(Cell::Missing, |edits| Cell::Action { text: "Fix", hint: hint(edits) })
+        let hint =
+            format!("on {}, {}", miss.project.name, change.edits.iter().map(set).collect::<Vec<_>>().join(" and "));
+        Cell::Action { text: "Fix", hint, bar: rights::bar(console, &change) }
     };
     let first = |text: fn(&Slip) -> &Text| move |miss: &Miss| Key::text(miss.slips.first().map(text));
     vec![
@@ -117,6 +117,6 @@ fn columns() -> Vec<Column<Miss>> {
             |miss: &Miss| Cell::Text(miss.reason()),
             |miss| Key::Text(miss.reason().into()),
         ),
-        Column::new("fix", "Fix", (56, 0), action, |miss| Key::count(miss.fix().map(|edits| edits.len()))),
+        Column::new("fix", "Fix", (56, 0), action, |miss| Key::count(miss.fix().map(|change| change.edits.len()))),
     ]
 }

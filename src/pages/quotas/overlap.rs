@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::object::Kind;
-use model::quota::{Fullness, Gauge, Member};
+use model::quota::{Fullness, Gauge, Member, Standing};
 use model::text::{Text, count};
 
 use super::detail::Subject;
@@ -12,6 +12,7 @@ use super::tone;
 use crate::pages::links::{object_column, quota_chips};
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, keyed};
+use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
 struct Neighbour {
@@ -41,6 +42,9 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             [Kind::Project, Kind::Quota].into_iter().find_map(|kind| availability::absent_cell(&store.load(kind)))
         {
             return absent;
+        }
+        if member.standing == Standing::Unseen {
+            return Cell::Status(Tone::Quiet, "Not known".into());
         }
         let names = others(member);
         let spent = |name: &Text| {

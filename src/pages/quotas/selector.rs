@@ -11,13 +11,18 @@ use crate::pages::Console;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::code;
 
-pub fn section(console @ Console { store, .. }: Console, Subject { quota, selected, .. }: Subject) -> impl IntoView {
+pub fn section(
+    console @ Console { store, .. }: Console,
+    Subject { quota, selected, seen, .. }: Subject,
+) -> impl IntoView {
     let selector = Memo::new(move |_| quota.read().selector.clone());
     let (question, answer) = why_not(console, selector);
     let title = move || match selected.get() {
         Some(0) => "Selects no project".into(),
         Some(selected) => format!("Selects {}", counted(selected, "project")),
-        None => "Selector".into(),
+        None => seen
+            .get()
+            .map_or("Selector".into(), |seen| format!("Selects {} of the projects that can be seen", count(seen))),
     };
     let condition = move |(at, condition): (usize, &Condition)| {
         let passing =

@@ -10,7 +10,7 @@ use crate::widgets::bar::stacked_bar;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::legible;
 
-pub fn section(Subject { quota, breakdown, selected }: Subject) -> impl IntoView {
+pub fn section(Subject { quota, breakdown, selected, .. }: Subject) -> impl IntoView {
     let is_exact = RwSignal::new(false);
     let lines = move || {
         let (quota, breakdown) = (quota.read(), breakdown.read());

@@ -43,7 +43,13 @@ pub fn why_not(Console { store, .. }: Console, selector: Memo<Arc<Selector>>) ->
     let answer = move || {
         let name = Some(name.get()).filter(|name| !name.is_empty())?;
         let Some(project) = store.projects.get(&name) else {
-            let missing = || notice(Tone::Quiet, format!("There is no project {}", quoted(&name)), ());
+            let missing = || {
+                notice(
+                    Tone::Quiet,
+                    format!("There is no project {}{}", quoted(&name), availability::among_seen(store)),
+                    (),
+                )
+            };
             return availability::absence(Kind::Project, &store.projects.load.read())
                 .or_else(|| offers.read().is_empty().then(missing));
         };

@@ -8,7 +8,7 @@ use model::text::counted;
 
 use super::preview::{consequence, consequences};
 use super::{Proposal, Readiness, Review, Step, alerts};
-use crate::pages::Console;
+use crate::pages::{Console, rights};
 use crate::reactive::keyed;
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
@@ -47,8 +47,9 @@ pub fn delete_button(
     on_deleted: impl Fn() + Copy + Send + Sync + 'static,
 ) -> AnyView {
     let asked = RwSignal::new(None);
+    let bar = move || rights::bar_to(console, Verb::Delete, target.get()?);
     view! {
-        {button("small", "Delete…", move || asked.set(target.get_untracked()))}
+        {rights::unless_barred("Delete…", "small", bar, move || button("small", "Delete…", move || asked.set(target.get_untracked())))}
         {keyed(move || asked.get(), move |target| delete_dialog(console, target, move || asked.set(None), on_deleted))}
     }
     .into_any()
@@ -63,7 +64,6 @@ fn delete_dialog(
     let (noun, name) = (target.kind.noun(), target.name.clone());
     let (typed, wanted) = (RwSignal::new(String::new()), name.clone());
     let change = Change { objects: vec![ObjectChange { target, verb: Verb::Delete, edits: Vec::new() }] };
-    let command = change.commands();
     let on_applied = move |_| {
         close();
         on_deleted();
@@ -87,7 +87,7 @@ fn delete_dialog(
     };
     view! {
         <Dialog title=format!("Delete the {noun} {}?", legible(&name)) on_cancel=close>
-            <div class="dialog-body">{consequences(review)} <p class="faint">"Same as " {code(&command)}</p></div>
+            <div class="dialog-body">{consequences(review)} <p class="faint">"Same as " {move || code(&review.commands())}</p></div>
             <form on:submit=submit>
                 <label class="field">
                     <span>"Type its name to confirm"</span>

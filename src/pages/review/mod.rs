@@ -25,7 +25,7 @@ pub use preview::{object_links, preview, tone};
 pub use quick_fix::QuickFix;
 pub use results::alerts;
 
-use super::Console;
+use super::{Console, rights};
 use crate::cluster::Outcome;
 use crate::journal::Journal;
 use foresight::Foresight;
@@ -102,6 +102,9 @@ impl Review {
                 change.get()
             })
         });
+        let readiness = Memo::new(move |_| {
+            rights::bar_to_any(console, &change.read()).map_or_else(|| readiness.get(), Readiness::Blocked)
+        });
         let may_try = Memo::new(move |_| {
             is_staged.get() && matches!(*readiness.read(), Readiness::Ready(_)) && !is_writing.get()
         });
@@ -128,6 +131,13 @@ impl Review {
 
     fn is_ready(self) -> bool {
         matches!(*self.readiness.read(), Readiness::Ready(_))
+    }
+
+    fn commands(self) -> String {
+        let change = self.change.read();
+        let takes_project_api =
+            change.objects.first().is_some_and(|first| rights::takes_project_api(self.console, first));
+        if takes_project_api { change.project_api_commands() } else { change.commands() }
     }
 
     /// What has been read to work out the consequences.

@@ -18,7 +18,7 @@ const COMMAND_CHARACTERS_SHOWN: usize = 1_200;
 
 pub fn preview(review: Review) -> impl IntoView {
     let has_change = Memo::new(move |_| !review.change.read().objects.is_empty());
-    let commands = Memo::new(move |_| review.change.read().commands());
+    let commands = Memo::new(move |_| review.commands());
     let reveal = |event: web_sys::MouseEvent| {
         let heading = event_target::<web_sys::Element>(&event).closest("h3").ok().flatten();
         heading.and_then(|heading| heading.next_element_sibling()).iter().for_each(web_sys::Element::scroll_into_view);

@@ -78,6 +78,8 @@ pub enum Cell {
     Action {
         text: &'static str,
         hint: String,
+        /// Why it cannot be taken.
+        bar: Option<String>,
     },
 }
 
@@ -136,13 +138,15 @@ impl Cell {
                 }
                 .into_any()
             }
-            Self::Action { text, hint } => view! {
+            Self::Action { text, hint, bar } => view! {
                 <button
                     type="button"
                     class="link"
-                    data-action=""
-                    title=hint.clone()
+                    data-action=bar.is_none().then_some("")
                     aria-label=format!("{text}: {hint}")
+                    aria-disabled=bar.is_some().then_some("true")
+                    data-reason=bar.clone()
+                    title=bar.clone().unwrap_or_else(|| hint.clone())
                 >
                     {text}
                 </button>

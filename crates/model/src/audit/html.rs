@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{QuotaReport, Report, Verdict};
+use crate::project::Coverage;
 use crate::quota::{Breakdown, Split};
-use crate::text::{Text, count, counted, reveal};
+use crate::text::{Text, counted, reveal};
 
 const COLOURS: [&str; 6] = ["#2d5be8", "#0f9d8c", "#8d4fc7", "#d63f9a", "#2c97cf", "#7d8f1c"];
 const OTHERS: &str = "#949cac";
@@ -48,7 +49,7 @@ impl Report {
 
 fn section(report: &QuotaReport) -> Markup {
     let (quota, verdict) = (&report.quota, report.verdict());
-    let breakdown = Breakdown::new(quota, None);
+    let breakdown = Breakdown::new(quota, None, Coverage::Whole);
     let kinds: BTreeSet<_> = report.findings.iter().map(|finding| finding.check.kind).collect();
     let text = |text: &Option<Text>| reveal(text.as_deref().unwrap_or("–")).into_owned();
     html! {
@@ -72,7 +73,7 @@ fn section(report: &QuotaReport) -> Markup {
         }
         @for kind in kinds { p { strong { (kind.title()) ". " } (kind.meaning()) " " (kind.remedy()) } }
         @for gap in &report.unchecked {
-            p { strong .partial { "Not checked: " (reveal(&gap.resource)) " in " (count(gap.projects)) ". " } (reveal(&gap.reason)) }
+            p { strong .partial { (reveal(&gap.title())) ". " } (reveal(&gap.reason)) }
         }
         @for advice in &report.advice { p { strong { "Advice: " (reveal(&advice.title)) ". " } (reveal(&advice.detail)) } }
     }

@@ -8,9 +8,10 @@ mod suspect;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::meta::named;
 use crate::project::Project;
 use crate::quantity::Quantity;
-use crate::quota::{Quota, Status, advice};
+use crate::quota::{Quota, SELECTS_NOTHING, Status, advice};
 use crate::text::Text;
 use crate::usage::{Census, Counter, Gap, Needs, is_counted_elsewhere};
 
@@ -24,6 +25,8 @@ pub struct Evidence<'a> {
     pub quota: &'a Arc<Quota>,
     /// The projects that its selector matches, by name.
     pub members: &'a [Arc<Project>],
+    /// The projects that can be seen, where those are not all.
+    pub only_seen: Option<&'a [Arc<Project>]>,
     pub census: &'a Census,
     pub now: i64,
 }
@@ -40,7 +43,7 @@ pub fn add_needs(needs: &mut Needs, quota: &Quota, members: &[Arc<Project>]) {
 
 impl Evidence<'_> {
     fn is_member(&self, name: &str) -> bool {
-        self.members.binary_search_by(|project| (*project.meta.name).cmp(name)).is_ok()
+        named(self.members, name).is_some()
     }
 
     fn checks(&self, status: &Status) -> impl Iterator<Item = Check> {
@@ -76,7 +79,9 @@ impl Evidence<'_> {
         let presence = || Some((row.map(|_| Quantity::whole(1)), self.is_member(project).then(|| Quantity::whole(1))));
         Ok(match check.kind {
             Kind::MissingProject => presence().filter(|_| self.is_member(project)),
-            Kind::StaleProject => presence().filter(|_| row.is_some()),
+            Kind::StaleProject => {
+                presence().filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| named(seen, project).is_some()))
+            }
             Kind::WrongUsage => match row.filter(|_| self.is_member(project)) {
                 Some(row) => self.usage(project, resource, row.get(resource).copied())?,
                 None => None,
@@ -128,7 +133,17 @@ impl Evidence<'_> {
                 }
             }
         }
-        let advice = advice(self.quota, self.members, self.census);
+        let mut advice = advice(self.quota, self.members, self.census);
+        if let Some(seen) = self.only_seen {
+            advice.retain(|each| each.kind != SELECTS_NOTHING);
+            let reason = "Only some of the cluster’s projects can be seen. The rows of the others, and whether any of them lacks a row, are not known.";
+            let gap = Unchecked {
+                resource: "namespaces".into(),
+                reason: reason.into(),
+                projects: self.quota.rows_beyond(seen),
+            };
+            unchecked.insert(gap.resource.clone(), gap);
+        }
         QuotaReport {
             quota: self.quota.clone(),
             selected: self.members.len(),

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Finding;
 use crate::quantity::Quantity;
 use crate::quota::{Advice, Quota};
-use crate::text::Text;
+use crate::text::{Text, counted};
 
 const FORMAT: u32 = 1;
 
@@ -38,6 +38,15 @@ pub struct Unchecked {
     pub reason: String,
     /// In how many projects.
     pub projects: usize,
+}
+
+impl Unchecked {
+    pub fn title(&self) -> String {
+        match self.projects {
+            0 => format!("Not checked: {}", self.resource),
+            projects => format!("Not checked: {}, in {}", self.resource, counted(projects, "project")),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -50,6 +50,15 @@ fn resource(kind: Kind) -> &'static str {
 impl Change {
     /// One command a line. Objects that get the same edits share their commands.
     pub fn commands(&self) -> String {
+        self.commands_on(resource)
+    }
+
+    /// For a user who may write Projects, and not Namespaces.
+    pub fn project_api_commands(&self) -> String {
+        self.commands_on(|_| "project")
+    }
+
+    fn commands_on(&self, resource: fn(Kind) -> &'static str) -> String {
         let mut lines = Vec::new();
         let mut groups: BTreeMap<(Kind, &Text, Settings<'_>), Vec<String>> = BTreeMap::new();
         for change @ ObjectChange { target, verb, edits } in &self.objects {

@@ -42,6 +42,12 @@ pub enum Verb {
     Delete,
 }
 
+impl Verb {
+    pub fn makes_object(self) -> bool {
+        matches!(self, Self::Create | Self::Request)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ObjectChange {
     pub target: Target,

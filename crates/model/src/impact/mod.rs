@@ -11,10 +11,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::change::{Change, ObjectChange, Verb};
-use crate::meta::HasMeta;
+use crate::meta::named;
 use crate::node::Node;
 use crate::object::{Kind, Object, Target};
-use crate::project::{Project, REQUESTER};
+use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::Quota;
 use crate::text::{Text, counted};
 use crate::usage::{Census, Needs, Source};
@@ -27,6 +27,7 @@ const COUNTED_PROJECTS_LIMIT: usize = 50;
 pub struct Known {
     pub nodes: Option<Vec<Arc<Node>>>,
     pub projects: Option<Vec<Arc<Project>>>,
+    pub coverage: Coverage,
     pub quotas: Option<Vec<Arc<Quota>>>,
     pub default_node_selector: Option<Text>,
     /// Who becomes the requester of a project that is requested.
@@ -79,8 +80,8 @@ impl<'a> Outlook<'a> {
     fn new(known: &'a Known, change: &'a Change) -> Self {
         let present = known.projects.as_deref().unwrap_or_default();
         let project = |change: &ObjectChange| {
-            let is_new = matches!(change.verb, Verb::Create | Verb::Request);
-            let before = if is_new { None } else { Some(named(present, &change.target.name)?.clone()) };
+            let before =
+                if change.verb.makes_object() { None } else { Some(named(present, &change.target.name)?.clone()) };
             let mut start =
                 before.clone().map_or_else(|| Object::blank(Kind::Project, &change.target.name), Object::Project);
             if change.verb == Verb::Request {
@@ -108,11 +109,6 @@ impl<'a> Outlook<'a> {
 
 fn of_kind(change: &Change, kind: Kind) -> impl Iterator<Item = &ObjectChange> {
     change.objects.iter().filter(move |object| object.target.kind == kind)
-}
-
-/// Lists are sorted by name.
-fn named<'a, T: HasMeta>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>> {
-    objects.get(objects.binary_search_by(|object| (*object.meta().name).cmp(name)).ok()?)
 }
 
 /// The kinds whose lists `assess` draws on.
@@ -143,6 +139,10 @@ pub fn assess(known: &Known, change: &Change, census: &Census, now: i64) -> Vec<
     consequences.extend(quota_edits::assess(&outlook, census, now));
     consequences.extend(evictions::assess(change, census, now));
     consequences.extend(side_effects::assess(&outlook));
+    let reaches_other_projects = outlook.projects.is_empty() && !draws_on(change).is_empty();
+    if known.coverage != Coverage::Whole && reaches_other_projects {
+        consequences.push(Consequence::unchecked("other projects", "Only some of the cluster’s projects can be seen."));
+    }
     consequences.sort_by_key(|consequence| consequence.severity);
     consequences
 }

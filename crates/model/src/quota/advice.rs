@@ -11,6 +11,7 @@ use crate::quantity::Quantity;
 use crate::text::{counted, listed};
 use crate::usage::{Census, Counter, Gap, is_counted_elsewhere};
 
+pub const SELECTS_NOTHING: &str = "selects-nothing";
 /// Creations in all of a quota's projects contend for its status.
 const PROJECTS_ADVISED: usize = 100;
 
@@ -43,7 +44,7 @@ pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<A
     }
     if members.is_empty() {
         advise(
-            "selects-nothing",
+            SELECTS_NOTHING,
             "It selects no project".into(),
             "So it limits nothing. Values are compared exactly: look for near misses.".into(),
         );

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Gauge, Quota};
-use crate::project::Project;
+use crate::meta::named;
+use crate::project::{Coverage, Project};
 use crate::quantity::{Amounts, Quantity};
 use crate::text::Text;
 
@@ -18,6 +19,8 @@ pub enum Standing {
     MissingFromStatus,
     /// The status has a row for a project that the selector does not match.
     NoLongerSelected,
+    /// The status has a row for a project that cannot be seen.
+    Unseen,
     Counted,
 }
 
@@ -79,9 +82,8 @@ pub struct Breakdown {
 }
 
 impl Breakdown {
-    /// `projects` is the whole list, or nothing: part of it would make members look stale.
-    pub fn new(quota: &Quota, projects: Option<&[Arc<Project>]>) -> Self {
-        let members = members(quota, projects);
+    pub fn new(quota: &Quota, projects: Option<&[Arc<Project>]>, coverage: Coverage) -> Self {
+        let members = members(quota, projects, coverage);
         let mut gauges: Vec<Gauge> = quota.gauges().collect();
         let pressure = |gauge: &Gauge| gauge.fullness().pressure().unwrap_or(f64::MIN);
         gauges.sort_by(|a, b| pressure(b).total_cmp(&pressure(a)));
@@ -91,13 +93,16 @@ impl Breakdown {
     }
 }
 
-fn members(quota: &Quota, projects: Option<&[Arc<Project>]>) -> Vec<Arc<Member>> {
+fn members(quota: &Quota, projects: Option<&[Arc<Project>]>, coverage: Coverage) -> Vec<Arc<Member>> {
     let selected: Option<FxHashSet<&Text>> = projects.map(|projects| {
         projects.iter().filter(|each| quota.selector.matches(&each.meta)).map(|each| &each.meta.name).collect()
     });
     let rows = quota.status.iter().flat_map(|status| status.rows.iter()).map(|(name, used)| {
-        let is_selected = selected.as_ref().is_none_or(|selected| selected.contains(name));
-        let standing = if is_selected { Standing::Counted } else { Standing::NoLongerSelected };
+        let standing = match projects {
+            _ if selected.as_ref().is_none_or(|selected| selected.contains(name)) => Standing::Counted,
+            Some(seen) if coverage == Coverage::Partial && named(seen, name).is_none() => Standing::Unseen,
+            _ => Standing::NoLongerSelected,
+        };
         Member { name: name.clone(), standing, used: used.clone() }
     });
     let missing = selected.iter().flatten().filter(|name| quota.row(name).is_none()).map(|&name| Member {

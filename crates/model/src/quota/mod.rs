@@ -10,7 +10,7 @@ pub mod rules;
 
 use std::sync::Arc;
 
-use crate::meta::{Meta, SortedMap};
+use crate::meta::{Meta, SortedMap, named};
 use crate::pod::Side;
 use crate::project::Project;
 use crate::quantity::{Amounts, Quantity};
@@ -18,7 +18,7 @@ use crate::selector::Selector;
 use crate::text::Text;
 use crate::usage::{Census, Counter, Scope, Source};
 
-pub use advice::{Advice, advice, likely_meant};
+pub use advice::{Advice, SELECTS_NOTHING, advice, likely_meant};
 pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
 pub use gauge::{Fullness, Gauge};
 pub use index::QuotaIndex;
@@ -77,6 +77,15 @@ impl Quota {
 
     pub fn members(&self, projects: &[Arc<Project>]) -> Vec<Arc<Project>> {
         projects.iter().filter(|project| self.selector.matches(&project.meta)).cloned().collect()
+    }
+
+    /// How many projects the status lists that are not among these.
+    pub fn rows_beyond(&self, projects: &[Arc<Project>]) -> usize {
+        self.status
+            .iter()
+            .flat_map(|status| status.rows.iter())
+            .filter(|(name, _)| named(projects, name).is_none())
+            .count()
     }
 
     /// The gauges by our own count of these projects. A resource that was not read in all of them is not counted.

@@ -86,7 +86,7 @@ impl Recording {
                 }
             }
         }
-        Evidence { quota: &quota, members: &members, census: &census, now }.audit()
+        Evidence { quota: &quota, members: &members, only_seen: None, census: &census, now }.audit()
     }
 }
 
@@ -167,7 +167,7 @@ fn with_evidence<R>(quota: &Arc<Quota>, secrets: Option<usize>, read: impl FnOnc
         Some(count) => _ = census.inventory_mut(&"p".into()).counts.insert("secrets".into(), count),
         None => _ = census.gaps.insert(Source::Count("secrets".into()), Gap::Failed("forbidden".into())),
     }
-    read(Evidence { quota, members: &[project("p", json!({}), json!({}))], census: &census, now: 0 })
+    read(Evidence { quota, members: &[project("p", json!({}), json!({}))], only_seen: None, census: &census, now: 0 })
 }
 
 #[test]

@@ -13,6 +13,7 @@ fn cluster() -> Known {
     let status = json!({ "total": { "used": { "pods": 2, "cpu": 1 } },
         "namespaces": [{ "namespace": "edge", "status": { "used": { "pods": 2, "cpu": 1 } } }] });
     Known {
+        coverage: Default::default(),
         nodes: Some(vec![
             node("app", json!({ "region": "app" }), json!({})),
             node("infra", json!({ "region": "infra" }), json!({})),

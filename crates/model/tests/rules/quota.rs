@@ -48,14 +48,19 @@ fn a_breakdown_sets_the_status_against_the_selector() {
     let quota = quota("q", json!({ "labels": { "matchLabels": { "a": "1" } } }), json!({ "pods": 10 }), status);
     let projects = ["idle", "new"].map(|name| project(name, json!({ "a": "1" }), json!({})));
 
-    let breakdown = Breakdown::new(&quota, Some(&projects));
+    let breakdown = Breakdown::new(&quota, Some(&projects), Default::default());
     let standings: Vec<_> = breakdown.members.iter().map(|member| (&*member.name, member.standing)).collect();
     assert_eq!(
         standings,
         [("idle", Standing::Counted), ("left", Standing::NoLongerSelected), ("new", Standing::MissingFromStatus)]
     );
     assert_eq!((breakdown.splits[0].rows_differ, breakdown.splits[0].others), (Some(quantity("-2")), Quantity::ZERO));
-    assert!(Breakdown::new(&quota, None).members.iter().all(|member| member.standing == Standing::Counted));
+    assert!(
+        Breakdown::new(&quota, None, Default::default())
+            .members
+            .iter()
+            .all(|member| member.standing == Standing::Counted)
+    );
 }
 
 fn some_pairs() -> impl Strategy<Value = Value> {

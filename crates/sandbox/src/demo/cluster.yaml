@@ -105,6 +105,9 @@ projects:
   - name: dma
     pods: [{ app: hello-openshift, count: 1 }]
 
+# The user `dev` is an admin of these.
+projectsOfDev: [billing-prod, billing-stage, ledger-dev, search-prod]
+
 quotas:
   owner-payments:
     selector:

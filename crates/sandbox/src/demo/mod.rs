@@ -26,6 +26,7 @@ struct Demo {
     projects: Vec<Project>,
     quotas: BTreeMap<String, Value>,
     frozen: BTreeMap<String, Frozen>,
+    projects_of_dev: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -78,6 +79,7 @@ pub async fn load(client: &Client, with_openshift: bool) -> Result<()> {
     apply_all(client, demo.nodes.iter().enumerate().map(|(index, each)| node(rng, index, each))).await?;
     apply_all(client, demo.projects.iter().enumerate().map(|(index, each)| namespace(index, each))).await?;
     apply_all(client, demo.projects.iter().flat_map(|project| contents(rng, project))).await?;
+    apply_all(client, demo.projects_of_dev.iter().map(|project| objects::admin_binding(project, "dev"))).await?;
     for project in demo.projects.iter().filter(|project| project.terminating) {
         api::send(client, Method::DELETE, &format!("/api/v1/namespaces/{}", project.name), &json!({})).await?;
     }

@@ -1,12 +1,10 @@
 //! Finds where the items of a JSON list begin and end. serde_json reads each item, and what is around them.
 
-use model::text::Text;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Splitter, cut_short};
+use super::{ListMeta, Splitter, cut_short};
 use crate::DecodeError;
-use crate::shapes::ObjectMeta;
 
 /// The depth of an item's own braces: inside the list's object and its `items` array.
 const ITEM_DEPTH: usize = 3;
@@ -24,7 +22,7 @@ pub struct JsonSplitter {
 
 #[derive(Deserialize)]
 struct Envelope {
-    metadata: ObjectMeta,
+    metadata: ListMeta,
     /// Required, so that an answer of another kind is not taken for an empty list.
     #[serde(rename = "items", deserialize_with = "IgnoredAny::deserialize")]
     _items: IgnoredAny,
@@ -84,10 +82,10 @@ impl Splitter for JsonSplitter {
         Ok(())
     }
 
-    fn finish(&self) -> Result<Text, DecodeError> {
+    fn finish(&self) -> Result<ListMeta, DecodeError> {
         if self.depth > 0 {
             return Err(cut_short());
         }
-        Ok(serde_json::from_slice::<Envelope>(&self.envelope)?.metadata.resource_version.into())
+        Ok(serde_json::from_slice::<Envelope>(&self.envelope)?.metadata)
     }
 }

@@ -28,14 +28,36 @@ pub struct List<T> {
     pub items: Vec<Arc<T>>,
     pub unreadable: Vec<Unreadable>,
     pub resource_version: Text,
+    /// Asks for the next page. Empty on the last.
+    pub continuation: Text,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self {
+            items: Vec::new(),
+            unreadable: Vec::new(),
+            resource_version: Text::default(),
+            continuation: Text::default(),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, prost::Message, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ListMeta {
+    #[prost(string, tag = "2")]
+    resource_version: String,
+    #[prost(string, tag = "3")]
+    r#continue: String,
 }
 
 trait Splitter {
     /// Hands over each item that the chunk completes.
     fn push(&mut self, chunk: &[u8], on_item: &mut dyn FnMut(&[u8])) -> Result<(), DecodeError>;
 
-    /// The list's resource version, if the list came whole.
-    fn finish(&self) -> Result<Text, DecodeError>;
+    /// Fails unless the list came whole.
+    fn finish(&self) -> Result<ListMeta, DecodeError>;
 }
 
 pub struct ListReader<T> {
@@ -76,6 +98,12 @@ impl<T: Decode> ListReader<T> {
     }
 
     pub fn finish(self) -> Result<List<T>, DecodeError> {
-        Ok(List { resource_version: self.splitter.finish()?, items: self.items, unreadable: self.unreadable })
+        let meta = self.splitter.finish()?;
+        Ok(List {
+            items: self.items,
+            unreadable: self.unreadable,
+            resource_version: meta.resource_version.into(),
+            continuation: meta.r#continue.into(),
+        })
     }
 }

@@ -3,11 +3,10 @@
 //! The body is a magic number, then a `runtime.Unknown` whose field 2 is the list: field 1 its metadata, and
 //! field 2 each item. Every field of both is length-delimited.
 
-use model::text::Text;
 use prost::Message;
 use prost::encoding::{WireType, decode_key, decode_varint};
 
-use super::{Splitter, cut_short};
+use super::{ListMeta, Splitter, cut_short};
 use crate::{DecodeError, PROTOBUF_MAGIC};
 
 /// A key and a length take at most this many bytes.
@@ -28,13 +27,7 @@ enum Place {
 pub struct ProtobufSplitter {
     buffer: Vec<u8>,
     place: Place,
-    resource_version: String,
-}
-
-#[derive(Clone, PartialEq, Message)]
-struct ListMeta {
-    #[prost(string, tag = "2")]
-    resource_version: String,
+    meta: ListMeta,
 }
 
 struct Header<'a> {
@@ -77,7 +70,7 @@ impl ProtobufSplitter {
         if let Place::InList { remaining } = self.place {
             self.place = in_list(remaining.checked_sub((bytes.len() - rest.len()) as u64).ok_or_else(not_a_list)?);
             match field {
-                1 => self.resource_version = ListMeta::decode(body)?.resource_version,
+                1 => self.meta = ListMeta::decode(body)?,
                 2 => on_item(body),
                 _ => {}
             }
@@ -99,7 +92,7 @@ impl Splitter for ProtobufSplitter {
         Ok(())
     }
 
-    fn finish(&self) -> Result<Text, DecodeError> {
-        if self.place == Place::AfterList { Ok(self.resource_version.as_str().into()) } else { Err(cut_short()) }
+    fn finish(&self) -> Result<ListMeta, DecodeError> {
+        if self.place == Place::AfterList { Ok(self.meta.clone()) } else { Err(cut_short()) }
     }
 }

@@ -147,7 +147,7 @@ shape! {
         #[prost(string, tag = "5")]
         uid: String,
         #[prost(string, tag = "6")]
-        pub resource_version: String,
+        resource_version: String,
         #[prost(message, optional, tag = "8")]
         creation_timestamp: Option<Time>,
         #[prost(message, optional, tag = "9")]

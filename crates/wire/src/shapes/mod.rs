@@ -35,5 +35,3 @@ mod pod;
 mod project;
 mod quota;
 mod scheduler;
-
-pub use common::ObjectMeta;

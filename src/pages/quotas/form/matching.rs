@@ -10,6 +10,7 @@ use model::quota::Gauge;
 use model::text::{Text, counted};
 
 use crate::browser;
+use crate::pages::availability::among_seen;
 use crate::pages::editor::Editor;
 use crate::pages::links::object_column;
 use crate::pages::quotas::tone;
@@ -87,7 +88,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         .into_any()
     };
     let title = move || match store.projects.load.read().has_all_rows() {
-        true => format!("Matches {}", counted(members.read().len(), "project")),
+        true => format!("Matches {}{}", counted(members.read().len(), "project"), among_seen(store)),
         false => "The projects are not known".into(),
     };
     view! {
