@@ -5,9 +5,9 @@ TEST_TOOLS := $(CACHE)/test-env
 RUN := env PATH="$(TOOLS)/bin:$(PATH):$(TEST_TOOLS)/bin"
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 SOURCES := Cargo.toml Cargo.lock Trunk.toml index.html \
-	$(shell find .cargo src style public crates/model/src crates/wire/src)
+	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src snapshot/src reader/src))
 
-.PHONY: demo serve dist test lint test-native test-browser bench screenshots toolchain test-tools native browser
+.PHONY: demo serve dist test lint test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
 
 demo: dist native
@@ -29,7 +29,7 @@ dist/index.html: $(SOURCES) | toolchain
 
 native: toolchain
 	@echo "Building the sandbox and the launcher" >&2
-	@$(RUN) cargo build --locked --workspace --exclude shiftmeter
+	@$(RUN) cargo build --locked --workspace --exclude shiftmeter --exclude reader --exclude snapshot
 
 toolchain:
 	@scripts/toolchain.sh "$(TOOLS)"
@@ -59,3 +59,6 @@ bench: dist native browser
 
 screenshots: dist native browser
 	@$(RUN) node tests/screenshots.js
+
+sample: dist native browser
+	@$(RUN) node tests/sample.js

@@ -65,15 +65,20 @@ pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
+pub fn session_storage() -> Option<Storage> {
+    window().session_storage().ok().flatten()
+}
+
 /// Hands the text to the user as a file.
 pub fn download(name: &str, media_type: &str, text: &str) {
+    download_pieces(name, media_type, &js_sys::Array::of1(&text.into()));
+}
+
+pub fn download_pieces(name: &str, media_type: &str, pieces: &js_sys::Array) {
     let save = || -> Result<(), JsValue> {
         let options = BlobPropertyBag::new();
         options.set_type(media_type);
-        let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(
-            &js_sys::Array::of1(&text.into()),
-            &options,
-        )?)?;
+        let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(pieces, &options)?)?;
         let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
         anchor.set_href(&url);
         anchor.set_download(name);

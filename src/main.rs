@@ -9,6 +9,7 @@ mod navigation;
 mod pages;
 mod reactive;
 mod route;
+mod source;
 mod store;
 mod widgets;
 

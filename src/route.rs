@@ -21,11 +21,13 @@ pub enum Section {
     Quotas,
     Audit,
     Changes,
+    Open,
     Unknown,
 }
 
 impl Section {
-    pub const ALL: [Self; 6] = [Self::Overview, Self::Nodes, Self::Projects, Self::Quotas, Self::Audit, Self::Changes];
+    pub const ALL: [Self; 7] =
+        [Self::Overview, Self::Nodes, Self::Projects, Self::Quotas, Self::Audit, Self::Changes, Self::Open];
 
     fn slug(self) -> &'static str {
         match self {
@@ -35,6 +37,7 @@ impl Section {
             Self::Projects => "projects",
             Self::Quotas => "quotas",
             Self::Changes => "changes",
+            Self::Open => "open",
             Self::Unknown => "unknown",
         }
     }
@@ -47,6 +50,7 @@ impl Section {
             Self::Projects => "Projects",
             Self::Quotas => "Quotas",
             Self::Changes => "Changes",
+            Self::Open => "Snapshot",
             Self::Unknown => "Not found",
         }
     }
@@ -224,6 +228,7 @@ mod tests {
             "#/quotas/all-prod",
             "#/changes",
             "#/audit",
+            "#/open",
             "#/",
         ] {
             assert_eq!(Route::parse(href).href(), href);

@@ -1,124 +1,67 @@
 //! Reads what an audit needs, never from a cache, and reads each difference again before it is reported.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::try_join_all;
 use gloo_timers::future::sleep;
-use model::audit::{Check, Evidence, QuotaReport, Report, Suspect, Unchecked, add_needs};
-use model::object::{Kind, Object, Target};
+use model::audit::{Check, Evidence, QuotaReport, Suspect, Unchecked, add_needs};
+use model::meta::names_of;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
 use model::usage::{Census, Needs};
-use wire::List;
+use wire::{Decode, List};
 
-use super::backoff::persist;
-use super::census::{ATTEMPTS, SEPARATE_LISTS_LIMIT};
-use super::list::Detail;
-use super::{Api, Failure, collection_path};
+use super::{Api, Failure};
 use crate::browser::{self, Pacer, Stopwatch};
 
 /// How long a status may lag before a difference is a finding.
 const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(200);
 
-#[derive(Clone, PartialEq)]
-pub enum Extent {
-    All,
-    /// Membership, totals and limits, which need nothing but the quotas and the namespaces.
-    AllButUsage,
-    One(Text),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct AuditProgress {
-    pub step: &'static str,
-    pub fraction: f64,
-}
-
 type Case = (QuotaReport, Vec<Suspect>);
 
 impl Api {
-    pub async fn audit(self, extent: &Extent, tell: &dyn Fn(AuditProgress)) -> Result<Report, Failure> {
-        tell(AuditProgress { step: "Reading quotas and projects", fraction: 0.0 });
-        let only = if let Extent::One(name) = extent { Some(vec![name.clone()]) } else { None };
-        let (quotas, projects) = futures::join!(self.fresh_quotas(only.clone()), self.projects());
+    pub async fn quotas_and_projects(
+        self,
+        only: Option<&Text>,
+    ) -> Result<(List<Quota>, List<Project>, Coverage), Failure> {
+        let (decoder, names) = (Quota::decoder(), only.map(std::slice::from_ref));
+        let (quotas, projects) = futures::join!(self.cluster_quotas(decoder, names), self.projects(Project::decoder()));
         let (projects, coverage) = projects?;
-        let quotas = self.or_applied(quotas, only, &projects.items).await?;
-        let members = QuotaIndex::new(&quotas.items).members(&projects.items);
-        let only_seen = (coverage == Coverage::Partial).then_some(&projects.items[..]);
-        let members_of = |quota: &Quota| members.get(&quota.meta.name).map_or(&[][..], |members| members);
-
-        let (mut needs, mut census, mut pacer) = (Needs::new(), Census::default(), Pacer::start());
-        for quota in quotas.items.iter().filter(|_| *extent != Extent::AllButUsage) {
-            add_needs(&mut needs, quota, members_of(quota));
-            pacer.pace().await;
-        }
-        let (done, total) = (Cell::new(0), needs.values().map(|names| names.len()).sum::<usize>().max(1));
-        let count = |more: usize| {
-            done.set(done.get() + more);
-            tell(AuditProgress {
-                step: "Counting what each project holds",
-                fraction: 0.1 + 0.8 * done.get() as f64 / total as f64,
-            });
-        };
-        count(0);
-        self.census(&needs, &mut census, &count).await;
-
-        let mut cases: Vec<Case> = Vec::new();
-        for quota in &quotas.items {
-            let mut report =
-                Evidence { quota, members: members_of(quota), only_seen, census: &census, now: browser::now() }.audit();
-            let suspects = report.findings.drain(..).map(Suspect::new).collect();
-            cases.push((report, suspects));
-            pacer.pace().await;
-        }
-        self.settle(&mut cases, (projects.items, coverage), *extent != Extent::AllButUsage, tell).await?;
-
-        let unreadable = quotas.unreadable.into_iter().map(|each| (each.name, each.reason.to_string())).collect();
-        let mut quotas: Vec<QuotaReport> = cases.into_iter().map(conclude).collect();
-        for bad in &projects.unreadable {
-            let gap = Unchecked { resource: "namespaces".into(), reason: bad.reason.to_string(), projects: 1 };
-            quotas.iter_mut().for_each(|report| report.add_unchecked(gap.clone()));
-        }
-        Ok(Report {
-            at: browser::now(),
-            has_usage: *extent != Extent::AllButUsage,
-            quotas: quotas.into_iter().map(Arc::new).collect(),
-            unreadable,
-            ..Report::default()
-        })
+        Ok((self.or_applied(quotas, decoder, names, &names_of(&projects.items)).await?, projects, coverage))
     }
 
-    async fn settle(
+    /// Keeps only the findings that last. `tell` hears how much of the time has passed.
+    pub async fn settle(
         self,
-        cases: &mut [Case],
+        reports: Vec<QuotaReport>,
         (mut projects, coverage): (Vec<Arc<Project>>, Coverage),
         has_usage: bool,
-        tell: &dyn Fn(AuditProgress),
-    ) -> Result<(), Failure> {
+        tell: &dyn Fn(f64),
+    ) -> Result<Vec<QuotaReport>, Failure> {
+        let case = |mut report: QuotaReport| {
+            let suspects = report.findings.drain(..).map(Suspect::new).collect();
+            (report, suspects)
+        };
+        let mut cases: Vec<Case> = reports.into_iter().map(case).collect();
         let (waiting, mut deadline, mut pacer) = (Stopwatch::start(), PATIENCE, Pacer::start());
         while waiting.elapsed() < deadline && cases.iter().any(|(_, suspects)| !suspects.is_empty()) {
-            tell(AuditProgress {
-                step: "Reading the differences again",
-                fraction: 0.9 + 0.1 * waiting.elapsed().div_duration_f64(deadline),
-            });
+            tell(waiting.elapsed().div_duration_f64(deadline));
             sleep(PAUSE).await;
             let (mut needs, mut census) = (Needs::new(), Census::default());
             let suspects = cases.iter().flat_map(|(_, suspects)| suspects);
             suspects.clone().for_each(|suspect| suspect.add_needs(&mut needs));
             if suspects.clone().any(|suspect| suspect.check().resource.is_none()) {
-                projects = self.projects().await?.0.items;
+                projects = self.projects(Project::decoder()).await?.0.items;
             }
             self.census(&needs, &mut census, &|_| {}).await;
             // The status is read last, which gives it the most time to catch up.
             let open = cases.iter().filter(|(_, suspects)| !suspects.is_empty());
-            let names: Option<Vec<Text>> = Some(open.map(|(report, _)| report.quota.meta.name.clone()).collect());
-            let quotas = self.or_applied(self.fresh_quotas(names.clone()).await, names, &projects).await?.items;
-            let only_seen = (coverage == Coverage::Partial).then_some(&projects[..]);
+            let names: Vec<Text> = open.map(|(report, _)| report.quota.meta.name.clone()).collect();
+            let quotas = self.quotas(Quota::decoder(), Some(&names), &names_of(&projects)).await?.items;
+            let only_seen = coverage.only_seen(&projects);
             let members = QuotaIndex::new(&quotas).members(&projects);
             for case in cases.iter_mut().filter(|(_, suspects)| !suspects.is_empty()) {
                 let meta = &case.0.quota.meta;
@@ -143,7 +86,7 @@ impl Api {
                 pacer.pace().await;
             }
         }
-        Ok(())
+        Ok(cases.into_iter().map(conclude).collect())
     }
 
     /// Audits the quota afresh, and tells whether that brought new suspects.
@@ -155,38 +98,6 @@ impl Api {
         let known: BTreeSet<Check> = suspects.iter().map(|suspect| suspect.check().clone()).collect();
         suspects.extend(report.findings.drain(..).filter(|finding| !known.contains(&finding.check)).map(Suspect::new));
         suspects.len() > known.len()
-    }
-
-    /// Where the quotas were forbidden, those that apply to the projects.
-    async fn or_applied(
-        self,
-        quotas: Result<List<Quota>, Failure>,
-        names: Option<Vec<Text>>,
-        projects: &[Arc<Project>],
-    ) -> Result<List<Quota>, Failure> {
-        let mut quotas = match quotas {
-            Err(refusal) if refusal.is_forbidden() => self.applied_quotas(projects, refusal).await?,
-            other => return other,
-        };
-        quotas.items.retain(|quota| names.as_ref().is_none_or(|names| names.contains(&quota.meta.name)));
-        Ok(quotas)
-    }
-
-    /// At least the named ones that still exist, or with no names, all.
-    async fn fresh_quotas(self, names: Option<Vec<Text>>) -> Result<List<Quota>, Failure> {
-        let Some(names) = names.filter(|names| names.len() <= SEPARATE_LISTS_LIMIT) else {
-            return self.latest(&collection_path(Kind::Quota, ""), Detail::Whole).await;
-        };
-        let read =
-            async |name: &Text| match persist(ATTEMPTS, async || self.read(&Target::named(Kind::Quota, name)).await)
-                .await
-            {
-                Ok(Object::Quota(quota)) => Ok(Some(quota)),
-                Ok(_) | Err(Failure::Refused { code: 404, .. }) => Ok(None),
-                Err(failure) => Err(failure),
-            };
-        let items = try_join_all(names.iter().map(read)).await?.into_iter().flatten().collect();
-        Ok(List { items, ..List::default() })
     }
 }
 

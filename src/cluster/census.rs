@@ -9,10 +9,10 @@ use model::pod::Pod;
 use model::text::Text;
 use model::usage::{Census, Gap, Inventory, Needs, Source};
 use rustc_hash::FxHashMap;
-use wire::Decode;
+use wire::{Decode, Decoder};
 
 use super::backoff::persist;
-use super::list::{Detail, Recency};
+use super::list::Recency;
 use super::paths::{CORE, namespaced_path};
 use super::{Api, Failure};
 
@@ -22,13 +22,13 @@ pub(super) const ATTEMPTS: usize = 3;
 pub const SEPARATE_LISTS_LIMIT: usize = 24;
 
 /// For each project or node that could be read, its objects; and why the others could not.
-struct Reading<T> {
-    objects: FxHashMap<Text, Vec<Arc<T>>>,
-    failure: Option<String>,
+pub(super) struct Reading<T> {
+    pub objects: FxHashMap<Text, Vec<Arc<T>>>,
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Copy)]
-enum By<T> {
+pub(super) enum By<T> {
     Project,
     Node(fn(&T) -> &Text),
 }
@@ -48,7 +48,7 @@ impl Api {
                     self.holdings("limitranges", names, census, |inventory| &mut inventory.limit_ranges).await
                 }
                 Source::PodsOnNode => {
-                    let reading = self.read_by("pods", By::Node(|pod: &Pod| &pod.node), names).await;
+                    let reading = self.read_by("pods", Pod::decoder(), By::Node(|pod: &Pod| &pod.node), names).await;
                     census.pods_by_node.extend(reading.objects);
                     reading.failure.map(Gap::Failed)
                 }
@@ -68,17 +68,23 @@ impl Api {
         census: &mut Census,
         place: fn(&mut Inventory) -> &mut Option<Vec<Arc<T>>>,
     ) -> Option<Gap> {
-        let mut reading = self.read_by(resource, By::Project, projects).await;
+        let mut reading = self.read_by(resource, T::decoder(), By::Project, projects).await;
         for project in projects {
             *place(census.inventory_mut(project)) = reading.objects.remove(project);
         }
         reading.failure.map(Gap::Failed)
     }
 
-    async fn read_by<T: Decode + HasMeta>(self, resource: &str, by: By<T>, names: &BTreeSet<Text>) -> Reading<T> {
+    pub(super) async fn read_by<T: HasMeta>(
+        self,
+        resource: &str,
+        decoder: Decoder<T>,
+        by: By<T>,
+        names: &BTreeSet<Text>,
+    ) -> Reading<T> {
         let mut reading = Reading { objects: FxHashMap::default(), failure: None };
         if names.len() > SEPARATE_LISTS_LIMIT {
-            match self.whole_list::<T>(resource, "", Recency::Latest).await {
+            match self.whole_list(resource, decoder, "", Recency::Latest).await {
                 Ok(all) => {
                     reading.objects.extend(names.iter().map(|name| (name.clone(), Vec::new())));
                     for object in all {
@@ -97,9 +103,10 @@ impl Api {
             let name = name.clone();
             async move {
                 let objects = match by {
-                    By::Project => self.whole_list(resource, &name, Recency::Latest).await,
+                    By::Project => self.whole_list(resource, decoder, &name, Recency::Latest).await,
                     By::Node(_) => {
-                        self.whole_list(resource, "", Recency::LatestWith(&format!("spec.nodeName={name}"))).await
+                        self.whole_list(resource, decoder, "", Recency::LatestWith(&format!("spec.nodeName={name}")))
+                            .await
                     }
                 };
                 (name, objects)
@@ -117,14 +124,15 @@ impl Api {
     }
 
     /// Fails if an object cannot be read, since a sum without it would be wrong.
-    async fn whole_list<T: Decode>(
+    async fn whole_list<T>(
         self,
         resource: &str,
+        decoder: Decoder<T>,
         namespace: &str,
         recency: Recency<'_>,
     ) -> Result<Vec<Arc<T>>, Failure> {
         let path = namespaced_path(CORE, namespace, resource);
-        let list = persist(ATTEMPTS, async || self.list::<T>(&path, Detail::Whole, recency).await).await?;
+        let list = persist(ATTEMPTS, async || self.list(&path, decoder, recency).await).await?;
         match list.unreadable.first() {
             Some(bad) => Err(wire::DecodeError(format!("{} in {resource}: {}", bad.name, bad.reason)).into()),
             None => Ok(list.items),

@@ -18,6 +18,8 @@ pub enum Failure {
     Http { code: u16, text: String, retry_after: Option<Duration> },
     #[error("The server answered with a web page, not with data.")]
     Page,
+    #[error("{0}")]
+    NotCollected(String),
     #[error("The server’s answer could not be read: {0}.")]
     Unreadable(#[from] wire::DecodeError),
 }
@@ -27,7 +29,7 @@ impl Failure {
         match self {
             Self::Refused { code, .. } | Self::Http { code, .. } => Some(*code),
             Self::SignedOut => Some(401),
-            Self::Unreachable | Self::Page | Self::Unreadable(_) => None,
+            Self::Unreachable | Self::Page | Self::NotCollected(_) | Self::Unreadable(_) => None,
         }
     }
 
@@ -49,7 +51,7 @@ impl Failure {
     pub fn retry_after(&self) -> Option<Duration> {
         match self {
             Self::Refused { retry_after, .. } | Self::Http { retry_after, .. } => *retry_after,
-            Self::Unreachable | Self::SignedOut | Self::Page | Self::Unreadable(_) => None,
+            Self::Unreachable | Self::SignedOut | Self::Page | Self::NotCollected(_) | Self::Unreadable(_) => None,
         }
     }
 }

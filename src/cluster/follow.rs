@@ -10,11 +10,11 @@ use model::meta::HasMeta;
 use model::node::Node;
 use model::object::Kind;
 use model::text::Text;
-use wire::{Decode, Event};
+use wire::{Decode, Decoder, Event};
 
 use super::backoff::Backoff;
 use super::http::{JSON, Request};
-use super::list::{Detail, Recency};
+use super::list::Recency;
 use super::socket::{Heard, Socket};
 use super::{Api, Failure, collection_path};
 use crate::browser::{Stopwatch, now};
@@ -51,7 +51,7 @@ pub struct Follower<T: 'static> {
 /// Names and labels are a twentieth of the whole list, so they come first.
 pub async fn follow_nodes(api: Api, nodes: Collection<Node>) {
     let path = collection_path(Kind::Node, "");
-    if let Ok(list) = api.list(&path, Detail::MetadataOnly, Recency::Cached).await {
+    if let Ok(list) = api.list_metadata(&path, Node::decoder()).await {
         nodes.replace(list, Load::NamesOnly);
     }
     follow(api, path, nodes).await;
@@ -72,7 +72,7 @@ pub async fn follow_until_refused<T: Decode + HasMeta + Send + Sync>(
     let (mut follower, mut step) = (Follower::new(api, path, collection), Step::List(Recency::Cached));
     loop {
         step = match step {
-            Step::List(recency) => follower.list(Detail::Whole, recency).await,
+            Step::List(recency) => follower.list(T::decoder(), recency).await,
             Step::Watch => match follower.connect().await {
                 Some(socket) => follower.watch(socket).await,
                 None => Step::Poll,
@@ -107,7 +107,7 @@ impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
         loop {
             self.version = "0".into();
             let socket = self.connect().await;
-            let next = match (self.list(Detail::Json, Recency::Latest).await, socket) {
+            let next = match (self.list(T::decoder().json_only(), Recency::Latest).await, socket) {
                 (Step::Refused(_), _) => return,
                 (Step::Watch, Some(socket)) => self.watch(socket).await,
                 (Step::Watch, None) => Step::Poll,
@@ -119,8 +119,8 @@ impl<T: Decode + HasMeta + Send + Sync> Follower<T> {
         }
     }
 
-    async fn list(&mut self, detail: Detail, recency: Recency<'static>) -> Step {
-        match self.api.list(&self.path, detail, recency).await {
+    async fn list(&mut self, decoder: Decoder<T>, recency: Recency<'static>) -> Step {
+        match self.api.list(&self.path, decoder, recency).await {
             Ok(list) => {
                 (self.version, self.in_step_at, self.refusals) = (list.resource_version.clone(), now(), 0);
                 self.collection.replace(list, Load::Complete);

@@ -3,9 +3,9 @@
 use model::text::Text;
 use serde_json::{Value, json};
 
-use super::Api;
 use super::backoff::persist;
 use super::http::Request;
+use super::{Api, Failure};
 use crate::store::Identity;
 
 fn text_at(answer: &Value, pointer: &str) -> Option<Text> {
@@ -13,6 +13,11 @@ fn text_at(answer: &Value, pointer: &str) -> Option<Text> {
 }
 
 impl Api {
+    /// False where a static host answers in the API's place. A server that is down, or asks for a sign-in, is there.
+    pub async fn is_there(self) -> bool {
+        !matches!(self.json("/api").await, Err(Failure::Page | Failure::Http { code: 400..429, .. }))
+    }
+
     /// Waits for as long as the server is out of reach.
     pub async fn identity(self) -> Identity {
         let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview" });

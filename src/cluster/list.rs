@@ -1,7 +1,7 @@
 //! Reads a list as it arrives, leaving the page free meanwhile.
 
 use model::meta::HasMeta;
-use wire::{Decode, List, ListReader};
+use wire::{Decoder, List, ListReader};
 
 use super::backoff::persist;
 use super::census::ATTEMPTS;
@@ -14,13 +14,7 @@ const SLICE_BYTES: u32 = 128 * 1024;
 /// A list that bypasses the server's cache is held in its memory, and must finish within a minute.
 const PAGE_ITEMS: usize = 10_000;
 
-#[derive(Clone, Copy)]
-pub enum Detail {
-    Whole,
-    /// For OpenShift's own kinds, whose protobuf is not read.
-    Json,
-    MetadataOnly,
-}
+const METADATA_ONLY: &str = "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
 #[derive(Clone, Copy)]
 pub enum Recency<'a> {
@@ -32,24 +26,24 @@ pub enum Recency<'a> {
 }
 
 impl Api {
-    pub(super) async fn list<T: Decode>(
+    pub(super) async fn list<T>(
         self,
         path: &str,
-        detail: Detail,
+        decoder: Decoder<T>,
         recency: Recency<'_>,
     ) -> Result<List<T>, Failure> {
         let selection = match recency {
-            Recency::Cached => return self.page(path, detail, "resourceVersion=0").await,
+            Recency::Cached => return self.page(path, decoder, "resourceVersion=0").await,
             Recency::Latest => String::new(),
             Recency::LatestWith(fields) => format!("fieldSelector={}&", segment(fields)),
         };
-        let mut list: List<T> = self.page(path, detail, &format!("{selection}limit={PAGE_ITEMS}")).await?;
+        let mut list: List<T> = self.page(path, decoder, &format!("{selection}limit={PAGE_ITEMS}")).await?;
         while !list.continuation.is_empty() {
             let query = format!("{selection}limit={PAGE_ITEMS}&continue={}", segment(&list.continuation));
-            let mut page = match self.page(path, detail, &query).await {
+            let mut page = match self.page(path, decoder, &query).await {
                 // The first page's version has expired. A list in one piece cannot meet that again.
                 Err(failure) if failure.code() == Some(410) => {
-                    return self.page(path, detail, &format!("{selection}limit=0")).await;
+                    return self.page(path, decoder, &format!("{selection}limit=0")).await;
                 }
                 page => page?,
             };
@@ -61,22 +55,30 @@ impl Api {
     }
 
     /// Never from a cache, and sorted by name.
-    pub(super) async fn latest<T: Decode + HasMeta>(self, path: &str, detail: Detail) -> Result<List<T>, Failure> {
-        let mut list: List<T> = persist(ATTEMPTS, async || self.list(path, detail, Recency::Latest).await).await?;
+    pub(super) async fn latest<T: HasMeta>(self, path: &str, decoder: Decoder<T>) -> Result<List<T>, Failure> {
+        let mut list: List<T> = persist(ATTEMPTS, async || self.list(path, decoder, Recency::Latest).await).await?;
         list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
         Ok(list)
     }
 
-    async fn page<T: Decode>(self, path: &str, detail: Detail, query: &str) -> Result<List<T>, Failure> {
-        let accept = match detail {
-            Detail::Whole if T::READS_PROTOBUF => "application/vnd.kubernetes.protobuf,application/json",
-            Detail::Whole | Detail::Json => JSON,
-            Detail::MetadataOnly => {
-                "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
-            }
-        };
+    async fn page<T>(self, path: &str, decoder: Decoder<T>, query: &str) -> Result<List<T>, Failure> {
+        let accept = if decoder.reads_protobuf { "application/vnd.kubernetes.protobuf,application/json" } else { JSON };
+        self.stream(path, decoder, query, accept).await
+    }
+
+    pub(super) async fn list_metadata<T>(self, path: &str, decoder: Decoder<T>) -> Result<List<T>, Failure> {
+        self.stream(path, decoder, "resourceVersion=0", METADATA_ONLY).await
+    }
+
+    async fn stream<T>(
+        self,
+        path: &str,
+        decoder: Decoder<T>,
+        query: &str,
+        accept: &'static str,
+    ) -> Result<List<T>, Failure> {
         let response = Request::get(self.url(path, query), accept).send().await?;
-        let mut reader = ListReader::new(response.encoding());
+        let mut reader = ListReader::new(response.encoding(), decoder);
 
         let chunks = response.chunks()?;
         let mut pacer = Pacer::start();

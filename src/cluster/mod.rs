@@ -13,16 +13,18 @@ mod identity;
 mod list;
 mod paths;
 mod read;
+mod save;
 mod socket;
 mod tenant;
+mod visible;
 mod write;
 
-pub use audit::{AuditProgress, Extent};
 pub use census::SEPARATE_LISTS_LIMIT;
 pub use failure::Failure;
 pub use follow::{follow, follow_nodes};
 pub use http::{is_signed_out, own_file};
-pub use paths::{collection_path, local_quotas_path};
+pub use paths::{CORE, collection_path, namespaced_path};
+pub use save::Saving;
 pub use tenant::{follow_projects, follow_quotas};
 pub use write::Outcome;
 

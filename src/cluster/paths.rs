@@ -28,10 +28,6 @@ pub fn object_path(target: &Target) -> String {
     format!("{}/{}", collection_path(target.kind, &target.namespace), segment(&target.name))
 }
 
-pub fn local_quotas_path(project: &str) -> String {
-    namespaced_path(CORE, project, "resourcequotas")
-}
-
 pub fn applied_quotas_path(project: &str) -> String {
     namespaced_path("/apis/quota.openshift.io/v1", project, "appliedclusterresourcequotas")
 }

@@ -1,83 +1,23 @@
-//! What a user sees who may list neither namespaces nor cluster quotas: their projects, and the quotas over those.
+//! Follows projects and quotas, for a user who may list them all and for one who may not.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{StreamExt, stream};
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
+use model::meta::names_of;
 use model::object::Kind;
 use model::project::{Coverage, Project};
 use model::quota::Quota;
-use model::text::{Text, count};
-use wire::{DecodeError, List, Unreadable};
+use wire::Decode;
 
-use super::backoff::{Backoff, persist};
-use super::census::{ATTEMPTS, READS_AT_ONCE};
+use super::backoff::Backoff;
 use super::follow::{Follower, follow_until_refused, give_up_for_now};
-use super::list::{Detail, Recency};
-use super::paths::{PROJECTS, applied_quotas_path};
+use super::paths::PROJECTS;
 use super::{Api, Failure, collection_path};
 use crate::browser::{Stopwatch, now};
 use crate::store::{Freshness, Load, Store};
 
-/// Applied quotas take a request for each project, each time that they are read.
-const PROJECTS_LIMIT: usize = 500;
 const POLL_PAUSE: Duration = Duration::from_secs(3);
-
-impl Api {
-    /// All namespaces, or else the projects that the user can see. Sorted by name.
-    pub(super) async fn projects(self) -> Result<(List<Project>, Coverage), Failure> {
-        match self.latest(&collection_path(Kind::Project, ""), Detail::Whole).await {
-            Err(refusal) if refusal.is_forbidden() => match self.latest(PROJECTS, Detail::Json).await {
-                Err(failure) if failure.code() == Some(404) => Err(refusal),
-                visible => Ok((visible?, Coverage::Partial)),
-            },
-            all => Ok((all?, Coverage::Whole)),
-        }
-    }
-
-    /// Each quota over these projects, once. `refusal` is the answer to listing them all, and stands if this fails too.
-    pub(super) async fn applied_quotas(
-        self,
-        projects: &[Arc<Project>],
-        refusal: Failure,
-    ) -> Result<List<Quota>, Failure> {
-        if projects.len() > PROJECTS_LIMIT {
-            let message =
-                format!("{refusal}. Applied quotas are read instead for at most {} projects.", count(PROJECTS_LIMIT));
-            return Err(Failure::Refused { code: 403, message, retry_after: None });
-        }
-        let read = async |project: &Arc<Project>| {
-            let path = applied_quotas_path(&project.meta.name);
-            (
-                project.meta.name.clone(),
-                persist(ATTEMPTS, async || self.list::<Quota>(&path, Detail::Json, Recency::Latest).await).await,
-            )
-        };
-        let mut lists = stream::iter(projects).map(read).buffered(READS_AT_ONCE);
-        let (mut quotas, mut unreadable, mut refused) = (BTreeMap::<Text, Arc<Quota>>::new(), BTreeMap::new(), 0);
-        while let Some((project, list)) = lists.next().await {
-            match list {
-                Ok(list) => {
-                    quotas.extend(list.items.into_iter().map(|quota| (quota.meta.name.clone(), quota)));
-                    unreadable.extend(list.unreadable.into_iter().map(|each| (each.name, each.reason)));
-                }
-                Err(failure) if failure.is_passing() => return Err(failure),
-                Err(failure) => {
-                    refused += 1;
-                    unreadable.insert(format!("any over {project}").into(), DecodeError(failure.to_string()));
-                }
-            }
-        }
-        if refused == projects.len() {
-            return Err(refusal);
-        }
-        let unreadable = unreadable.into_iter().map(|(name, reason)| Unreadable { name, reason }).collect();
-        Ok(List { items: quotas.into_values().collect(), unreadable, ..List::default() })
-    }
-}
 
 pub async fn follow_projects(api: Api, store: Store) {
     loop {
@@ -109,9 +49,9 @@ async fn poll_until_refused(api: Api, store: Store, refusal: Failure) -> Failure
         let quotas = async {
             let projects = match untrack(|| store.projects.with_all(<[_]>::to_vec)) {
                 Some(projects) => projects,
-                None => api.projects().await?.0.items,
+                None => api.projects(Project::decoder()).await?.0.items,
             };
-            api.applied_quotas(&projects, refusal.clone()).await
+            api.applied_quotas(Quota::decoder(), &names_of(&projects), refusal.clone()).await
         };
         match quotas.await {
             Ok(quotas) => {

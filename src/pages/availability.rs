@@ -20,6 +20,9 @@ pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {
         Load::NamesOnly | Load::Complete => return None,
         Load::Loading => skeleton(10),
         Load::Forbidden(reason) => empty(format!("You are not permitted to list {noun}s"), reason.clone()),
+        Load::NotCollected(reason) => {
+            empty(format!("The snapshot does not say what {noun}s there are"), reason.clone())
+        }
         Load::Failed(reason) => empty(format!("The {noun}s could not be loaded"), format!("{reason} Trying again.")),
         Load::NotInstalled if kind == Kind::Quota => empty(
             "This cluster has no ClusterResourceQuotas",
@@ -41,6 +44,7 @@ pub fn absent_cell(load: &Load) -> Option<Cell> {
         Load::NamesOnly | Load::Complete => None,
         Load::Loading | Load::Failed(_) => Some(Cell::Pending),
         Load::Forbidden(_) => Some(Cell::Status(Tone::Quiet, "Not permitted".into())),
+        Load::NotCollected(_) => Some(Cell::Status(Tone::Quiet, "Not collected".into())),
         Load::NotInstalled => Some(Cell::Status(Tone::Quiet, "Not installed".into())),
     }
 }
@@ -74,9 +78,11 @@ fn worst_freshness(store: Store) -> Freshness {
     FOLLOWED.map(|kind| store.freshness(kind)).into_iter().min_by_key(rank).unwrap_or(Freshness::Live)
 }
 
-pub fn connection(store: Store) -> impl IntoView {
+pub fn connection(Console { store, source, has_api, .. }: Console) -> impl IntoView {
     let loads = move || FOLLOWED.map(|kind| store.load(kind));
     move || match worst_freshness(store) {
+        _ if source.api().is_none() => status(Tone::Quiet, "Offline"),
+        _ if !has_api.get() => status(Tone::Quiet, "No cluster"),
         Freshness::Stale { since, .. } => status(Tone::Warn, format!("Stale, {} old", age(store.now.get() - since))),
         Freshness::Polled { at } => status(Tone::Quiet, format!("Polling, {} old", age(store.now.get() - at))),
         Freshness::Live if loads().iter().any(|load| matches!(load, Load::Failed(_))) => status(Tone::Warn, "Retrying"),
@@ -85,7 +91,7 @@ pub fn connection(store: Store) -> impl IntoView {
     }
 }
 
-pub fn stale_banner(Console { api, store, .. }: Console) -> impl IntoView {
+pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl IntoView {
     let staleness = Memo::new(move |_| match worst_freshness(store) {
         Freshness::Stale { since, reason } => Some((since, reason)),
         _ => None,
@@ -94,7 +100,7 @@ pub fn stale_banner(Console { api, store, .. }: Console) -> impl IntoView {
         move || staleness.get().map(|(since, _)| format!("What you see is {} old.", age(store.now.get() - since)));
     let reason = Memo::new(move |_| staleness.get().map(|(_, reason)| reason));
     // Another tab signs in for this one too, which so keeps its draft.
-    let remedy = move || match &api.config.sign_in {
+    let remedy = move || match &config.sign_in {
         Some(address) => {
             view! { <a href=address.clone() target="_blank" rel="noopener">"Sign in again"</a> }.into_any()
         }
@@ -105,7 +111,7 @@ pub fn stale_banner(Console { api, store, .. }: Console) -> impl IntoView {
         .into_any(),
     };
     let banner = move || {
-        let words = match is_signed_out() {
+        let words = match is_signed_out() && source.api().is_some() {
             true => (status(Tone::Warn, "Your sign-in has expired."), remedy()),
             false => (status(Tone::Warn, "Reconnecting."), reason.get()?.into_any()),
         };

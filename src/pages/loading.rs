@@ -1,15 +1,46 @@
 //! Starts the watches, with what the open page needs ahead of the rest.
 
+use std::time::Duration;
+
+use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::object::{Kind, Target};
 
 use super::Console;
-use crate::cluster::{collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
+use crate::cluster::{Api, collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
 use crate::reactive::spawn_scoped;
 use crate::route::{Route, Section};
+use crate::source::{Source, fill_store};
+
+const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
-    let Console { api, store, navigation, .. } = console;
+    let Console { store, has_api, navigation, .. } = console;
+    let api = match console.source {
+        Source::Live(api) => api,
+        Source::Files(snapshot) => return fill_store(store, &snapshot.read_value()),
+    };
+    spawn_scoped(async move {
+        while !api.is_there().await {
+            if has_api.get_untracked() {
+                has_api.set(false);
+                navigation.adjust(|route| {
+                    route.section = if route.section == Section::Overview { Section::Open } else { route.section }
+                });
+            }
+            sleep(API_RECHECK).await;
+        }
+        has_api.maybe_update(|has_api| !std::mem::replace(has_api, true));
+    });
+    Effect::new(move || {
+        if has_api.get() {
+            untrack(|| follow_cluster(console, api));
+        }
+    });
+}
+
+fn follow_cluster(console: Console, api: Api) {
+    let Console { store, navigation, .. } = console;
     // Whoever signs in again may be someone else.
     Effect::new(move || {
         if !is_signed_out() {

@@ -12,7 +12,9 @@ use crate::widgets::text::legible;
 /// Each takes a request. Past this, the server answers for each object when the change is applied.
 const OBJECTS_CHECKED: usize = 20;
 
-pub fn bar(Console { api, store, .. }: Console, change: &ObjectChange) -> Option<String> {
+/// Nothing is barred in a snapshot, where any change may be tried and none is applied.
+pub fn bar(Console { source, store, .. }: Console, change: &ObjectChange) -> Option<String> {
+    let api = source.api()?;
     if api.config.is_read_only {
         return Some("This console is read-only".into());
     }
@@ -27,15 +29,19 @@ pub fn bar_to(console: Console, verb: Verb, target: Target) -> Option<String> {
 }
 
 pub fn bar_to_any(console: Console, change: &Change) -> Option<String> {
+    if console.source.api().is_none() && !change.objects.is_empty() {
+        return Some("A snapshot cannot be changed".into());
+    }
     let (object, bar) =
         change.objects.iter().take(OBJECTS_CHECKED).find_map(|each| Some((each, bar(console, each)?)))?;
-    let is_general = change.objects.len() == 1 || console.api.config.is_read_only;
+    let is_general = change.objects.len() == 1 || console.config.is_read_only;
     Some(if is_general { bar } else { format!("{bar} on {}", legible(&object.target.name)) })
 }
 
 /// Whether the change will go to the Project API, since the user may not write the Namespace.
-pub fn takes_project_api(Console { api, store, .. }: Console, change: &ObjectChange) -> bool {
-    change.project_api_permission().is_some() && api.may(store, &change.permission()) == Some(false)
+pub fn takes_project_api(Console { source, store, .. }: Console, change: &ObjectChange) -> bool {
+    change.project_api_permission().is_some()
+        && source.api().and_then(|api| api.may(store, &change.permission())) == Some(false)
 }
 
 /// Only a request applies the cluster's project template.

@@ -3,12 +3,13 @@
 use leptos::prelude::*;
 
 use super::sidebar::sidebar;
-use super::{Console, audit, availability, changes, loading, nodes, overview, projects, quotas};
+use super::{Console, audit, availability, changes, loading, nodes, overview, projects, quotas, snapshot};
 use crate::cluster::Api;
 use crate::journal::Journal;
 use crate::navigation::Navigation;
 use crate::reactive::keyed;
 use crate::route::{Route, Section};
+use crate::source::{Opener, Source};
 use crate::store::Store;
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
@@ -17,24 +18,44 @@ use crate::widgets::text::link;
 
 #[component]
 pub fn Shell(api: Api) -> impl IntoView {
-    let (store, navigation) = (Store::new(), Navigation::start());
-    let console = Console { api, store, journal: Journal::new(store), navigation };
-    loading::start(console);
+    let (navigation, opener) = (Navigation::start(), Opener::new());
+    if opener.was_closed_by_reload.get_untracked() {
+        navigation.adjust(|route| *route = Route::to(Section::Open));
+    }
+    // Each source gets a store of its own, so nothing of one is ever shown as the other's.
+    let frame = move |_| {
+        let snapshot = opener.open.get_untracked().map(|(_, snapshot)| snapshot);
+        let store = Store::new(snapshot.as_ref().and_then(|snapshot| snapshot.time));
+        let source = snapshot.map_or(Source::Live(api), |snapshot| Source::Files(StoredValue::new(snapshot)));
+        let (config, has_api, journal) = (api.config, RwSignal::new(true), Journal::new(store));
+        frame(Console { config, source, has_api, opener, store, journal, navigation })
+    };
+    view! {
+        {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
+        {snapshot::drop_zone(opener, navigation)}
+        {leave_question(navigation)}
+    }
+}
 
+fn frame(console: Console) -> AnyView {
+    let Console { config, has_api, opener, navigation, .. } = console;
+    loading::start(console);
     let title = navigation.part(|route| {
         let name = if route.section == Section::Changes { "" } else { &route.name };
         let parts = [&route.pod, name, route.section.title()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     });
-    Effect::new(move || {
-        document().set_title(&format!(
-            "{} · {}",
-            title.read(),
-            api.config.cluster_name.as_deref().unwrap_or("Shiftmeter")
-        ))
-    });
+    let name = if console.source.api().is_some() {
+        config.cluster_name.as_deref().unwrap_or("Shiftmeter")
+    } else {
+        "Shiftmeter snapshot"
+    };
+    Effect::new(move || document().set_title(&format!("{} · {name}", title.read())));
 
-    let section = navigation.part(|route| route.section);
+    let wanted = navigation.part(|route| route.section);
+    let section = Memo::new(move |_| if has_api.get() { wanted.get() } else { Section::Open });
+    // What is on its way out must not pass for the files that are being read.
+    let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
     let page = move |section| match section {
         Section::Overview => overview::page(console),
         Section::Audit => audit::page(console),
@@ -42,6 +63,7 @@ pub fn Shell(api: Api) -> impl IntoView {
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
         Section::Changes => changes::page(console),
+        Section::Open => snapshot::page(console),
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
@@ -49,11 +71,12 @@ pub fn Shell(api: Api) -> impl IntoView {
             {sidebar(console)}
             <main>
                 {availability::stale_banner(console)}
-                <div class="workspace">{keyed(move || Some(section.get()), page)}</div>
+                {snapshot::banner(console)}
+                <div class="workspace" hidden=is_replaced>{keyed(move || Some(section.get()), page)}</div>
             </main>
         </div>
-        {leave_question(navigation)}
     }
+    .into_any()
 }
 
 fn leave_question(navigation: Navigation) -> AnyView {

@@ -13,8 +13,11 @@ use crate::widgets::text::legible;
 const THEME_KEY: &str = "shiftmeter.theme";
 
 pub fn sidebar(console: Console) -> impl IntoView {
-    let (Console { store, journal, .. }, config) = (console, console.api.config);
-    let user = move || store.identity.read().as_ref().and_then(|identity| identity.user.as_deref().map(legible));
+    let Console { store, journal, config, source, .. } = console;
+    let is_live = source.api().is_some();
+    let user = move || {
+        store.identity.read().as_ref().and_then(|identity| identity.user.as_deref().filter(|_| is_live).map(legible))
+    };
     let current = console.navigation.part(|route| route.section);
     let entry = move |section: Section| {
         let total = Memo::new(move |_| match section {
@@ -40,14 +43,14 @@ pub fn sidebar(console: Console) -> impl IntoView {
         <header class="sidebar">
             <div class="brand">
                 <strong>"Shiftmeter"</strong>
-                {config.cluster_name.as_deref().map(|name| view! { <span class="cluster-name">{legible(name)}</span> })}
+                {config.cluster_name.as_deref().filter(|_| is_live).map(|name| view! { <span class="cluster-name">{legible(name)}</span> })}
                 <span class="clip" title=move || user().map(|user| format!("Signed in as {user}"))>
                     {user}
                 </span>
-                {config.is_read_only.then(|| view! { <span>"Read-only"</span> })}
+                {(config.is_read_only && is_live).then(|| view! { <span>"Read-only"</span> })}
             </div>
             <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
-            <div class="sidebar-foot">{availability::connection(console.store)} {theme_picker()}</div>
+            <div class="sidebar-foot">{availability::connection(console)} {theme_picker()}</div>
         </header>
     }
 }

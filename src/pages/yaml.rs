@@ -1,4 +1,4 @@
-//! An object's YAML, as the server writes it.
+//! An object's YAML, as the server writes it or a snapshot keeps it.
 
 use std::time::Duration;
 
@@ -6,9 +6,8 @@ use futures::StreamExt;
 use futures::channel::mpsc;
 use leptos::prelude::*;
 use model::meta::HasMeta;
-use model::object::{Kind, Target};
+use model::object::Target;
 
-use super::Console;
 use super::editor::{Editor, EditorTab};
 use crate::cluster::Failure;
 use crate::reactive::spawn_scoped;
@@ -29,12 +28,7 @@ fn tab(editor: Editor) -> AnyView {
     Effect::new(move || _ = version.get().map(|(target, _)| sender.try_send(target)));
     spawn_scoped(async move {
         while let Some(target) = requests.next().await {
-            let Console { api, store, .. } = editor.console;
-            let quota = untrack(|| store.quotas.get(&target.name)).filter(|_| target.kind == Kind::Quota);
-            let member = quota.and_then(|quota| {
-                Some(quota.members(&store.projects.objects.read_untracked()).first()?.meta.name.clone())
-            });
-            yaml.set(Some(api.yaml(&target, member).await));
+            yaml.set(Some(editor.console.source.yaml(editor.console.store, &target).await));
             gloo_timers::future::sleep(Duration::from_millis(500)).await;
         }
     });
@@ -50,5 +44,10 @@ fn tab(editor: Editor) -> AnyView {
             .into_any()
         }
     };
-    content.into_any()
+    let note = editor
+        .console
+        .source
+        .snapshot()
+        .map(|_| view! { <p class="hint">"Only the fields that the console uses are kept."</p> });
+    (note, content).into_any()
 }

@@ -20,6 +20,8 @@ pub enum Load {
     Complete,
     Forbidden(String),
     NotInstalled,
+    /// The snapshot lacks it.
+    NotCollected(String),
     /// The first list failed, and is being tried again.
     Failed(String),
 }

@@ -1,4 +1,4 @@
-//! What is known of the cluster now, with its indexes. Only `cluster` writes to it.
+//! What is known of the cluster now, with its indexes. Only `cluster` and `source` write to it.
 
 mod collection;
 
@@ -65,6 +65,7 @@ pub struct Store {
     pub quota_index: Memo<QuotaIndex>,
     /// Seconds since the epoch, ticking.
     pub now: RwSignal<i64>,
+    stopped_at: Option<i64>,
 }
 
 /// Runs `$body` on the collection of a kind. `$wrap` makes an `Object` of one of its members.
@@ -85,7 +86,8 @@ macro_rules! on_collection {
 }
 
 impl Store {
-    pub fn new() -> Self {
+    /// `time` stops the clock, for a snapshot.
+    pub fn new(time: Option<i64>) -> Self {
         let (nodes, projects, quotas) = (Collection::new(), Collection::<Project>::new(), Collection::new());
         let schedulers = Collection::<Scheduler>::new();
         let default_node_selector = Memo::new(move |_| {
@@ -98,8 +100,12 @@ impl Store {
             projects
                 .with_all(|all| Placements::new(all.iter().map(|each| &each.meta), nodes, default_node_selector.get()))
         };
-        let now = RwSignal::new(browser::now());
-        set_interval(move || now.set(browser::now()), Duration::from_secs(1));
+        let now = RwSignal::new(time.unwrap_or_else(browser::now));
+        if time.is_none()
+            && let Ok(ticking) = set_interval_with_handle(move || now.set(browser::now()), Duration::from_secs(1))
+        {
+            on_cleanup(move || ticking.clear());
+        }
         Self {
             nodes,
             projects,
@@ -115,6 +121,7 @@ impl Store {
             audit: RwSignal::new(None),
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
             now,
+            stopped_at: time,
         }
     }
 
@@ -135,6 +142,16 @@ impl Store {
             default_node_selector: self.default_node_selector.get(),
             user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
         }
+    }
+
+    /// The time that rules go by. Reading it subscribes to nothing.
+    pub fn time(self) -> i64 {
+        self.stopped_at.unwrap_or_else(browser::now)
+    }
+
+    /// Whether every project that a quota selects or lists is here.
+    pub fn sees_all_members(self) -> bool {
+        self.coverage.get() != Coverage::Partial
     }
 
     pub fn sees_all_projects(self) -> bool {

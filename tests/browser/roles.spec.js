@@ -197,7 +197,8 @@ test("the command line reaches the stand-ins too", async ({ cluster }) => {
   expect(await kubectl("get", "appliedclusterresourcequotas", "-n", "search-prod")).toMatch(/team-search +team=search/);
 });
 
-test("config.json names the cluster and makes the console read-only", async ({ ui, page }) => {
+test("config.json names the cluster and makes the console read-only", async ({ ui, page, cluster }) => {
+  await ui.signInAs(cluster.kubeconfigs.admin);
   await page.route("**/config.json", (route) =>
     route.fulfill({ json: { clusterName: "Frankfurt <b>", readOnly: true } }),
   );

@@ -19,3 +19,7 @@ pub fn to_csv(rows: impl Iterator<Item = Vec<String>>) -> String {
     }
     format!("\u{feff}{}", String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()))
 }
+
+pub fn to_yaml(json: &serde_json::Value) -> String {
+    serde_saphyr::to_string(json).unwrap_or_default()
+}

@@ -135,6 +135,10 @@ pub fn position<T: HasMeta>(objects: &[Arc<T>], name: &str) -> Result<usize, usi
     objects.binary_search_by(|object| (*object.meta().name).cmp(name))
 }
 
+pub fn names_of<T: HasMeta>(objects: &[Arc<T>]) -> Vec<Text> {
+    objects.iter().map(|object| object.meta().name.clone()).collect()
+}
+
 pub fn named<'a, T: HasMeta>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>> {
     objects.get(position(objects, name).ok()?)
 }

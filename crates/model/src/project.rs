@@ -28,6 +28,15 @@ pub enum Coverage {
     Whole,
     /// Those that the user may see, or that were collected. Nothing follows from a project's absence.
     Partial,
+    /// Those that bear on one quota, which is enough to audit it.
+    OfQuota,
+}
+
+impl Coverage {
+    /// The projects, unless a quota's members are sure to be among them.
+    pub fn only_seen<T>(self, projects: &[T]) -> Option<&[T]> {
+        (self == Self::Partial).then_some(projects)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

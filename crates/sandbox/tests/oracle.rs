@@ -124,7 +124,7 @@ async fn list<T: Decode>(client: &Client, project: usize, resource: &str, encodi
         Request::get(format!("/api/v1/namespaces/p{project}/{resource}")).header("accept", accept).body(Vec::new())?;
     let mut bytes = Vec::new();
     futures::AsyncReadExt::read_to_end(&mut Box::pin(client.request_stream(request).await?), &mut bytes).await?;
-    let mut reader = ListReader::new(encoding);
+    let mut reader = ListReader::new(encoding, T::decoder());
     reader.push(&bytes)?;
     Ok(reader.finish()?.items)
 }

@@ -43,4 +43,35 @@ pub trait Decode: Sized {
     fn from_protobuf(_: &[u8]) -> Result<Self, DecodeError> {
         Err(DecodeError("this kind is read from JSON only".into()))
     }
+
+    /// The object as JSON, with no kind, and only the fields that `from_json` reads.
+    fn slim(encoding: Encoding, bytes: &[u8]) -> Result<String, DecodeError>;
+
+    fn decoder() -> Decoder<Self> {
+        let decode = |encoding, bytes: &[u8]| match encoding {
+            Encoding::Json => Self::from_json(bytes),
+            Encoding::Protobuf => Self::from_protobuf(bytes),
+        };
+        Decoder { reads_protobuf: Self::READS_PROTOBUF, decode }
+    }
+}
+
+/// A way to read the items of a list.
+pub struct Decoder<T> {
+    pub reads_protobuf: bool,
+    pub decode: fn(Encoding, &[u8]) -> Result<T, DecodeError>,
+}
+
+impl<T> Clone for Decoder<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Decoder<T> {}
+
+impl<T> Decoder<T> {
+    pub fn json_only(self) -> Self {
+        Self { reads_protobuf: false, ..self }
+    }
 }

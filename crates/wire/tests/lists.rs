@@ -8,7 +8,7 @@ use serde_json::json;
 use wire::{Decode, DecodeError, Encoding, Event, List, ListReader, without_managed_fields};
 
 fn read<T: Decode>(encoding: Encoding, bytes: &[u8], chunk: usize) -> Result<List<T>, DecodeError> {
-    let mut reader = ListReader::new(encoding);
+    let mut reader = ListReader::new(encoding, T::decoder());
     bytes.chunks(chunk).try_for_each(|chunk| reader.push(chunk))?;
     reader.finish()
 }

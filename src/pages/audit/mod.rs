@@ -12,7 +12,7 @@ pub use of_quota::QuotaAudit;
 pub use run::Audit;
 
 use super::Console;
-use crate::cluster::Extent;
+use crate::source::Extent;
 use crate::widgets::message::{Tone, status};
 
 pub fn page(console: Console) -> AnyView {

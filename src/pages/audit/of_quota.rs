@@ -8,9 +8,10 @@ use model::quota::Quota;
 
 use super::run::tone;
 use super::{Audit, tables};
-use crate::cluster::{Extent, SEPARATE_LISTS_LIMIT};
+use crate::cluster::SEPARATE_LISTS_LIMIT;
 use crate::pages::Console;
 use crate::reactive::{keyed, spawn_scoped};
+use crate::source::Extent;
 use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::legible;
 
@@ -24,7 +25,9 @@ pub struct QuotaAudit {
 impl QuotaAudit {
     /// A quota with many projects is audited only when the user asks, since that reads every pod in the cluster.
     pub fn new(console: Console, quota: Memo<Arc<Quota>>, selected: Memo<Option<usize>>) -> Self {
-        let is_small = Memo::new(move |_| selected.get().is_some_and(|selected| selected <= SEPARATE_LISTS_LIMIT));
+        let is_small = Memo::new(move |_| {
+            console.source.api().is_none() || selected.get().is_some_and(|selected| selected <= SEPARATE_LISTS_LIMIT)
+        });
         let name = quota.read_untracked().meta.name.clone();
         let audit =
             Audit::new(console, move |is_asked| (is_asked || is_small.get()).then(|| Extent::One(name.clone())));

@@ -9,9 +9,10 @@ use model::audit::{Report, Verdict};
 use model::object::Kind;
 
 use crate::browser::{download, local_time};
-use crate::cluster::{AuditProgress, Extent, Failure};
+use crate::cluster::Failure;
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, spawn_scoped};
+use crate::source::{AuditProgress, Extent};
 use crate::store::Load;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
@@ -36,23 +37,16 @@ pub fn tone(verdict: Verdict) -> Tone {
 
 impl Audit {
     /// Starts whenever `extent` has a new answer. It is told whether the user has asked, and may decline until then.
-    pub fn new(Console { api, store, .. }: Console, extent: impl Fn(bool) -> Option<Extent> + 'static) -> Self {
+    pub fn new(
+        console @ Console { source, store, .. }: Console,
+        extent: impl Fn(bool) -> Option<Extent> + 'static,
+    ) -> Self {
         let (progress, result, asked) =
             (RwSignal::new(None), RwSignal::new(None::<Result<Report, Failure>>), RwSignal::new(0));
         let report = derived(move || {
             let report: Report = result.get()?.ok()?;
-            let identity = store.identity.get()?;
-            let cluster = [
-                api.config.cluster_name.clone(),
-                identity.server.map(|server| server.to_string()),
-                identity.cluster.map(|(name, uid)| format!("({name} uid {uid})")),
-            ];
-            let user = identity.user.as_deref().unwrap_or("unknown").into();
-            Some(Arc::new(Report {
-                cluster: cluster.into_iter().flatten().collect::<Vec<_>>().join(" "),
-                user,
-                ..report
-            }))
+            let (cluster, user) = console.cluster_and_user()?;
+            Some(Arc::new(Report { cluster, user, ..report }))
         });
         let refreshes = RwSignal::new(0);
         Effect::new(move |earlier: Option<usize>| {
@@ -64,7 +58,7 @@ impl Audit {
             progress.set(None);
             let Some(extent) = extent(asked.get() > 0) else { return round };
             spawn_scoped(async move {
-                let outcome = api.audit(&extent, &|now| progress.set(Some(now))).await;
+                let outcome = source.audit(store, &extent, &|now| progress.set(Some(now))).await;
                 if let (Ok(report), Extent::All | Extent::AllButUsage) = (&outcome, extent) {
                     store.audit.set(Some(Arc::new(report.clone())));
                 }

@@ -6,49 +6,20 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::audit::{Finding, QuotaReport, Report, Unchecked};
 use model::object::Kind;
-use model::text::{Text, count, counted};
+use model::text::{count, counted};
 
 use super::run::tone;
 use crate::pages::links::object_cell;
 use crate::reactive::{derived, keyed};
 use crate::widgets::message::{Tone, notice};
-use crate::widgets::table::{Cell, Column, Key, local_table};
+use crate::widgets::table::{Cell, fixed_table};
 
 type Latest = Memo<Option<Arc<Report>>>;
 
-/// A row that is worked out once, since a report does not change.
-struct Line {
-    id: Text,
-    cells: Vec<Cell>,
-}
+type Lines = Signal<Vec<Vec<Cell>>>;
 
-fn lines(
-    report: Latest,
-    of_quota: impl Fn(&QuotaReport) -> Vec<Vec<Cell>> + Send + Sync + 'static,
-) -> Memo<Vec<Arc<Line>>> {
-    derived(move || {
-        let report = report.get().unwrap_or_default();
-        let all = report.quotas.iter().flat_map(|quota| of_quota(quota));
-        all.enumerate().map(|(at, cells)| Arc::new(Line { id: at.to_string().into(), cells })).collect()
-    })
-}
-
-fn table(
-    label: &'static str,
-    lines: Memo<Vec<Arc<Line>>>,
-    headings: &[(&str, u16, u8)],
-    sort: &'static str,
-) -> AnyView {
-    let column = |(at, &(title, width, share)): (usize, &(&str, u16, u8))| {
-        let cell = move |line: &Line| line.cells.get(at).cloned().unwrap_or(Cell::Missing);
-        let key = move |line: &Line| match cell(line) {
-            Cell::Missing => Key::Missing,
-            Cell::Status(tone, text) => Key::Ranked(tone as u8, text.into()),
-            other => Key::Text(other.into_text().into()),
-        };
-        Column::new(title, title, (width, share), cell, key)
-    };
-    local_table(label, lines, headings.iter().enumerate().map(column).collect(), |line| &line.id, sort)
+fn lines(report: Latest, of_quota: impl Fn(&QuotaReport) -> Vec<Vec<Cell>> + Send + Sync + 'static) -> Lines {
+    derived(move || report.get().unwrap_or_default().quotas.iter().flat_map(|quota| of_quota(quota)).collect()).into()
 }
 
 pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
@@ -81,7 +52,7 @@ pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
             .collect_view()
     };
     view! {
-        {table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")}
+        {fixed_table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")}
         {meanings}
     }
     .into_any()
@@ -125,11 +96,11 @@ pub fn all(report: Latest) -> impl IntoView {
             },
         )
     };
-    let listing = move |title, lines: Memo<Vec<Arc<Line>>>, headings: &'static [(&str, u16, u8)], sort| {
+    let listing = move |title, lines: Lines, headings: &'static [(&str, u16, u8)], sort| {
         section(
             title,
             Signal::derive(move || !lines.read().is_empty()),
-            Callback::new(move |()| table(title, lines, headings, sort)),
+            Callback::new(move |()| fixed_table(title, lines, headings, sort)),
         )
     };
     let has_findings = Signal::derive(move || {

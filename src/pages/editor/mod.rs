@@ -82,6 +82,9 @@ pub fn panel(
 fn bar_notice(editor: Editor) -> AnyView {
     let text = Memo::new(move |_| {
         let target = editor.objects.read().first()?.target();
+        if editor.console.source.api().is_none() {
+            return Some("What if: edits here are previewed with their commands, and nothing is sent.".into());
+        }
         let mut change = ObjectChange { target, verb: editor.verb(), edits: Vec::new() };
         if let Some(bar) = rights::bar(editor.console, &change) {
             return Some(format!("{bar}. Edits here are previewed, and cannot be applied."));

@@ -7,14 +7,15 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use model::attention::{self, Concern, Topic};
 use model::object::Kind;
+use model::project::Coverage;
 use model::text::count;
 
 use super::Console;
 use super::audit::Audit;
 use super::review::tone;
-use crate::cluster::Extent;
 use crate::reactive::derived;
 use crate::route::{Route, Section};
+use crate::source::Extent;
 use crate::store::{Load, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, empty, skeleton, status};
@@ -30,10 +31,13 @@ pub fn page(console: Console) -> AnyView {
     let store = console.store;
     let extent = Memo::new(move |_| {
         let is_ready = store.load(Kind::Quota) == Load::Complete && !store.load(Kind::Node).is_arriving();
-        store
-            .count(Kind::Project)
-            .filter(|_| is_ready)
-            .map(|count| if count <= RECOUNTED_PROJECTS_LIMIT { Extent::All } else { Extent::AllButUsage })
+        store.count(Kind::Project).filter(|_| is_ready).map(|count| {
+            if count <= RECOUNTED_PROJECTS_LIMIT || console.source.api().is_none() {
+                Extent::All
+            } else {
+                Extent::AllButUsage
+            }
+        })
     });
     let audit = Audit::new(console, move |_| {
         // A shallow audit would displace the findings of a full one.
@@ -48,6 +52,7 @@ pub fn page(console: Console) -> AnyView {
     let gaps = move || {
         let gap = |kind: Kind| match store.load(kind) {
             Load::Forbidden(_) => Some(status(Tone::Quiet, format!("Not checked: you may not list {}s", kind.noun()))),
+            Load::NotCollected(_) => Some(status(Tone::Quiet, format!("Not collected: {}s", kind.noun()))),
             Load::Failed(_) => {
                 Some(status(Tone::Warn, format!("Not checked: the {}s could not be loaded", kind.noun())))
             }
@@ -100,7 +105,8 @@ fn concerns(store: Store) -> Concerns {
     let of_projects = move || {
         let (default, placements, index) =
             (store.default_node_selector.read(), store.placements.read(), store.quota_index.read());
-        let index = (store.load(Kind::Quota) == Load::Complete).then_some(&*index);
+        let index =
+            (store.load(Kind::Quota) == Load::Complete && store.coverage.get() != Coverage::OfQuota).then_some(&*index);
         store.projects.with_all(|all| attention::of_projects(all, default.as_ref(), placements.as_ref(), index))
     };
     let parts = [

@@ -9,7 +9,13 @@ use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key};
 
 pub fn columns(console: Console) -> Vec<Column<Project>> {
-    let phase = |project: &Project| Cell::Status(phase_tone(project), project.phase.to_string());
+    let phase = |project: &Project| {
+        if project.phase.is_empty() {
+            Cell::Missing
+        } else {
+            Cell::Status(phase_tone(project), project.phase.to_string())
+        }
+    };
     vec![
         Column::text("display-name", "Display name", (130, 1), Project::display_name),
         Column::text("requester", "Requester", (170, 2), Project::requester),

@@ -90,7 +90,7 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         ("Display name", text(project.display_name())),
         ("Description", text(project.description())),
         ("Requester", text(project.requester())),
-        ("Phase", Some(status(columns::phase_tone(project), &*project.phase))),
+        ("Phase", (!project.phase.is_empty()).then(|| status(columns::phase_tone(project), &*project.phase))),
         ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
         created(console, object),
     ]);

@@ -7,9 +7,8 @@ use model::pod::{Pod, Side};
 
 use model::text::counted;
 use model::usage::Counter;
+use snapshot::resource;
 
-use crate::browser;
-use crate::cluster::{collection_path, follow};
 use crate::pages::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
 use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
 use crate::pages::yaml::YAML;
@@ -90,7 +89,7 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
     let (name, resource) = (quota.clone(), StoredValue::new(resource));
     let scopes = Memo::new(move |_| store.quotas.get(&quota).map(|quota| quota.scopes.clone()));
     let charge =
-        move |pod: &Pod| Counter::of(&resource.read_value())?.of_pod(pod, scopes.read().as_ref()?, browser::now());
+        move |pod: &Pod| Counter::of(&resource.read_value())?.of_pod(pod, scopes.read().as_ref()?, store.time());
     let rows = derived(move || {
         store
             .pods
@@ -133,13 +132,21 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
 }
 
 /// Pods are watched in one project at a time, never across the cluster.
-pub fn follow_pods(Console { api, store, .. }: Console, project: impl Fn() -> Option<String> + Send + Sync + 'static) {
+pub fn follow_pods(
+    Console { source, store, .. }: Console,
+    project: impl Fn() -> Option<String> + Send + Sync + 'static,
+) {
     let followed = Memo::new(move |_| project());
     Effect::new(move || {
         if let Some(project) = followed.get() {
             store.pods_project.set(project.as_str().into());
-            spawn_scoped(follow(api, collection_path(Kind::Pod, &project), store.pods));
-            on_cleanup(move || store.pods.clear(Load::Loading));
+            spawn_scoped(async move { source.follow_in_project(resource::PODS, &project, store.pods).await });
+            // The store itself goes when the source changes.
+            on_cleanup(move || {
+                if !store.pods.load.is_disposed() {
+                    store.pods.clear(Load::Loading)
+                }
+            });
         }
     });
 }

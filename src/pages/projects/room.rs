@@ -9,8 +9,8 @@ use model::object::{Kind, Object};
 use model::quota::{LocalQuota, Room, room};
 
 use model::text::{Text, listed};
+use snapshot::resource::LOCAL_QUOTAS;
 
-use crate::cluster::{follow, local_quotas_path};
 use crate::pages::editor::{Editor, EditorTab};
 use crate::pages::links::object_cell;
 use crate::reactive::{derived, keyed, spawn_scoped};
@@ -22,10 +22,11 @@ use crate::widgets::table::{Cell, Column, Key, local_table};
 pub const ROOM: EditorTab = EditorTab { id: "room", title: "Room", view: tab };
 
 fn tab(editor: Editor) -> AnyView {
-    let (api, store) = (editor.console.api, editor.console.store);
+    let (source, store) = (editor.console.source, editor.console.store);
     let name = untrack(|| editor.only()).map(|project| project.meta().name.clone()).unwrap_or_default();
     let local = Collection::<LocalQuota>::new();
-    spawn_scoped(follow(api, local_quotas_path(&name), local));
+    let project = name.clone();
+    spawn_scoped(async move { source.follow_in_project(LOCAL_QUOTAS, &project, local).await });
 
     let rooms = derived(move || {
         let Some(Object::Project(project)) = editor.only() else { return Vec::new() };
@@ -43,7 +44,7 @@ fn tab(editor: Editor) -> AnyView {
     let is_loading = Memo::new(move |_| loads().iter().any(|(_, load)| *load == Load::Loading));
     let gaps = move || {
         loads().map(|(what, load)| match load {
-            Load::Forbidden(reason) | Load::Failed(reason) => {
+            Load::Forbidden(reason) | Load::Failed(reason) | Load::NotCollected(reason) => {
                 Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
             }
             _ => None,
@@ -61,7 +62,14 @@ fn tab(editor: Editor) -> AnyView {
     };
     let content = move |(is_loading, has_rooms)| match (is_loading, has_rooms) {
         (true, _) => skeleton(3),
-        (_, false) => empty("No quota limits this project", ()),
+        (_, false) => empty(
+            if untrack(|| gaps().iter().any(Option::is_some)) {
+                "No other quota limits this project"
+            } else {
+                "No quota limits this project"
+            },
+            (),
+        ),
         (_, true) => local_table("Room", rooms, columns(name.to_string()), |room| &room.title, ""),
     };
     view! {

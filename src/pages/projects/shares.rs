@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::object::Kind;
-use model::project::Project;
+use model::project::{Coverage, Project};
 use model::quantity::Quantity;
 use model::quota::{Gauge, Quota, Slice};
 use model::text::count;
@@ -27,7 +27,12 @@ pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl Int
         }
         let names = store.quota_index.read().selecting(&project.meta);
         if names.is_empty() {
-            return view! { <p class="faint">"No cluster quota selects this project."</p> }.into_any();
+            let text = if store.coverage.get() == Coverage::OfQuota {
+                "The snapshot’s quota does not select this project."
+            } else {
+                "No cluster quota selects this project."
+            };
+            return view! { <p class="faint">{text}</p> }.into_any();
         }
         let shown = if shows_all.get() { names.len() } else { SHOWN_AT_FIRST };
         let more = (names.len() > shown)

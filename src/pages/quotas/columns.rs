@@ -14,9 +14,9 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
     let store = console.store;
     let counts = derived(move || store.projects.with_all(|projects| store.quota_index.read().members(projects)));
     let seen = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).map(|members| members.len());
-    let selected = move |quota: &Quota| seen(quota).filter(|_| store.sees_all_projects());
+    let selected = move |quota: &Quota| seen(quota).filter(|_| store.sees_all_members());
     let unseen = move |quota: &Quota| {
-        if store.sees_all_projects() { 0 } else { quota.rows_beyond(&store.projects.objects.read()) }
+        if store.sees_all_members() { 0 } else { quota.rows_beyond(&store.projects.objects.read()) }
     };
     let known = move |quota: &Quota| Some(seen(quota)? + unseen(quota));
     let projects = move |quota: &Quota| {

@@ -11,10 +11,12 @@ use super::{form, idleness, members, near_misses, overlap, selector, tone, usage
 use crate::pages::audit::QuotaAudit;
 use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
 use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::pages::snapshot::save_button;
 use crate::pages::yaml::YAML;
 use crate::pages::{Console, availability, rights};
 use crate::reactive::{derived, keyed};
 use crate::route::{Route, Section};
+use crate::store::Load;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{facts, legible, link};
 
@@ -78,7 +80,8 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let Console { store, navigation, .. } = console;
     let breakdown = derived(move || {
         let (quota, projects) = (quota.read(), store.projects.objects.read());
-        Breakdown::new(&quota, store.projects.load.read().has_all_rows().then_some(&projects), store.coverage.get())
+        let is_known = matches!(*store.projects.load.read(), Load::Complete | Load::NotCollected(_));
+        Breakdown::new(&quota, is_known.then_some(&projects), store.coverage.get())
     });
     let members = move |wanted: &[Standing]| {
         breakdown.read().members.iter().filter(|member| wanted.contains(&member.standing)).count()
@@ -86,7 +89,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let seen = Memo::new(move |_| {
         store.projects.load.read().has_all_rows().then(|| members(&[Standing::Counted, Standing::MissingFromStatus]))
     });
-    let selected = Memo::new(move |_| seen.get().filter(|_| store.sees_all_projects()));
+    let selected = Memo::new(move |_| seen.get().filter(|_| store.sees_all_members()));
     let subject = Subject { quota, breakdown, selected, seen };
     let audit = QuotaAudit::new(console, quota, seen);
     let opener = move |class: &'static str, tab: &'static str, text: &'static str| {
@@ -108,7 +111,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
                     .collect_view()
             }}
             <div class="actions">
-                {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
+                {save_button(console, Some(quota.read_untracked().meta.name.clone()))} {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
                 {rights::new_button(console, Kind::Quota, "Duplicate")}
                 {rights::unless_barred("Edit quota", "", edit_bar, move || opener("button primary", "definition", "Edit quota"))}
             </div>

@@ -12,6 +12,7 @@ use crate::pages::{Console, rights};
 use crate::reactive::keyed;
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
+use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{code, legible};
 
 pub fn danger_dialog(review: Review) -> AnyView {
@@ -93,7 +94,7 @@ fn delete_dialog(
                     <span>"Type its name to confirm"</span>
                     <input type="text" autofocus autocomplete="off" spellcheck="false" bind:value=typed />
                 </label>
-                <div role="alert">{alerts(review)}</div>
+                <div role="alert">{alerts(review)} {move || review.blockage().map(|reason| status(Tone::Warn, reason))}</div>
                 <div class="actions">
                     {button("", "Cancel", close)}
                     <button type="submit" class="danger" aria-disabled=move || (!can_delete()).to_string()>

@@ -59,7 +59,7 @@ fn widen(needs: &mut Needs, known: &Known) {
 
 impl Foresight {
     pub fn new(
-        Console { api, store, .. }: Console,
+        Console { source, store, .. }: Console,
         change: Memo<Change>,
         may_try: Memo<bool>,
         is_writing: Memo<bool>,
@@ -83,7 +83,7 @@ impl Foresight {
                 widen(&mut needs, &known.read_untracked());
                 spawn_scoped(async move {
                     let mut census = Census::default();
-                    api.census(&needs, &mut census, &|_| {}).await;
+                    source.census(&needs, &mut census, &|_| {}).await;
                     reading.set(Reading { needs, census, at: browser::now() });
                 });
             }
@@ -93,7 +93,7 @@ impl Foresight {
         });
         let consequences = Memo::new(move |before: Option<&Vec<Consequence>>| {
             let held = before.filter(|_| is_writing.get()).cloned();
-            let assess = || impact::assess(&known.read(), &change.read(), &reading.read().census, browser::now());
+            let assess = || impact::assess(&known.read(), &change.read(), &reading.read().census, store.time());
             held.or_else(|| is_complete.get().then(assess)).unwrap_or_default()
         });
 
@@ -103,7 +103,7 @@ impl Foresight {
         });
         Effect::new(move || {
             dry_run.set(None);
-            let Some(sample) = sample.get() else { return };
+            let Some((sample, api)) = sample.get().zip(source.api()) else { return };
             spawn_scoped(async move {
                 sleep(DRY_RUN_PAUSE).await;
                 let verdicts = join_all(sample.iter().map(|change| api.dry_run(store, change))).await;

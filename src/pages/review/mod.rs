@@ -129,6 +129,10 @@ impl Review {
         review
     }
 
+    fn blockage(self) -> Option<String> {
+        if let Readiness::Blocked(reason) = self.readiness.get() { Some(reason) } else { None }
+    }
+
     fn is_ready(self) -> bool {
         matches!(*self.readiness.read(), Readiness::Ready(_))
     }
@@ -170,7 +174,8 @@ impl Review {
     }
 
     fn write(self) {
-        let Console { api, store, journal, navigation } = self.console;
+        let Console { source, store, journal, navigation, .. } = self.console;
+        let Some(api) = source.api() else { return };
         navigation.is_writing.set(true);
         let change = self.change.get_untracked();
         self.step.set(Step::Writing);

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use model::change::Change;
 
-use super::{Proposal, Readiness, Review, alerts, confirm};
+use super::{Proposal, Readiness, Review, alerts, confirm, preview};
 use crate::pages::Console;
 use crate::route::{Route, Section};
 use crate::widgets::message::{Tone, status};
@@ -52,6 +52,7 @@ impl QuickFix {
         };
         view! {
             <div role="status">{move || self.fixed.get().map(done)} {alerts(self.review)}</div>
+            {move || self.review.blockage().map(|reason| view! { <div class="card what-if">{status(Tone::Quiet, reason)} {preview(self.review)}</div> })}
             {confirm::danger_dialog(self.review)}
         }
         .into_any()

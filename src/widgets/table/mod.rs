@@ -2,6 +2,7 @@
 
 mod cell;
 mod column;
+mod fixed;
 mod head;
 mod local;
 mod row;
@@ -18,6 +19,7 @@ use model::text::Text;
 
 pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
+pub use fixed::fixed_table;
 pub use local::{LocalTable, local_table};
 pub use selection::{Names, Selection};
 

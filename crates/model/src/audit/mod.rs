@@ -91,14 +91,14 @@ impl Evidence<'_> {
                 (status.used.get(resource).copied(), Some(sum))
             }),
             // With no members, the status does not follow the spec.
-            Kind::WrongLimit => {
-                status.filter(|status| !status.rows.is_empty() && !self.members.is_empty()).and_then(|status| {
+            Kind::WrongLimit => status
+                .filter(|status| !status.rows.is_empty() && (!self.members.is_empty() || self.only_seen.is_some()))
+                .and_then(|status| {
                     let limits = if check.project.is_some() { status.row_limits.get(project)? } else { &status.hard };
                     let reported = limits.get(resource).copied();
                     let is_told_already = check.project.is_some() && reported == status.hard.get(resource).copied();
                     (!is_told_already).then(|| (reported, self.quota.hard.get(resource).and_then(|limit| limit.amount)))
-                })
-            }
+                }),
         })
     }
 

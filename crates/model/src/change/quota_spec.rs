@@ -89,6 +89,6 @@ impl Quota {
             }));
         }
         let creation = ObjectChange { target: Target::named(Kind::Quota, &self.meta.name), verb: Verb::Create, edits };
-        serde_saphyr::to_string(&creation.manifest()).unwrap_or_default()
+        crate::export::to_yaml(&creation.manifest())
     }
 }

@@ -18,6 +18,9 @@ pub use census::{Census, Gap, Needs, Source};
 pub use counter::{Counter, is_counted_elsewhere};
 pub use scope::Scope;
 
+/// The older way to name a claim's storage class.
+pub const STORAGE_CLASS_KEY: &str = "volume.beta.kubernetes.io/storage-class";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
     pub meta: Meta,
@@ -54,7 +57,7 @@ pub struct Claim {
 
 impl Claim {
     fn is_of(&self, class: Option<&str>) -> bool {
-        let annotated = self.meta.annotations.get("volume.beta.kubernetes.io/storage-class");
+        let annotated = self.meta.annotations.get(STORAGE_CLASS_KEY);
         class.is_none_or(|class| **annotated.unwrap_or(&self.storage_class) == *class)
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use model::meta::Meta;
 use model::text::Text;
 
-use crate::{Decode, DecodeError};
+use crate::{Decode, DecodeError, Decoder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -62,36 +62,30 @@ trait Splitter {
 
 pub struct ListReader<T> {
     encoding: Encoding,
+    decoder: Decoder<T>,
     splitter: Box<dyn Splitter>,
     items: Vec<Arc<T>>,
     unreadable: Vec<Unreadable>,
-}
-
-fn decode<T: Decode>(encoding: Encoding, bytes: &[u8]) -> Result<T, DecodeError> {
-    match encoding {
-        Encoding::Json => T::from_json(bytes),
-        Encoding::Protobuf => T::from_protobuf(bytes),
-    }
 }
 
 fn cut_short() -> DecodeError {
     DecodeError("the list was cut short".into())
 }
 
-impl<T: Decode> ListReader<T> {
-    pub fn new(encoding: Encoding) -> Self {
+impl<T> ListReader<T> {
+    pub fn new(encoding: Encoding, decoder: Decoder<T>) -> Self {
         let splitter: Box<dyn Splitter> = match encoding {
             Encoding::Json => Box::<json::JsonSplitter>::default(),
             Encoding::Protobuf => Box::<protobuf::ProtobufSplitter>::default(),
         };
-        Self { encoding, splitter, items: Vec::new(), unreadable: Vec::new() }
+        Self { encoding, decoder, splitter, items: Vec::new(), unreadable: Vec::new() }
     }
 
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), DecodeError> {
-        self.splitter.push(chunk, &mut |bytes| match decode(self.encoding, bytes) {
+        self.splitter.push(chunk, &mut |bytes| match (self.decoder.decode)(self.encoding, bytes) {
             Ok(item) => self.items.push(Arc::new(item)),
             Err(reason) => {
-                let name = decode::<Meta>(self.encoding, bytes).unwrap_or_default().name;
+                let name = (Meta::decoder().decode)(self.encoding, bytes).unwrap_or_default().name;
                 self.unreadable.push(Unreadable { name, reason });
             }
         })

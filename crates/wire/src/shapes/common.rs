@@ -1,13 +1,11 @@
 //! Metadata, times, maps and quantities, which all kinds share.
 
-use std::fmt;
-use std::marker::PhantomData;
-
 use model::meta::{Meta, Pairs};
 use model::quantity::{Amounts, Quantity};
-use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(super) use super::entries;
 use crate::DecodeError;
 use crate::intern::intern;
 
@@ -16,37 +14,16 @@ pub fn nullable<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deseri
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
 
-/// Reads a JSON object as the list of entries that protobuf makes of a map.
-pub fn entries<'de, D: Deserializer<'de>, E: Entry>(deserializer: D) -> Result<Vec<E>, D::Error> {
-    struct Entries<E>(PhantomData<E>);
-
-    impl<'de, E: Entry> Visitor<'de> for Entries<E> {
-        type Value = Vec<E>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a map")
-        }
-
-        fn visit_unit<Failure>(self) -> Result<Vec<E>, Failure> {
-            Ok(Vec::new())
-        }
-
-        fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Vec<E>, M::Error> {
-            let mut entries = Vec::new();
-            while let Some((key, value)) = map.next_entry()? {
-                entries.push(E::new(key, value));
-            }
-            Ok(entries)
-        }
-    }
-
-    deserializer.deserialize_any(Entries(PhantomData))
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 pub trait Entry {
     type Value: for<'de> Deserialize<'de>;
 
     fn new(key: String, value: Option<Self::Value>) -> Self;
+
+    fn pair(&self) -> (&str, &str);
 }
 
 #[derive(Clone, PartialEq, prost::Message)]
@@ -62,6 +39,10 @@ impl Entry for TextEntry {
 
     fn new(key: String, value: Option<String>) -> Self {
         Self { key, value: value.unwrap_or_default() }
+    }
+
+    fn pair(&self) -> (&str, &str) {
+        (&self.key, &self.value)
     }
 }
 
@@ -82,6 +63,10 @@ impl Entry for AmountEntry {
 
     fn new(key: String, value: Option<QuantityText>) -> Self {
         Self { key, value }
+    }
+
+    fn pair(&self) -> (&str, &str) {
+        (&self.key, self.text())
     }
 }
 
@@ -133,6 +118,12 @@ impl<'de> Deserialize<'de> for Time {
     }
 }
 
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&jiff::Timestamp::from_second(self.seconds).unwrap_or_default())
+    }
+}
+
 /// Protobuf writes a time that is not set as zero.
 pub fn seconds(time: Option<Time>) -> Option<i64> {
     time.map(|time| time.seconds).filter(|&seconds| seconds != 0)
@@ -155,10 +146,10 @@ shape! {
         #[prost(int64, optional, tag = "10")]
         pub deletion_grace_period_seconds: Option<i64>,
         #[prost(message, repeated, tag = "11")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         labels: Vec<TextEntry>,
         #[prost(message, repeated, tag = "12")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         annotations: Vec<TextEntry>,
     }
 }
@@ -190,4 +181,4 @@ impl AnyObject {
     }
 }
 
-decode!(Meta, json: AnyObject, protobuf: AnyObject);
+decode!(Meta, both: AnyObject);

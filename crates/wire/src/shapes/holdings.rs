@@ -2,7 +2,6 @@
 
 use model::pod::Resources;
 use model::usage::{Claim, LimitRange, Service};
-use serde::Deserialize;
 
 use super::common::{AmountEntry, ObjectMeta, amount, amounts, entries, meta, nullable};
 use crate::DecodeError;
@@ -12,26 +11,29 @@ decode!(Service, json: ServiceShape);
 decode!(Claim, json: ClaimShape);
 decode!(LimitRange, json: LimitRangeShape);
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ServiceShape {
-    metadata: Option<ObjectMeta>,
-    spec: ServiceSpec,
+json_shape! {
+    #[derive(Default)]
+    struct ServiceShape {
+        metadata: Option<ObjectMeta>,
+        spec: ServiceSpec,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ServiceSpec {
-    r#type: String,
-    #[serde(deserialize_with = "nullable")]
-    ports: Vec<Port>,
-    allocate_load_balancer_node_ports: Option<bool>,
+json_shape! {
+    #[derive(Default)]
+    struct ServiceSpec {
+        r#type: String,
+        #[serde(deserialize_with = "nullable")]
+        ports: Vec<Port>,
+        allocate_load_balancer_node_ports: Option<bool>,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Port {
-    node_port: u32,
+json_shape! {
+    #[derive(Default)]
+    struct Port {
+        node_port: u32,
+    }
 }
 
 impl ServiceShape {
@@ -46,42 +48,47 @@ impl ServiceShape {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ClaimShape {
-    metadata: Option<ObjectMeta>,
-    spec: ClaimSpec,
-    status: ClaimStatus,
+json_shape! {
+    #[derive(Default)]
+    struct ClaimShape {
+        metadata: Option<ObjectMeta>,
+        spec: ClaimSpec,
+        status: ClaimStatus,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ClaimSpec {
-    storage_class_name: Option<String>,
-    volume_attributes_class_name: Option<String>,
-    resources: ClaimResources,
+json_shape! {
+    #[derive(Default)]
+    struct ClaimSpec {
+        storage_class_name: Option<String>,
+        volume_attributes_class_name: Option<String>,
+        resources: ClaimResources,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ClaimResources {
-    #[serde(deserialize_with = "entries")]
-    requests: Vec<AmountEntry>,
+json_shape! {
+    #[derive(Default)]
+    struct ClaimResources {
+        #[serde(with = "entries")]
+        requests: Vec<AmountEntry>,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ClaimStatus {
-    #[serde(deserialize_with = "entries")]
-    allocated_resources: Vec<AmountEntry>,
-    current_volume_attributes_class_name: Option<String>,
-    modify_volume_status: Modification,
+json_shape! {
+    #[derive(Default)]
+    struct ClaimStatus {
+        #[serde(with = "entries")]
+        allocated_resources: Vec<AmountEntry>,
+        current_volume_attributes_class_name: Option<String>,
+        modify_volume_status: Modification,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Modification {
-    target_volume_attributes_class_name: Option<String>,
+json_shape! {
+    #[derive(Default)]
+    struct Modification {
+        target_volume_attributes_class_name: Option<String>,
+    }
 }
 
 impl ClaimShape {
@@ -107,28 +114,31 @@ impl ClaimShape {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LimitRangeShape {
-    metadata: Option<ObjectMeta>,
-    spec: LimitRangeSpec,
+json_shape! {
+    #[derive(Default)]
+    struct LimitRangeShape {
+        metadata: Option<ObjectMeta>,
+        spec: LimitRangeSpec,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LimitRangeSpec {
-    #[serde(deserialize_with = "nullable")]
-    limits: Vec<LimitRangeItem>,
+json_shape! {
+    #[derive(Default)]
+    struct LimitRangeSpec {
+        #[serde(deserialize_with = "nullable")]
+        limits: Vec<LimitRangeItem>,
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct LimitRangeItem {
-    r#type: String,
-    #[serde(deserialize_with = "entries")]
-    default: Vec<AmountEntry>,
-    #[serde(deserialize_with = "entries")]
-    default_request: Vec<AmountEntry>,
+json_shape! {
+    #[derive(Default)]
+    struct LimitRangeItem {
+        r#type: String,
+        #[serde(with = "entries")]
+        default: Vec<AmountEntry>,
+        #[serde(with = "entries")]
+        default_request: Vec<AmountEntry>,
+    }
 }
 
 impl LimitRangeShape {

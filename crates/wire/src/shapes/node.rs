@@ -4,7 +4,7 @@ use super::common::{AmountEntry, ObjectMeta, Time, amount, entries, meta, nullab
 use crate::DecodeError;
 use crate::intern::intern;
 
-decode!(Node, json: NodeShape, protobuf: NodeShape);
+decode!(Node, both: NodeShape);
 
 shape! {
     /// Also reads a PartialObjectMetadata, which has neither spec nor status.
@@ -44,7 +44,7 @@ shape! {
 shape! {
     struct Status {
         #[prost(message, repeated, tag = "2")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         allocatable: Vec<AmountEntry>,
         #[prost(message, repeated, tag = "4")]
         #[serde(deserialize_with = "nullable")]

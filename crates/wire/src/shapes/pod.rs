@@ -4,7 +4,7 @@ use super::common::{AmountEntry, ObjectMeta, amounts, entries, meta, nullable};
 use crate::DecodeError;
 use crate::intern::intern;
 
-decode!(Pod, json: PodShape, protobuf: PodShape);
+decode!(Pod, both: PodShape);
 
 shape! {
     struct PodShape {
@@ -37,7 +37,7 @@ shape! {
         #[prost(string, tag = "24")]
         priority_class_name: String,
         #[prost(message, repeated, tag = "32")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         overhead: Vec<AmountEntry>,
         #[prost(message, optional, tag = "40")]
         resources: Option<Requirements>,
@@ -58,10 +58,10 @@ shape! {
 shape! {
     struct Requirements {
         #[prost(message, repeated, tag = "1")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         limits: Vec<AmountEntry>,
         #[prost(message, repeated, tag = "2")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         requests: Vec<AmountEntry>,
     }
 }
@@ -152,7 +152,7 @@ shape! {
         #[prost(string, tag = "1")]
         name: String,
         #[prost(message, repeated, tag = "10")]
-        #[serde(deserialize_with = "entries")]
+        #[serde(with = "entries")]
         allocated_resources: Vec<AmountEntry>,
         #[prost(message, optional, tag = "11")]
         resources: Option<Requirements>,

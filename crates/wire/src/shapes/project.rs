@@ -4,7 +4,7 @@ use super::common::{ObjectMeta, meta};
 use crate::DecodeError;
 use crate::intern::intern;
 
-decode!(Project, json: Namespace, protobuf: Namespace);
+decode!(Project, both: Namespace);
 
 shape! {
     struct Namespace {

@@ -9,15 +9,25 @@ use model::selector::{Condition, Selector, Test};
 use model::text::Text;
 use model::usage::Scope;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::common::{AmountEntry, ObjectMeta, TextEntry, amounts, entries, meta, nullable, pairs};
 use crate::DecodeError;
 use crate::intern::intern;
 
-decode!(Quota, json: QuotaShape<'_>);
-decode!(LocalQuota, json: LocalShape);
+decode!(Quota, json: QuotaShape<'_>, slim: Whole<'_>);
+decode!(LocalQuota, json: LocalShape, slim: Whole<'_>);
+
+/// All of a quota's spec and status is used.
+#[derive(Deserialize, Serialize)]
+struct Whole<'a> {
+    metadata: Option<ObjectMeta>,
+    #[serde(borrow, skip_serializing_if = "Option::is_none")]
+    spec: Option<&'a RawValue>,
+    #[serde(borrow, skip_serializing_if = "Option::is_none")]
+    status: Option<&'a RawValue>,
+}
 
 #[derive(Deserialize)]
 struct QuotaShape<'a> {
@@ -47,7 +57,7 @@ struct Spec {
 #[serde(default)]
 struct SelectorShape {
     labels: Option<LabelSelector>,
-    #[serde(deserialize_with = "entries")]
+    #[serde(with = "entries")]
     annotations: Vec<TextEntry>,
 }
 
@@ -55,7 +65,7 @@ struct SelectorShape {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct LabelSelector {
-    #[serde(deserialize_with = "entries")]
+    #[serde(with = "entries")]
     match_labels: Vec<TextEntry>,
     #[serde(deserialize_with = "nullable")]
     match_expressions: Vec<Expression>,
@@ -74,7 +84,7 @@ struct Expression {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Limits {
-    #[serde(deserialize_with = "entries")]
+    #[serde(with = "entries")]
     hard: Vec<AmountEntry>,
     #[serde(deserialize_with = "nullable")]
     scopes: Vec<Text>,
@@ -85,6 +95,7 @@ struct Limits {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct StatusShape<'a> {
+    #[serde(deserialize_with = "nullable")]
     total: Total,
     #[serde(borrow, deserialize_with = "nullable")]
     namespaces: Vec<Row<'a>>,
@@ -93,9 +104,9 @@ struct StatusShape<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Total {
-    #[serde(deserialize_with = "entries")]
+    #[serde(with = "entries")]
     hard: Vec<AmountEntry>,
-    #[serde(deserialize_with = "entries")]
+    #[serde(with = "entries")]
     used: Vec<AmountEntry>,
 }
 
@@ -118,7 +129,7 @@ struct RowStatus<'a> {
 }
 
 #[derive(Deserialize)]
-struct AmountList(#[serde(deserialize_with = "entries")] Vec<AmountEntry>);
+struct AmountList(#[serde(with = "entries")] Vec<AmountEntry>);
 
 /// The spec shows a limit that is no quantity, so its copy in a status need not spoil the quota.
 fn readable(entries: &[AmountEntry]) -> Amounts {

@@ -9,7 +9,6 @@ use model::project::Project;
 use model::quota::Gauge;
 use model::text::{Text, counted};
 
-use crate::browser;
 use crate::pages::availability::among_seen;
 use crate::pages::editor::Editor;
 use crate::pages::links::object_column;
@@ -33,9 +32,9 @@ pub fn projects(editor: Editor) -> impl IntoView {
     // Until the spec is edited nothing is recounted, and the status has the figures.
     let is_edited = Memo::new(move |_| editor.edits.read().iter().any(|(edit, _)| edit.field.is_quota_spec()));
     let gauges = move || match is_edited.get() {
-        true => editor
-            .review
-            .with_census(|census| quota.read().recounted(&members.read(), census, browser::now()).collect()),
+        true => {
+            editor.review.with_census(|census| quota.read().recounted(&members.read(), census, store.time()).collect())
+        }
         false => quota.read().gauges().collect::<Vec<Gauge>>(),
     };
     let gauge = |gauge: Gauge| {
@@ -53,7 +52,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         let (title, unit) = (resource.clone(), Unit::of(&resource));
         let used = move |project: &Project| match is_edited.get() {
             true => editor.review.with_census(|census| {
-                census.inventories.get(&project.meta.name)?.charge(&resource, &quota.read().scopes, browser::now())
+                census.inventories.get(&project.meta.name)?.charge(&resource, &quota.read().scopes, store.time())
             }),
             false => quota.read().row(&project.meta.name)?.get(&resource).copied(),
         };

@@ -1,0 +1,166 @@
+//! What a snapshot holds. A kind that it lacks is "not collected", which is never the same as none.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use model::meta::Meta;
+use model::object::Target;
+use model::pod::Pod;
+use model::project::Coverage;
+use model::text::Text;
+use model::usage::{Census, Gap, Needs, Source};
+use rustc_hash::FxHashMap;
+use wire::{DecodeError, List, Unreadable};
+
+use crate::header::{Collected, Header};
+use crate::resource::{CLAIMS, Decoded, LIMIT_RANGES, PODS, Resource, SERVICES};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub path: String,
+    pub line: Option<usize>,
+    pub reason: String,
+}
+
+pub(crate) struct Entry {
+    /// Its name, namespace and version alone.
+    pub identity: Meta,
+    /// The object and its JSON. Nothing for a kind that is only counted.
+    pub content: Result<Option<(Decoded, Box<str>)>, DecodeError>,
+}
+
+type Shelf = BTreeMap<Text, Entry>;
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// Those of all the files, merged, with what the other files were found to hold.
+    pub header: Header,
+    /// Seconds since the epoch.
+    pub time: Option<i64>,
+    pub coverage: Coverage,
+    pub has_loose_files: bool,
+    /// Of the files that were read.
+    pub paths: Vec<String>,
+    pub problems: Vec<Problem>,
+    pub passed_over: usize,
+    /// By resource, then by namespace.
+    pub(crate) objects: FxHashMap<Text, FxHashMap<Text, Shelf>>,
+    /// Resources, in a namespace, of which a file could not be read.
+    pub(crate) spoiled: BTreeSet<(Text, Text)>,
+    /// Those that were saved with all their projects.
+    pub(crate) vouched_quotas: BTreeSet<Text>,
+}
+
+impl Snapshot {
+    fn shelf(&self, resource: &str, namespace: &str) -> Result<impl Iterator<Item = &Entry>, Gap> {
+        let collected = self.header.collected.get(resource);
+        let is_spoiled = !namespace.is_empty() && self.spoiled.contains(&(resource.into(), namespace.into()));
+        match collected.is_some_and(|collected| namespace.is_empty() || collected.covers(namespace)) {
+            _ if is_spoiled => Err(Gap::Failed(format!("A file with {resource} could not be read."))),
+            true => {
+                Ok(self.objects.get(resource).and_then(|all| all.get(namespace)).into_iter().flat_map(Shelf::values))
+            }
+            false if self.header.not_installed.contains(resource) => Err(Gap::NoSuchResource),
+            false => Err(Gap::Failed(match self.header.failures.get(resource) {
+                Some(failure) => format!("The {resource} were not collected. {failure}"),
+                None => format!("The {resource} were not collected."),
+            })),
+        }
+    }
+
+    /// Sorted by name. The namespace is empty for a cluster-scoped resource.
+    pub fn list<T: Any + Send + Sync>(&self, resource: Resource, namespace: &str) -> Result<List<T>, Gap> {
+        let mut list = List::default();
+        for Entry { identity, content } in self.shelf(resource.name, namespace)? {
+            match content {
+                Ok(content) => list.items.extend(content.iter().filter_map(|(object, _)| downcast(object))),
+                Err(reason) => list.unreadable.push(Unreadable { name: identity.name.clone(), reason: reason.clone() }),
+            }
+        }
+        Ok(list)
+    }
+
+    /// Fails if an object cannot be read, since a sum without it would be wrong.
+    fn whole<T: Any + Send + Sync>(&self, resource: Resource, namespace: &str) -> Result<Vec<Arc<T>>, Gap> {
+        let list = self.list(resource, namespace)?;
+        match list.unreadable.first() {
+            Some(bad) => {
+                Err(Gap::Failed(format!("{} in {} could not be read: {}", bad.name, resource.name, bad.reason)))
+            }
+            None => Ok(list.items),
+        }
+    }
+
+    pub fn json(&self, target: &Target) -> Option<String> {
+        let resource = Resource::of_kind(target.kind);
+        let entry = self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?;
+        Some(resource.typed(&entry.content.as_ref().ok()?.as_ref()?.1))
+    }
+
+    /// Each resource that was collected, with the number of its objects.
+    pub fn tally(&self) -> Vec<(Text, usize, Collected)> {
+        let held =
+            |resource: &str| self.objects.get(resource).into_iter().flat_map(FxHashMap::values).map(Shelf::len).sum();
+        let listed = self
+            .header
+            .collected
+            .iter()
+            .map(|(resource, collected)| (resource.clone(), held(resource), collected.clone()));
+        let counted = self.header.counts.iter().filter(|(resource, _)| !self.header.collected.contains_key(*resource));
+        let counted = counted.map(|(resource, counts)| {
+            (
+                resource.clone(),
+                counts.values().fold(0, |sum: usize, more| sum.saturating_add(*more)),
+                Collected::Projects(counts.keys().cloned().collect()),
+            )
+        });
+        listed.chain(counted).collect()
+    }
+
+    pub fn census(&self, needs: &Needs, census: &mut Census) {
+        for (source, names) in needs {
+            let gaps: Vec<Gap> = match source {
+                Source::PodsOnNode => self.pods_by_node(names, census).err().into_iter().collect(),
+                _ => names.iter().filter_map(|project| self.read_into(census, source, project).err()).collect(),
+            };
+            census.gaps.extend(gaps.into_iter().next().map(|gap| (source.clone(), gap)));
+        }
+    }
+
+    fn read_into(&self, census: &mut Census, source: &Source, project: &Text) -> Result<(), Gap> {
+        let inventory = census.inventory_mut(project);
+        match source {
+            Source::Pods | Source::PodsOnNode => inventory.pods = Some(self.whole(PODS, project)?),
+            Source::Services => inventory.services = Some(self.whole(SERVICES, project)?),
+            Source::Claims => inventory.claims = Some(self.whole(CLAIMS, project)?),
+            Source::LimitRanges => inventory.limit_ranges = Some(self.whole(LIMIT_RANGES, project)?),
+            Source::Count(resource) => {
+                let count = match self.header.counts.get(resource).and_then(|counts| counts.get(project)) {
+                    Some(count) => *count,
+                    None => self.shelf(resource, project)?.count(),
+                };
+                inventory.counts.insert(resource.clone(), count);
+            }
+        }
+        Ok(())
+    }
+
+    fn pods_by_node(&self, nodes: &BTreeSet<Text>, census: &mut Census) -> Result<(), Gap> {
+        if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) {
+            return Err(Gap::Failed("The pods of some projects were not collected.".into()));
+        }
+        let mut by_node: FxHashMap<Text, Vec<Arc<Pod>>> = nodes.iter().map(|node| (node.clone(), Vec::new())).collect();
+        for namespace in self.objects.get(PODS.name).into_iter().flat_map(FxHashMap::keys) {
+            for pod in self.whole::<Pod>(PODS, namespace)? {
+                by_node.get_mut(&pod.node).into_iter().for_each(|pods| pods.push(pod.clone()));
+            }
+        }
+        census.pods_by_node.extend(by_node);
+        Ok(())
+    }
+}
+
+fn downcast<T: Any + Send + Sync>(object: &Decoded) -> Option<Arc<T>> {
+    (object.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+}

@@ -1,0 +1,23 @@
+//! A cluster in files. `pick` chooses among them by path, `read` takes each apart, and a `Collector` makes a
+//! `Snapshot` of the parts. `write` makes Shiftmeter's own file. docs/snapshots.md describes the formats.
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
+
+mod collector;
+mod contents;
+mod header;
+mod part;
+mod pick;
+#[cfg(feature = "read")]
+mod read;
+pub mod resource;
+mod write;
+
+pub use collector::Collector;
+pub use contents::{Problem, Snapshot};
+pub use header::{Collected, Header};
+pub use part::{Message, Part};
+pub use pick::{Picks, Place, pick};
+#[cfg(feature = "read")]
+pub use read::read;
+pub use resource::{Kept, Resource};
+pub use write::write;

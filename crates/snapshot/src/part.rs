@@ -1,0 +1,48 @@
+//! What the reader makes of a file. It crosses from the worker to the page as JSON.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::Header;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Part {
+    /// For a kind that is only counted, `json` holds its name and namespace alone.
+    Object {
+        resource: String,
+        line: usize,
+        json: Box<RawValue>,
+    },
+    /// One that is there, and cannot be read.
+    Unreadable {
+        resource: String,
+        line: usize,
+        namespace: String,
+        name: String,
+        reason: String,
+    },
+    /// A list of this resource, which may be empty.
+    List(String),
+    Header(Box<Header>),
+    /// Something that is no object at all.
+    Stray {
+        line: usize,
+        reason: String,
+    },
+    /// The whole file is left out. No other part comes with this one.
+    Failure {
+        line: Option<usize>,
+        reason: String,
+    },
+    /// When a must-gather was taken, in seconds since the epoch.
+    Time(i64),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Message {
+    /// Of the file at this position among the picks.
+    Parts(usize, Vec<Part>),
+    /// How much of all the files is read.
+    Progress(f32),
+    Done,
+}

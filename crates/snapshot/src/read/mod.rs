@@ -1,0 +1,141 @@
+//! Takes one file apart. A file that is malformed anywhere gives no object, since part of a list would mislead.
+
+mod json;
+mod object;
+mod yaml;
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::header::{FORMAT, Header, seconds};
+use crate::pick::UNPACK_FIRST;
+use crate::{Part, Place};
+
+/// Of gzip, zip, xz and zstd.
+const ARCHIVE_STARTS: [&[u8]; 4] = [b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
+
+/// An object as JSON, and the line where it starts in its file.
+struct Item<'a> {
+    line: usize,
+    json: Cow<'a, str>,
+}
+
+/// A list, or a single object as a list of one.
+#[derive(Default)]
+struct Document<'a> {
+    /// The list's own, which its items may lack.
+    item_type: Type,
+    items: Vec<Item<'a>>,
+    header: Option<Value>,
+    has_more_pages: bool,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Type {
+    api_version: Option<String>,
+    kind: Option<String>,
+}
+
+struct Malformed {
+    line: Option<usize>,
+    reason: String,
+}
+
+impl Malformed {
+    fn whole(reason: impl Into<String>) -> Self {
+        Self { line: None, reason: reason.into() }
+    }
+}
+
+impl Type {
+    /// The type of a list's items, if this is a list's.
+    fn of_items(&self) -> Option<Self> {
+        let kind = self.kind.as_deref()?.strip_suffix("List")?;
+        Some(Self { kind: Some(kind.to_owned()).filter(|kind| !kind.is_empty()), ..self.clone() })
+    }
+}
+
+/// `on_progress` hears how much of the file is done, from 0 to 1.
+pub fn read(bytes: &[u8], place: &Place, on_part: &mut dyn FnMut(Part), on_progress: fn(f32)) {
+    if let Err(Malformed { line, reason }) = take_apart(bytes, place, on_part, on_progress) {
+        on_part(Part::Failure { line, reason });
+    }
+}
+
+fn take_apart(
+    bytes: &[u8],
+    place: &Place,
+    on_part: &mut dyn FnMut(Part),
+    on_progress: fn(f32),
+) -> Result<(), Malformed> {
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+    let text = without_fence(&text);
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    let documents = match place {
+        Place::Timestamp => {
+            text.lines().filter_map(gathering_time).map(Part::Time).for_each(on_part);
+            return Ok(());
+        }
+        _ if ARCHIVE_STARTS.iter().any(|start| bytes.starts_with(start)) => Err(Malformed::whole(UNPACK_FIRST)),
+        _ if is_garbled || text.contains('\0') => Err(Malformed {
+            line: text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).map(|at| at + 1),
+            reason: "It is not text in UTF-8, or in UTF-16 with a byte-order mark.".into(),
+        }),
+        _ if text.trim().is_empty() => Err(Malformed::whole("It is empty.")),
+        _ if is_json => json::documents(text),
+        _ => yaml::documents(text, on_progress).map_err(|fault| blame_hard_space(text).unwrap_or(fault)),
+    }?;
+    if documents.iter().any(|document| document.has_more_pages) {
+        return Err(Malformed::whole(
+            "It is only one page of a longer list. Save it with oc get, which reads them all.",
+        ));
+    }
+    let headers: Vec<Header> =
+        documents.iter().filter_map(|each| each.header.clone()).map(header).collect::<Result<_, _>>()?;
+    headers.into_iter().for_each(|header| on_part(Part::Header(header.into())));
+
+    let namespace = if let Place::Inspected { namespace, .. } = place { namespace } else { "" };
+    let (total, mut done) = (documents.iter().map(|document| document.items.len()).sum::<usize>() as f32, 0.0);
+    for document in documents {
+        object::take_all(document, namespace, &mut |part| {
+            done += 1.0;
+            // Parsing YAML is most of its work, and has told its own progress.
+            on_progress(if is_json { done / total.max(done) } else { 1.0 });
+            on_part(part);
+        });
+    }
+    Ok(())
+}
+
+/// As pasted from a bug report. The lines keep their numbers.
+fn without_fence(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
+}
+
+/// Web pages and mail turn spaces into these, and the parser then complains of something else.
+fn blame_hard_space(text: &str) -> Option<Malformed> {
+    let line =
+        text.lines().position(|line| line.trim_start_matches(' ').starts_with('\u{a0}') || line.contains(":\u{a0}"))?
+            + 1;
+    Some(Malformed { line: Some(line), reason: "It has a no-break space where YAML needs a plain one.".into() })
+}
+
+fn header(header: Value) -> Result<Header, Malformed> {
+    match header.get("format").and_then(Value::as_u64) {
+        Some(format) if format > FORMAT.into() => Err(Malformed::whole(format!(
+            "It is in format {format}, from a newer Shiftmeter. This one reads up to format {FORMAT}."
+        ))),
+        _ => serde_json::from_value(header)
+            .map_err(|error| Malformed::whole(format!("Its member “shiftmeter” cannot be read: {error}."))),
+    }
+}
+
+/// From Go's "2027-01-02 10:00:00.5 +0000 UTC m=+0.1".
+fn gathering_time(line: &str) -> Option<i64> {
+    let mut words = line.split_whitespace();
+    seconds(&format!("{}T{}{}", words.next()?, words.next()?, words.next()?))
+}

@@ -1,0 +1,135 @@
+//! Tells what kind each item is, and cuts it down to what the console uses.
+
+use std::fmt;
+
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use wire::Encoding;
+
+use super::json::{documents, without_position};
+use super::{Document, Item, Type};
+use crate::Part;
+use crate::resource::Resource;
+
+/// Stops once it has both, which `oc` writes first.
+impl<'de> Visitor<'de> for &mut Type {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while self.api_version.is_none() || self.kind.is_none() {
+            match map.next_key::<String>()?.as_deref() {
+                Some("apiVersion") => self.api_version = map.next_value()?,
+                Some("kind") => self.kind = map.next_value()?,
+                Some(_) => _ = map.next_value::<IgnoredAny>()?,
+                None => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Type {
+    /// As `resource.group`, by the rule that Kubernetes itself guesses with.
+    fn resource(&self) -> Option<String> {
+        let kind = self.kind.as_deref().filter(|kind| !kind.is_empty())?.to_lowercase();
+        let plural = match kind.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+            _ if kind == "endpoints" => kind,
+            Some(stem) => format!("{stem}ies"),
+            None if kind.ends_with('s') => kind + "es",
+            None => kind + "s",
+        };
+        Some(match self.api_version.as_deref().and_then(|version| version.split_once('/')) {
+            Some((group, _)) => format!("{plural}.{group}"),
+            None => plural,
+        })
+    }
+}
+
+/// `namespace` is that of the file's folder, for objects that name none.
+pub fn take_all(document: Document<'_>, namespace: &str, on_part: &mut dyn FnMut(Part)) {
+    take(document, namespace, true, on_part);
+}
+
+fn take(
+    Document { item_type, items, .. }: Document<'_>,
+    namespace: &str,
+    is_outermost: bool,
+    on_part: &mut dyn FnMut(Part),
+) {
+    item_type.resource().map(Part::List).into_iter().for_each(&mut *on_part);
+    for item in items {
+        let mut own = Type::default();
+        // Stopping early is an error to the parser.
+        _ = serde_json::Deserializer::from_str(&item.json).deserialize_map(&mut own);
+        let is_list = own.of_items().is_some() && is_outermost;
+        let own = Type {
+            api_version: own.api_version.or(item_type.api_version.clone()),
+            kind: own.kind.or(item_type.kind.clone()),
+        };
+        match (is_list.then(|| documents(&item.json).ok()).flatten(), own.resource()) {
+            (Some(lists), _) => {
+                for mut list in lists {
+                    list.items.iter_mut().for_each(|inner| inner.line += item.line - 1);
+                    take(list, namespace, false, on_part);
+                }
+            }
+            (None, Some(resource)) => on_part(object(resource, &item, namespace)),
+            (None, None) => on_part(Part::Stray {
+                line: item.line,
+                reason: "This has no kind, so it is no Kubernetes object.".into(),
+            }),
+        }
+    }
+}
+
+/// Whatever else is wrong with it.
+fn name_and_namespace(json: &str) -> [String; 2] {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Named {
+        metadata: Option<Box<Self>>,
+        name: Option<String>,
+        namespace: Option<String>,
+    }
+    let metadata = serde_json::from_str::<Named>(json).unwrap_or_default().metadata.unwrap_or_default();
+    [metadata.name, metadata.namespace].map(Option::unwrap_or_default)
+}
+
+fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespace: &str) -> Part {
+    let known = Resource::named(&resource);
+    let kept = known.map(|known| (known.keeper.decode)(Encoding::Json, json.as_bytes())).transpose();
+    let [name, stated] = match &kept {
+        Ok(Some(kept)) => [&kept.meta.name, &kept.meta.namespace].map(ToString::to_string),
+        _ => name_and_namespace(json),
+    };
+    let is_namespaced = known.map(|known| known.is_namespaced);
+    let namespace = match is_namespaced {
+        Some(false) => String::new(),
+        _ if stated.is_empty() => folder_namespace.to_owned(),
+        _ => stated.clone(),
+    };
+    let stray = |lack: &str| Part::Stray { line, reason: format!("One of the {resource} has no {lack}.") };
+    let json = match kept {
+        _ if name.is_empty() => return stray("metadata.name as text"),
+        _ if namespace.is_empty() && is_namespaced == Some(true) => return stray("namespace"),
+        Err(reason) => {
+            return Part::Unreadable { resource, line, namespace, name, reason: without_position(&reason.0).into() };
+        }
+        Ok(Some(kept)) if namespace == stated => kept.json,
+        Ok(Some(kept)) => {
+            let mut object: Value = serde_json::from_str(&kept.json).unwrap_or_default();
+            object
+                .get_mut("metadata")
+                .and_then(Value::as_object_mut)
+                .map(|metadata| metadata.insert("namespace".into(), namespace.into()));
+            object.to_string()
+        }
+        Ok(None) => json!({ "metadata": { "name": name, "namespace": namespace } }).to_string(),
+    };
+    Part::Object { resource, line, json: RawValue::from_string(json).unwrap_or_default() }
+}

@@ -1,0 +1,89 @@
+//! What was read, what was not collected, and what was skipped.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use model::project::Coverage;
+use model::text::{count, counted, listed};
+use snapshot::resource::{ALL, NAMESPACES};
+use snapshot::{Collected, Problem, Snapshot};
+
+use crate::source::Opener;
+use crate::widgets::button::button;
+use crate::widgets::message::{Tone, notice};
+use crate::widgets::table::{Cell, fixed_table};
+use crate::widgets::text::{code, facts, legible};
+
+const PROBLEMS_AT_FIRST: usize = 10;
+
+fn problems(problems: Vec<Problem>) -> AnyView {
+    let shown = RwSignal::new(PROBLEMS_AT_FIRST);
+    let line = |Problem { path, line, reason }: &Problem| {
+        let place = (!path.is_empty()).then(|| view! { {code(path)} {line.map(|line| format!(", line {line}"))} ": " });
+        view! { <li>{place} {legible(reason)}</li> }
+    };
+    (move || {
+        let hidden = problems.len().saturating_sub(shown.get());
+        let more = (hidden > 0).then(|| {
+            button("link", format!("and {} more", count(hidden)), move || shown.update(|shown| *shown += 200))
+        });
+        view! { <ul>{problems.iter().take(shown.get()).map(line).collect_view()}</ul> {more} }
+    })
+    .into_any()
+}
+
+pub fn refusal(opener: Opener) -> impl IntoView {
+    move || {
+        Some(opener.refusal.get())
+            .filter(|all| !all.is_empty())
+            .map(|all| notice(Tone::Bad, "Nothing was opened", problems(all)))
+    }
+}
+
+pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
+    let (header, tally) = (&snapshot.header, snapshot.tally());
+    let held = tally.iter().map(|(resource, objects, collected)| {
+        let extent = match collected {
+            _ if **resource == *NAMESPACES.name && snapshot.coverage != Coverage::Whole => {
+                Cell::Status(Tone::Warn, "Only some of the cluster’s".into())
+            }
+            Collected::Everywhere => Cell::Text("The whole cluster".into()),
+            Collected::Projects(projects) if projects.is_empty() => Cell::Status(Tone::Quiet, "Not collected".into()),
+            Collected::Projects(projects) => Cell::Hinted {
+                text: counted(projects.len(), "project"),
+                hint: listed(&projects.iter().map(|name| &**name).collect::<Vec<_>>()),
+            },
+        };
+        vec![Cell::Text(resource.to_string()), Cell::Text(count(*objects)), extent]
+    });
+    let lacking = ALL.iter().filter(|each| !header.collected.contains_key(each.name)).map(|each| {
+        let why = if header.not_installed.contains(each.name) { "Not installed" } else { "Not collected" };
+        vec![Cell::Text(each.name.into()), Cell::Missing, Cell::Status(Tone::Quiet, why.into())]
+    });
+    let rows: Vec<Vec<Cell>> = held.chain(lacking).collect();
+
+    let stated = |text: &str| (!text.is_empty()).then(|| legible(text).into_any());
+    let paths: Vec<&str> = snapshot.paths.iter().map(String::as_str).collect();
+    let passed_over = (snapshot.passed_over > 0)
+        .then(|| format!("{}, such as logs, unread", counted(snapshot.passed_over, "file")).into_any());
+    let files = if paths.len() > 5 { counted(paths.len(), "file") } else { listed(&paths) };
+    let facts = facts(vec![
+        ("Read", stated(&files)),
+        ("Passed over", passed_over),
+        ("Cluster", stated(&header.cluster)),
+        ("Saved by", stated(&header.user)),
+    ]);
+    let assumption = "In loose files, a kind that appears at all counts as collected for every namespace. If yours hold only some, the audit will report the rest as wrong.";
+    let skipped =
+        (!snapshot.problems.is_empty()).then(|| notice(Tone::Warn, "Skipped", problems(snapshot.problems.clone())));
+    view! {
+        <section aria-label="What was read">
+            <h2>"What was read"</h2>
+            {facts}
+            {skipped}
+            {snapshot.has_loose_files.then(|| view! { <p class="description">{assumption}</p> })}
+            {fixed_table("Kinds", Signal::stored(rows), &[("Kind", 280, 3), ("Objects", 90, 0), ("Collected for", 200, 2)], "")}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,94 @@
+//! The page where files are opened as a snapshot, and a snapshot is saved.
+
+mod banner;
+mod contents;
+mod drop_zone;
+mod save;
+
+use leptos::prelude::*;
+use web_sys::{File, HtmlInputElement};
+
+pub use banner::banner;
+pub use drop_zone::drop_zone;
+pub use save::save_button;
+
+use super::Console;
+use crate::cluster::own_file;
+use crate::source::{Offer, Opener, chosen};
+use crate::widgets::button::{button, copy_button};
+use crate::widgets::message::{Tone, notice};
+
+const COMMAND: &str = "oc get nodes,namespaces,clusterresourcequotas,schedulers.config.openshift.io,\\\npods,services,persistentvolumeclaims,limitranges,resourcequotas -A -o json > cluster.json";
+const SAMPLE: &str = "sample.json";
+
+pub fn page(console: Console) -> AnyView {
+    let Console { opener, source, has_api, .. } = console;
+    let no_api = move || {
+        let body =
+            "Open files, or try the sample. To reach a live cluster, check the proxy and apiBase in config.json.";
+        (source.api().is_some() && !has_api.get())
+            .then(|| notice(Tone::Plain, "There is no cluster behind this page", body))
+    };
+    let reloaded = move || {
+        let body = "Its files are not stored in the browser, so open them again. Until then the other pages show the live cluster, if there is one.";
+        opener.was_closed_by_reload.get().then(|| notice(Tone::Warn, "The reload closed your snapshot", body))
+    };
+    let saving = move || {
+        (source.api().is_some() && has_api.get()).then(|| view! {
+            <section>
+                <h2>"Save"</h2>
+                <p class="description">
+                    "One JSON file that reopens here with the same audit. It holds only the fields that the console uses: "
+                    "no Secret or ConfigMap contents, no environment variables and no last-applied annotations. "
+                    "A quota’s page saves that quota alone."
+                </p>
+                <div class="actions">{save_button(console, None)}</div>
+            </section>
+        })
+    };
+    view! {
+        <section class="page scrolling reading">
+            <div class="page-head"><h1>"Snapshot"</h1></div>
+            {no_api}
+            {reloaded}
+            <div role="alert">{contents::refusal(opener)}</div>
+            {source.snapshot().map(contents::contents)}
+            <section>
+                <h2>"Open"</h2>
+                <div class="card drop-card">
+                    <p><strong>"Drop files or a folder anywhere."</strong> " They are read in this browser, and nothing is uploaded."</p>
+                    <div class="actions">
+                        {chooser(opener, "Snapshot files", "Choose files…", false)}
+                        {chooser(opener, "Snapshot folder", "Choose a folder…", true)}
+                        {button("", "Try the sample", move || opener.start(sample()))}
+                    </div>
+                </div>
+                <p class="description">"It reads an unpacked must-gather or oc adm inspect, a saved snapshot, and what oc get writes as JSON or YAML:"</p>
+                <div class="code-block">{copy_button("Copy command", || COMMAND.into())} <pre>{COMMAND}</pre></div>
+            </section>
+            {saving}
+        </section>
+    }
+    .into_any()
+}
+
+fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: bool) -> AnyView {
+    let open = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        if let Some(offers) = input.files().map(|files| chosen(&files)).filter(|offers| !offers.is_empty()) {
+            opener.start(async { Ok(offers) });
+        }
+        // Choosing the same files again must count as a change.
+        input.set_value("");
+    };
+    let input =
+        view! { <input type="file" multiple aria-label=label on:change=open /> }.attr("webkitdirectory", is_folder);
+    view! { <span class="button chooser" class:primary=!is_folder><span aria-hidden="true">{text}</span> {input}</span> }.into_any()
+}
+
+async fn sample() -> Result<Vec<Offer>, String> {
+    let text = own_file(SAMPLE).await.map_err(|failure| format!("The sample could not be loaded. {failure}"))?;
+    let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), SAMPLE)
+        .map_err(|_| "The browser refused the sample.")?;
+    Ok(vec![Offer { path: SAMPLE.into(), file }])
+}
