@@ -4,10 +4,10 @@ TOOLS := $(CACHE)/env
 TEST_TOOLS := $(CACHE)/test-env
 RUN := env PATH="$(TOOLS)/bin:$(PATH):$(TEST_TOOLS)/bin"
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
-SOURCES := Cargo.toml Cargo.lock Trunk.toml index.html \
-	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src snapshot/src reader/src))
+SOURCES := Cargo.toml Cargo.lock build.rs index.html \
+	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src snapshot/src reader/src bundle/src))
 
-.PHONY: demo serve dist test lint test-native test-browser bench screenshots sample toolchain test-tools native browser
+.PHONY: demo serve dev dist package test test-fresh lint test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
 
 demo: dist native
@@ -23,13 +23,17 @@ dist: dist/index.html
 
 dist/index.html: $(SOURCES) | toolchain
 	@echo "Building the console" >&2
-	@$(RUN) cargo fetch --locked
-	@$(RUN) NO_COLOR=true trunk build --release --locked --offline
-	@$(RUN) node scripts/compress.js dist
+	@$(RUN) cargo run --locked --package bundle
+
+dev: native test-tools
+	@exec $(RUN) scripts/dev.sh $(BIN) $(ARGS)
+
+package: dist
+	@$(RUN) scripts/package.sh "$(TOOLS)"
 
 native: toolchain
 	@echo "Building the sandbox and the launcher" >&2
-	@$(RUN) cargo build --locked --workspace --exclude shiftmeter --exclude reader --exclude snapshot
+	@$(RUN) cargo build --locked --package sandbox --package launcher
 
 toolchain:
 	@scripts/toolchain.sh "$(TOOLS)"
@@ -45,14 +49,17 @@ browser: node_modules/.package-lock.json
 
 test: lint test-native test-browser
 
-lint: node_modules/.package-lock.json toolchain
+lint: node_modules/.package-lock.json toolchain test-tools
 	@$(RUN) scripts/lint.sh
 
 test-native: toolchain
 	$(RUN) cargo test --locked --workspace
 
-test-browser: dist native browser test-tools
+test-browser: package native browser test-tools
 	$(RUN) npx playwright test $(ARGS)
+
+test-fresh:
+	scripts/fresh-demo.sh
 
 bench: dist native browser
 	@$(RUN) node tests/bench/main.js $(ARGS)

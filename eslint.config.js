@@ -5,7 +5,6 @@ export default [
   { ignores: ["dist/", "target/"] },
   js.configs.recommended,
   { files: ["public/**"], languageOptions: { globals: globals.browser } },
-  { files: ["scripts/**"], languageOptions: { globals: globals.node } },
   // Tests run in Node, and hand functions to the page.
   { files: ["tests/**", "*.config.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

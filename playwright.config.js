@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { executablePath } from "./tests/support/launch.js";
+import { executablePath, onPath } from "./tests/support/launch.js";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -12,7 +12,21 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 10_000,
-    launchOptions: { executablePath },
     screenshot: "only-on-failure",
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath } } },
+    // A stock Firefox, driven over WebDriver BiDi.
+    {
+      name: "firefox",
+      testMatch: "founding.spec.js",
+      // It cannot emulate media features.
+      use: {
+        contextOptions: { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null },
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: onPath("firefox") },
+      },
+    },
+  ],
 });

@@ -1,7 +1,8 @@
 // Loads the console. It is a file of its own because the Content-Security-Policy forbids inline scripts.
 
 /** @param {string} message */
-function showFailure(message) {
+async function showFailure(message) {
+  await parsed;
   const notice = document.getElementById("fatal");
   document.getElementById("starting")?.remove();
   if (notice?.hidden) {
@@ -20,14 +21,69 @@ function showTrap(cause) {
   }
 }
 
+const PROTOBUF = "application/vnd.kubernetes.protobuf";
+const QUOTAS = "/apis/quota.openshift.io/v1/clusterresourcequotas";
+const CACHED = "?pretty=false&resourceVersion=0";
+
+/**
+ * The request that the page at this address makes first, and what it accepts.
+ * @param {string} section
+ * @param {string} name
+ * @returns {[string, string] | undefined}
+ */
+function firstRequest(section, name) {
+  switch (section) {
+    case "nodes":
+      return [`/api/v1/nodes${CACHED}`, `${PROTOBUF};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1`];
+    case "quotas":
+      return [name ? `${QUOTAS}/${name}?pretty=false` : QUOTAS + CACHED, "application/json"];
+    case "projects":
+    case "":
+      return [`/api/v1/namespaces${CACHED}`, `${PROTOBUF},application/json`];
+  }
+}
+
+/**
+ * Lets the server work while the wasm loads. The console takes an answer from here if it asks for exactly the same.
+ * @param {string} section
+ * @param {string} name
+ */
+async function fetchEarly(section, name) {
+  const config = fetch("config.json");
+  /** @type {Record<string, Promise<Response>>} */
+  const early = { " config.json": config.then((response) => response.clone()) };
+  Object.assign(globalThis, { shiftmeterEarly: early });
+  early[" config.json"].catch(() => {});
+  const [base, request] = [
+    new URL((await (await config).json()).apiBase ?? "../", location.href),
+    firstRequest(section, name),
+  ];
+  if (request && base.origin === location.origin) {
+    const [url, accept] = [base.origin + base.pathname.replace(/\/+$/, "") + request[0], request[1]];
+    early[`${accept} ${url}`] = fetch(url, { headers: { accept }, cache: "no-store", redirect: "manual" });
+    early[`${accept} ${url}`].catch(() => {});
+  }
+}
+
+/** @type {Promise<unknown>} */
+const parsed = new Promise((resolve) =>
+  document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve(true),
+);
+
 async function start() {
   addEventListener("error", (event) => showTrap(event.error));
   addEventListener("unhandledrejection", (event) => showTrap(event.reason));
-  /** @type {HTMLScriptElement | null} */
-  const script = document.querySelector("script[data-wasm]");
-  /** @type {{ default: (options: { module_or_path: string }) => Promise<unknown> }} */
-  const bindings = await import(`./${script?.dataset.bindings}`);
-  await bindings.default({ module_or_path: `./${script?.dataset.wasm}` });
+  const assets = `./${document.querySelector("script[data-assets]")?.getAttribute("data-assets")}`;
+  const [, section = "", name = ""] = location.hash.match(/^#\/([a-z]*)(?:\/([a-z0-9][a-z0-9.-]*))?/) ?? [];
+  // The console tells of a bad config.json itself.
+  const asked = fetchEarly(section, name).catch(() => {});
+  if (name || !["nodes", "projects", "quotas"].includes(section)) {
+    const later = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: `${assets}split_later.wasm` };
+    document.head.append(Object.assign(document.createElement("link"), later));
+  }
+  /** @type {[{ default: (options: { module_or_path: Promise<Response> }) => Promise<unknown> }, ...unknown[]]} */
+  const [bindings] = await Promise.all([import(`${assets}shiftmeter.js`), asked, parsed]);
+  await bindings.default({ module_or_path: fetch(`${assets}shiftmeter_bg.wasm`) });
 }
 
 if (typeof WebAssembly === "undefined") {

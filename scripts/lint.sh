@@ -4,6 +4,8 @@ cd "$(dirname "$0")/.."
 
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- --deny warnings
+cargo deny --log-level error check licenses sources
+actionlint
 shellcheck scripts/*.sh .ci/run
 for file in deploy/*Caddyfile; do
   caddy fmt "$file" | diff "$file" -

@@ -47,7 +47,7 @@ impl Pacer {
 }
 
 /// Lets the browser paint and take input. A timer would be slowed to one a second in a hidden tab.
-async fn yield_to_browser() {
+pub async fn yield_to_browser() {
     let Ok(channel) = MessageChannel::new() else { return };
     let delivered = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
     if channel.port2().post_message(&0.into()).is_ok() {
@@ -59,6 +59,12 @@ async fn yield_to_browser() {
 /// Whether the browser allowed it. Only a secure page has a clipboard.
 pub async fn copy(text: &str) -> bool {
     window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+}
+
+/// The address of a file from `public/`, in this build's own folder.
+pub fn asset(name: &str) -> String {
+    let script = document().query_selector("script[data-assets]").ok().flatten();
+    script.and_then(|script| script.get_attribute("data-assets")).unwrap_or_default() + name
 }
 
 pub fn local_storage() -> Option<Storage> {

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::change::Change;
 use model::history::{Entry, FORMAT};
+use model::order;
 use model::text::{Text, counted};
 
 use crate::browser;
@@ -32,22 +33,25 @@ impl Journal {
             let identity = store.identity.get()?;
             Some(serde_json::json!([identity.cluster?.1, identity.user?]).to_string())
         });
-        let journal = Self { entries: RwSignal::default(), trouble: RwSignal::new(None), owner };
+        Self { entries: RwSignal::default(), trouble: RwSignal::new(None), owner }
+    }
+
+    /// Reads the stored entries, and again whenever the user or the cluster turns out to be another.
+    pub fn follow(self, store: Store) {
         Effect::new(move |had_owner: Option<bool>| {
             // Someone else has signed in.
             if had_owner == Some(true) {
-                journal.entries.set(Vec::new());
+                self.entries.set(Vec::new());
             }
-            let has_owner = owner.read().is_some();
+            let has_owner = self.owner.read().is_some();
             if has_owner {
-                journal.entries.get_untracked().iter().for_each(|entry| journal.save(entry));
-                journal.reload();
+                self.entries.get_untracked().iter().for_each(|entry| self.save(entry));
+                self.reload();
             } else if store.identity.read().is_some() {
-                journal.trouble.set(Some("The server did not say who you are or which cluster this is, so changes are kept only until you reload.".into()));
+                self.trouble.set(Some("The server did not say who you are or which cluster this is, so changes are kept only until you reload.".into()));
             }
             has_owner
         });
-        journal
     }
 
     pub fn new_entry(change: Change, undoes: Option<Text>) -> Entry {
@@ -69,7 +73,7 @@ impl Journal {
     fn merge(self, newer: Vec<Entry>) {
         self.entries.update(|entries| {
             entries.splice(..0, newer.into_iter().map(Arc::new));
-            entries.sort_by(|a, b| b.id.cmp(&a.id));
+            order::sort_by(entries, |a, b| b.id.cmp(&a.id));
             entries.dedup_by(|a, b| a.id == b.id);
             entries.retain(|entry| !entry.change.objects.is_empty());
         });

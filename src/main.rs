@@ -4,6 +4,7 @@
 mod browser;
 mod cluster;
 mod config;
+mod focus;
 mod journal;
 mod navigation;
 mod pages;
@@ -19,10 +20,16 @@ use cluster::Api;
 use config::Config;
 use pages::Shell;
 
+/// Decoding a list is mostly allocating, which this does faster than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| {
         show_fatal(&format!("Shiftmeter has stopped because of a fault. Reload the page to go on. ({panic})"));
     }));
+    focus::keep();
     wasm_bindgen_futures::spawn_local(async {
         let config = Config::load().await;
         document().get_element_by_id("starting").iter().for_each(web_sys::Element::remove);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use gloo_timers::future::sleep;
 use model::audit::{Check, Evidence, QuotaReport, Suspect, Unchecked, add_needs};
 use model::meta::names_of;
+use model::order;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
@@ -114,6 +115,6 @@ fn conclude((mut report, suspects): Case) -> QuotaReport {
             Err(unchecked) => report.add_unchecked(unchecked),
         }
     }
-    report.findings.sort_by(|a, b| a.check.cmp(&b.check));
+    order::sort_by(&mut report.findings, |a, b| a.check.cmp(&b.check));
     report
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::future::{Either, select};
 use gloo_timers::future::sleep;
-use js_sys::{Promise, Uint8Array};
+use js_sys::{Object, Promise, Reflect, Uint8Array};
 use leptos::prelude::{ArcRwSignal, Get, Update, window};
 use model::text::shorten;
 use wasm_bindgen::{JsCast, JsValue};
@@ -80,6 +80,11 @@ impl Request {
         request
     }
 
+    pub fn accepting(mut self, accept: &'static str) -> Self {
+        self.headers.splice(..1, [("Accept", accept)]);
+        self
+    }
+
     pub async fn json(self) -> Result<serde_json::Value, Failure> {
         Ok(serde_json::from_slice(&self.send().await?.bytes().await?).map_err(wire::DecodeError::from)?)
     }
@@ -101,12 +106,23 @@ impl Request {
         }
     }
 
+    /// The same request, if `boot.js` has made it while the wasm was loading.
+    fn take_early(&self) -> Option<Promise> {
+        let early: Object = Reflect::get(&js_sys::global(), &"shiftmeterEarly".into()).ok()?.dyn_into().ok()?;
+        let accept = self.headers.first().map_or("", |(_, accept)| accept);
+        let key = format!("{accept} {}", self.url).into();
+        let answer = Reflect::get(&early, &key).ok()?.dyn_into().ok()?;
+        Reflect::delete_property(&early, &key).ok().map(|_| answer)
+    }
+
     async fn fetch(self) -> Result<Response, Failure> {
         let (abort, headers) = (Abort(AbortController::new()?), Headers::new()?);
         self.headers.iter().try_for_each(|(name, value)| headers.set(name, value))?;
         self.options.set_headers(&headers);
         self.options.set_signal(Some(&abort.0.signal()));
-        let inner = settle(window().fetch_with_str_and_init(&self.url, &self.options)).await?;
+        let inner =
+            settle(self.take_early().unwrap_or_else(|| window().fetch_with_str_and_init(&self.url, &self.options)))
+                .await?;
         Ok(Response { inner, _abort: abort })
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a list as it arrives, leaving the page free meanwhile.
 
 use model::meta::HasMeta;
+use model::order;
 use wire::{Decoder, List, ListReader};
 
 use super::backoff::persist;
@@ -8,7 +9,7 @@ use super::census::ATTEMPTS;
 use super::http::{JSON, Request};
 use super::paths::segment;
 use super::{Api, Failure};
-use crate::browser::Pacer;
+use crate::browser::{Pacer, yield_to_browser};
 
 const SLICE_BYTES: u32 = 128 * 1024;
 /// A list that bypasses the server's cache is held in its memory, and must finish within a minute.
@@ -57,7 +58,7 @@ impl Api {
     /// Never from a cache, and sorted by name.
     pub(super) async fn latest<T: HasMeta>(self, path: &str, decoder: Decoder<T>) -> Result<List<T>, Failure> {
         let mut list: List<T> = persist(ATTEMPTS, async || self.list(path, decoder, Recency::Latest).await).await?;
-        list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
+        order::sort_by(&mut list.items, |a, b| a.meta().name.cmp(&b.meta().name));
         Ok(list)
     }
 
@@ -87,7 +88,11 @@ impl Api {
                 reader.push(&chunk.subarray(start, start + SLICE_BYTES).to_vec())?;
                 pacer.pace().await;
             }
+            // Frees it now. Left to the collector, a node list's chunks hold 30 MiB.
+            _ = chunk.buffer().transfer_with_length(0);
         }
+        // Drawing the list is a task of its own.
+        yield_to_browser().await;
         Ok(reader.finish()?)
     }
 }

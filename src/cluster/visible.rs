@@ -59,7 +59,7 @@ impl Api {
         Ok(quotas)
     }
 
-    pub(super) async fn cluster_quotas<T: HasMeta>(
+    pub async fn cluster_quotas<T: HasMeta>(
         self,
         decoder: Decoder<T>,
         names: Option<&[Text]>,

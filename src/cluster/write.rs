@@ -7,8 +7,9 @@ use std::time::Duration;
 use futures::{StreamExt, stream};
 use leptos::prelude::untrack;
 use model::change::{Change, Fit, ObjectChange, Verb};
-use model::meta::HasMeta;
+use model::meta::{HasMeta, Meta};
 use model::object::Object;
+use wire::Decode;
 
 use super::backoff::Backoff;
 use super::http::Request;
@@ -103,7 +104,7 @@ impl Api {
                 Fit::Replaced => return Outcome::Replaced,
             }
             let patch = Request::with_body("PATCH", url.clone(), &change.merge_patch(&known));
-            last_failure = match object_from(patch, change.target.kind).await {
+            last_failure = match stored_after(patch, change, &known).await {
                 Ok(stored) => {
                     store.learn(&stored, false);
                     return if change.fit(&stored) == Fit::AlreadyDone { Outcome::Applied } else { Outcome::Altered };
@@ -159,4 +160,16 @@ impl Api {
         let dry_run = if is_dry_run { "dryRun=All&" } else { "" };
         self.url(path, &format!("{dry_run}fieldManager=shiftmeter&fieldValidation=Strict"))
     }
+}
+
+/// The patch names the version that it applies to, so one of metadata needs only metadata back. That is a tenth of a node.
+async fn stored_after(patch: Request, change: &ObjectChange, known: &Object) -> Result<Object, Failure> {
+    if change.edits.iter().any(|edit| edit.field.as_pair().is_none()) {
+        return object_from(patch, change.target.kind).await;
+    }
+    let answer =
+        patch.accepting("application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json").send().await?;
+    let mut stored = known.clone();
+    *stored.meta_mut() = Meta::from_json(&answer.bytes().await?)?;
+    Ok(stored)
 }

@@ -4,13 +4,16 @@ use std::time::Duration;
 
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
-use model::object::{Kind, Target};
+use model::object::Kind;
+use model::quota::Quota;
+use wire::Decode;
 
-use super::Console;
+use super::{Console, later};
+use crate::browser::yield_to_browser;
 use crate::cluster::{Api, collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
 use crate::reactive::spawn_scoped;
 use crate::route::{Route, Section};
-use crate::source::{Source, fill_store};
+use crate::source::Source;
 
 const API_RECHECK: Duration = Duration::from_secs(10);
 
@@ -18,8 +21,12 @@ pub fn start(console: Console) {
     let Console { store, has_api, navigation, .. } = console;
     let api = match console.source {
         Source::Live(api) => api,
-        Source::Files(snapshot) => return fill_store(store, &snapshot.read_value()),
+        // Only that wasm can have opened it.
+        Source::Files(snapshot) => {
+            return later::loaded().into_iter().for_each(|later| (later.fill_store)(store, &snapshot.read_value()));
+        }
     };
+    later::once_loaded(move |later| (later.follow_journal)(console.journal, store));
     spawn_scoped(async move {
         while !api.is_there().await {
             if has_api.get_untracked() {
@@ -55,9 +62,11 @@ fn follow_cluster(console: Console, api: Api) {
     let is_held = RwSignal::new(route.section == Section::Quotas && !route.name.is_empty());
     if is_held.get_untracked() {
         spawn_scoped(async move {
-            if let Ok(quota) = api.read(&Target::named(Kind::Quota, &route.name.into())).await {
-                store.learn(&quota, true);
-                store.announce(Kind::Quota);
+            if let Ok(quotas) = api.cluster_quotas(Quota::decoder(), Some(&[route.name.into()])).await {
+                yield_to_browser().await;
+                quotas.items.iter().for_each(|quota| store.quotas.learn(quota, true));
+                store.quotas.announce();
+                yield_to_browser().await;
             }
             is_held.set(false);
         });

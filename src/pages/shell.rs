@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 
+use super::keys::shortcuts;
+use super::later::{later, load_on_first_move};
 use super::sidebar::sidebar;
-use super::{Console, audit, availability, changes, loading, nodes, overview, projects, quotas, snapshot};
+use super::{Console, availability, loading, nodes, projects, quotas, snapshot};
+use crate::browser::yield_to_browser;
 use crate::cluster::Api;
 use crate::journal::Journal;
 use crate::navigation::Navigation;
-use crate::reactive::keyed;
+use crate::reactive::{keyed, spawn_scoped};
 use crate::route::{Route, Section};
 use crate::source::{Opener, Source};
 use crate::store::Store;
@@ -19,6 +22,7 @@ use crate::widgets::text::link;
 #[component]
 pub fn Shell(api: Api) -> impl IntoView {
     let (navigation, opener) = (Navigation::start(), Opener::new());
+    load_on_first_move();
     if opener.was_closed_by_reload.get_untracked() {
         navigation.adjust(|route| *route = Route::to(Section::Open));
     }
@@ -56,26 +60,36 @@ fn frame(console: Console) -> AnyView {
     let section = Memo::new(move |_| if has_api.get() { wanted.get() } else { Section::Open });
     // What is on its way out must not pass for the files that are being read.
     let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
+    let has_files = move || console.source.api().is_none() || opener.progress.read().is_some();
+    let (shortcut_buttons, dialogs) = shortcuts(console);
+    // The frame and the page together would be one long task.
+    let has_frame = RwSignal::new(false);
+    spawn_scoped(async move {
+        yield_to_browser().await;
+        has_frame.set(true);
+    });
     let page = move |section| match section {
-        Section::Overview => overview::page(console),
-        Section::Audit => audit::page(console),
         Section::Nodes => nodes::page(console),
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
-        Section::Changes => changes::page(console),
-        Section::Open => snapshot::page(console),
+        Section::Overview | Section::Audit | Section::Changes | Section::Open => {
+            later(|| true, move |later| (later.page)(console, section))
+        }
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
-        <div class="shell">
-            {sidebar(console)}
-            <main>
-                {availability::stale_banner(console)}
-                {snapshot::banner(console)}
-                <div class="workspace" hidden=is_replaced>{keyed(move || Some(section.get()), page)}</div>
-            </main>
-        </div>
-    }
+            <div class="shell">
+                {sidebar(console, shortcut_buttons)}
+                <main tabindex="-1">
+
+                    {later(has_files, move |later| (later.snapshot_banner)(console))}
+                    <div class="workspace" hidden=is_replaced>{keyed(move || has_frame.get().then(|| section.get()), page)}</div>
+                    // Below the page, so that no row moves when it comes and goes.
+    {availability::stale_banner(console)}
+    </main>
+    {dialogs}
+            </div>
+        }
     .into_any()
 }
 

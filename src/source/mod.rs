@@ -16,7 +16,7 @@ use snapshot::{Resource, Snapshot};
 use wire::Decode;
 
 pub use audit::{AuditProgress, Extent};
-pub use opener::Opener;
+pub use opener::{Offers, Opener};
 pub use picker::{Offer, chosen, dropped};
 
 use crate::cluster::{Api, CORE, Failure, follow, namespaced_path};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures::StreamExt;
 use futures::channel::mpsc::unbounded;
-use futures::future::{AbortHandle, abortable};
+use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,10 +13,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::Offer;
-use crate::browser::{Pacer, session_storage};
+use crate::browser::{Pacer, asset, session_storage};
 
 /// Set while a snapshot is open, so that a reload does not pass off the live cluster as that snapshot.
 const WAS_OPEN_KEY: &str = "shiftmeter.snapshot";
+
+/// Files that may still be on their way.
+pub type Offers = LocalBoxFuture<'static, Result<Vec<Offer>, String>>;
 
 #[derive(Clone, Copy)]
 pub struct Opener {
@@ -65,7 +68,7 @@ impl Opener {
         self.was_closed_by_reload.set(false);
     }
 
-    pub fn start(self, offers: impl Future<Output = Result<Vec<Offer>, String>> + 'static) {
+    pub fn start(self, offers: Offers) {
         self.cancel();
         self.progress.set(Some(0.0));
         let (task, handle) = abortable(async move {
@@ -127,7 +130,7 @@ impl Reader {
     fn start(job: &JsValue, listener: Closure<dyn Fn(Event)>) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options("worker.js", &options)?;
+        let worker = Worker::new_with_options(&asset("worker.js"), &options)?;
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
         worker.post_message(job)?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use model::meta::{HasMeta, named, position};
+use model::order;
 use wire::{List, Unreadable};
 
 use crate::browser::Stopwatch;
@@ -89,7 +90,7 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
     }
 
     pub fn replace(self, mut list: List<T>, load: Load) {
-        list.items.sort_by(|a, b| a.meta().name.cmp(&b.meta().name));
+        order::sort_by(&mut list.items, |a, b| a.meta().name.cmp(&b.meta().name));
         // A list that is polled mostly brings nothing new, and then no reader need hear of it.
         let is_same = |(a, b): (&Arc<T>, &Arc<T>)| {
             a.meta().name == b.meta().name && a.meta().resource_version == b.meta().resource_version
@@ -127,7 +128,7 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
         self.unflag(&object.meta().name);
         self.change(|objects| match position(objects, &object.meta().name) {
             Ok(at) => {
-                if let Some(known) = objects.get_mut(at).filter(|known| known.meta().is_older_than(object.meta())) {
+                if let Some(known) = objects.get_mut(at).filter(|known| !object.meta().is_older_than(known.meta())) {
                     *known = object;
                 }
             }
@@ -138,7 +139,10 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
     /// Takes a version that did not come from the watch. An old object is not added, since the watch may have seen it go.
     pub fn learn(self, object: &Arc<T>, is_new: bool) {
         let meta = object.meta();
-        if is_new || untrack(|| self.get(&meta.name)).is_some_and(|known| known.meta().namespace == meta.namespace) {
+        if is_new
+            || untrack(|| self.get(&meta.name))
+                .is_some_and(|known| known.meta().namespace == meta.namespace && known.meta().is_older_than(meta))
+        {
             self.put(object.clone());
         }
     }

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::{Element, KeyboardEvent};
 
 use super::button::{Icon, icon_button};
+use crate::focus::{first_on_page, focus, takes_text};
 
 #[component]
 pub fn Panel(
@@ -23,16 +23,27 @@ pub fn Panel(
         }
     });
     let (panel, opener) = (NodeRef::<html::Aside>::new(), StoredValue::new_local(document().active_element()));
+    // A row that is being selected keeps the focus, for the next one.
+    panel.on_load(move |panel| {
+        let is_busy = |active: Element| {
+            takes_text(&active) || panel.contains(Some(&active)) || active.closest(".selected, .check") != Ok(None)
+        };
+        if !document().active_element().is_some_and(is_busy) {
+            focus(&panel);
+        }
+    });
     on_cleanup(move || {
         escape.remove();
-        let focused = document().active_element();
-        let has_focus = panel.try_get_untracked().flatten().is_some_and(|panel| panel.contains(focused.as_deref()));
+        // The panel may have left the page already, and taken the focus with it.
+        let has_focus = document()
+            .active_element()
+            .is_some_and(|focused| focused.matches("body, main, aside, aside *") == Ok(true));
         if let Some(opener) = opener.try_get_value().flatten().filter(|_| has_focus) {
-            _ = opener.unchecked_into::<HtmlElement>().focus();
+            focus(&opener);
         }
     });
     view! {
-        <aside class="panel" node_ref=panel aria-labelledby="panel-title">
+        <aside class="panel" tabindex="-1" node_ref=panel aria-labelledby="panel-title">
             <header>
                 <div>
                     <div class="kicker">{kicker}</div>
@@ -66,9 +77,7 @@ pub fn Tabs(tabs: Vec<Tab>, active: Memo<&'static str>, on_select: Callback<&'st
         };
         if let Some(&id) = ids.iter().cycle().skip_while(|id| **id != active.get()).nth(step) {
             on_select.run(id);
-            _ = document()
-                .get_element_by_id(&format!("tab-{id}"))
-                .map(|tab| tab.unchecked_into::<HtmlElement>().focus());
+            first_on_page(&format!("#tab-{id}")).iter().for_each(focus);
         }
     };
     let tab = move |Tab { id, title, is_marked }: Tab| {

@@ -1,44 +1,67 @@
-// `make bench`: times the release build on the real API server. `make bench ARGS=large` takes one size.
+// `make bench`: times the release build on the real API server. ARGS may name sizes and suites, as in "large load".
 import { randomInt } from "node:crypto";
 import { cpus } from "node:os";
 
 import { chromium } from "@playwright/test";
 
 import { executablePath, startSandbox } from "../support/launch.js";
-import { BASELINES, MEASURES } from "./measures.js";
+import { FEATURES } from "./features.js";
+import { underLoad } from "./load.js";
+import { NETWORK } from "./network.js";
+import { BASELINES, PAGES } from "./pages.js";
 import { installProbe } from "./probe.js";
+import { SHAPES } from "./shapes.js";
 
-const RUNS = 5;
+const SIZES = ["small", "medium", "large"];
+
+/** Each with its measures, the number of runs, and the sizes that it runs on unless it is asked for by name. */
+export const SUITES = {
+  pages: [PAGES, 5, SIZES],
+  features: [FEATURES, 5, ["medium", "large"]],
+  network: [NETWORK, 5, ["large"]],
+  shapes: [SHAPES, 5, ["large"]],
+  load: [[underLoad(10)], 5, ["large"]],
+  soak: [[underLoad(600)], 1, []],
+};
+
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-export async function report(browser, cluster, measures = MEASURES) {
+export async function report(browser, cluster, measures, runs) {
   const samples = {};
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < runs; run++) {
     for (const measure of measures) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
       page.setDefaultTimeout(120_000);
       await page.addInitScript(installProbe);
-      for (const [name, time] of Object.entries(await measure({ page, cluster, address: cluster.address }))) {
-        (samples[name] ??= []).push(time);
+      for (const [name, figure] of Object.entries(
+        await measure({ browser, page, cluster, address: cluster.address }),
+      )) {
+        (samples[name] ??= []).push(figure);
       }
       await page.close();
     }
   }
-  for (const [name, times] of Object.entries(samples)) {
+  for (const [name, figures] of Object.entries(samples)) {
     const base = samples[BASELINES[name]];
-    const ratio = base ? `${(median(times) / median(base)).toFixed(2)} × baseline` : "";
-    console.log(`  ${name.padEnd(44)}${median(times).toFixed(0).padStart(7)} ms  ${ratio}`);
+    const ratio = base ? `${(median(figures) / median(base)).toFixed(2)} × baseline` : "";
+    console.log(`    ${name.padEnd(64)}${median(figures).toFixed(0).padStart(7)}  ${ratio}`);
   }
 }
 
 if (import.meta.main) {
+  const asked = (names) => names.filter((name) => process.argv.includes(name));
   const browser = await chromium.launch({ executablePath });
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}, medians of ${RUNS} runs`);
-  for (const size of process.argv.length > 2 ? process.argv.slice(2) : ["small", "medium", "large"]) {
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}. Medians, in ms unless said.`);
+  for (const size of asked(SIZES).length ? asked(SIZES) : SIZES) {
     const seed = randomInt(1_000_000);
     console.log(`${size}, seed ${seed}`);
     const cluster = await startSandbox("--cluster", size, "--seed", String(seed), "--no-project-api");
-    await report(browser, cluster).finally(cluster.stop);
+    const [all, named] = [Object.keys(SUITES), asked(Object.keys(SUITES))];
+    for (const suite of named.length ? named : all.filter((name) => SUITES[name][2].includes(size))) {
+      console.log(`  ${suite}`);
+      await report(browser, cluster, SUITES[suite][0], SUITES[suite][1]);
+    }
+    await cluster.stop();
   }
   await browser.close();
 }

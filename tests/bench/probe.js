@@ -14,8 +14,8 @@ export function installProbe() {
     seen,
     rows: seen(() => document.querySelector("[role=table]:not([aria-rowcount='-1'])")),
     complete: seen(() => document.querySelector("[role=table][aria-busy=false]")),
-    /** The browser reports only tasks of 50 ms and more, so 0 stands for "none that long". */
-    longestTask: () => Math.max(0, ...tasks.map((task) => task.duration)),
+    /** Since the last call. The browser reports only tasks of 50 ms and more, so 0 stands for "none that long". */
+    longestTask: () => Math.max(0, ...tasks.splice(0).map((task) => task.duration)),
     /** From an action to the end of the style and layout that it causes, with no wait for the display. */
     async work(action) {
       await painted();
@@ -28,6 +28,7 @@ export function installProbe() {
     },
     /** From an action to the frame that shows its result. */
     async until(action, isThere) {
+      await painted();
       const [done, start] = [seen(isThere), performance.now()];
       action();
       return (await done) - start;

@@ -25,22 +25,73 @@ const VIEWS = {
   "#/changes": (ui) => ui.table("Changes").waitFor(),
   "#/quotas": (ui) => ui.button("Columns").click(),
   "#/quotas/owner-payments?tab=yaml": (ui) => ui.button("Copy YAML").waitFor(),
+  "#/nodes/worker-2?tab=taints": (ui) => ui.addBox("taint").waitFor(),
+  "#/nodes/infra-0?tab=projects": (ui) => ui.table("Projects that may run here").waitFor(),
+  "#/projects/ledger-dev?tab=room": (ui) => ui.table("Room").waitFor(),
+  "#/projects/ledger-dev?tab=details": (ui) => ui.page.getByRole("textbox", { name: "Description" }).fill("Edited"),
+  "#/projects/dma?pod=hello-openshift": (ui) => ui.addBox("label").waitFor(),
+  "#/projects/dma": (ui) => ui.button("Delete…").click(),
+  "#/projects?form=default-node-selector": (ui) => ui.page.getByRole("radio", { name: "Any node" }).check(),
+  "#/quotas?form=new": (ui) => ui.button("Add a condition").click(),
+  "#/quotas/team-search": (ui) => ui.table("Findings").waitFor(),
+  "#/open": async (ui) => {
+    await ui.button("Try the sample").click();
+    await ui.table("Kinds").waitFor();
+  },
+  "#/nodes?q=palette": async (ui) => {
+    await ui.button("Jump to…").click();
+    await ui.page.keyboard.type("prod");
+  },
+  "#/nodes?q=keys": (ui) => ui.button("Keys").click(),
+  "#/projects?q=billing": async (ui) => {
+    await ui.table("Projects").getByRole("row").nth(1).hover();
+    await ui.button("Show the whole row").click();
+  },
+  "#/changes?undo": async (ui) => {
+    await ui.open("#/nodes/worker-5");
+    await ui.stage("label", `checked=${Date.now()}`);
+    await ui.apply();
+    await ui.openLastChange();
+  },
+  "#/nowhere": (ui) => ui.page.getByText("There is no such page").waitFor(),
 };
 
-for (const colorScheme of ["light", "dark"]) {
-  for (const [route, prepare] of Object.entries(VIEWS)) {
-    test(`${route} passes axe in the ${colorScheme} theme`, async ({ ui, page }) => {
+/** At 200% zoom, a window of 1280 px is 640 wide. */
+const SCREENS = [
+  [390, 800],
+  [640, 400],
+  [1024, 700],
+  [3840, 2160],
+];
+
+/** What reaches past the window's edge without lying in something that scrolls sideways. */
+function overflowing() {
+  const isOut = (element) =>
+    element.getBoundingClientRect().right > innerWidth + 1 && !element.closest(".table, .clip, .gist");
+  return [...document.querySelectorAll("body *")]
+    .filter(isOut)
+    .map((element) => element.outerHTML.slice(0, 120))
+    .slice(0, 1);
+}
+
+for (const [route, prepare] of Object.entries(VIEWS)) {
+  test(`${route} passes axe in both themes, and fits every screen`, async ({ ui, page }) => {
+    await ui.open(route);
+    await prepare(ui);
+    await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+    for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });
-      await ui.open(route);
-      await prepare(ui);
-      await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page })
-        .options({ preload: false })
-        .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
-        .analyze();
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
-    });
-  }
+      const axe = new AxeBuilder({ page }).options({ preload: false });
+      const { violations } = await axe.withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
+      expect(
+        violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+      ).toEqual([]);
+    }
+    for (const [width, height] of SCREENS) {
+      await page.setViewportSize({ width, height });
+      expect(await page.evaluate(overflowing), `at ${width} px`).toEqual([]);
+    }
+  });
 }
 
 test("a chosen theme overrides the system's, and is remembered", async ({ ui, page }) => {

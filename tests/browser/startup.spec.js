@@ -28,7 +28,7 @@ test("a browser without WebAssembly", async ({ page, cluster }) => {
   await expect(page.getByRole("alert")).toContainText("needs WebAssembly");
 });
 
-for (const file of [/shiftmeter-.*\.wasm/, /shiftmeter-.*\.js/]) {
+for (const file of [/shiftmeter_bg\.wasm/, /assets-/]) {
   test(`an upgrade has replaced ${file.source}`, async ({ page, cluster }) => {
     await page.route(file, (route) => route.fulfill({ status: 404, body: "" }));
     await page.goto(cluster.address);
@@ -47,3 +47,41 @@ test("a panic", async ({ page, cluster }) => {
   });
   await expect(page.getByRole("alert")).toContainText("has stopped because of a fault. Reload the page");
 });
+
+test("the node list needs only the first wasm, and a second that fails to load is told of", async ({ ui, page }) => {
+  ui.expectErrors(/404|WebAssembly/);
+  let requests = 0;
+  await page.route(/split_later\.wasm/, (route) =>
+    ++requests === 1 ? route.fulfill({ status: 404, body: "" }) : route.continue(),
+  );
+  await ui.open("#/nodes");
+  await expect(ui.table("Nodes")).toHaveAttribute("aria-busy", "false");
+  expect(requests).toBe(0);
+  await ui.open("#/nodes/worker-0");
+  await expect(page.getByRole("alert")).toContainText(/could not be loaded.*upgraded/);
+  await ui.button("Try again").click();
+  await expect(ui.pair("rack")).toBeVisible();
+});
+
+for (const [route, first] of [
+  ["#/nodes", "nodes"],
+  ["#/projects/dma", "namespaces"],
+  ["#/", "namespaces"],
+  ["#/quotas", "clusterresourcequotas"],
+  ["#/quotas/all-prod", "all-prod"],
+]) {
+  test(`at ${route}, the first request starts before the wasm is here, and is not made again`, async ({ ui, page }) => {
+    const requests = [];
+    page.on("request", (request) => new URL(request.url()).pathname.endsWith(`/${first}`) && requests.push(request));
+    await page.route(/shiftmeter_bg/, async (held) => {
+      await expect.poll(() => requests.length).toBe(1);
+      await held.continue();
+    });
+    await ui.open(route);
+    await expect(page.getByRole("link", { name: "Nodes", exact: true })).toContainText(/\d/);
+    const alike = (request) =>
+      request.url() === requests[0].url() && request.headers().accept === requests[0].headers().accept;
+    // The quota's audit reads it afresh, once the projects are here.
+    expect(requests.filter(alike).length).toBeLessThanOrEqual(first === "all-prod" ? 2 : 1);
+  });
+}

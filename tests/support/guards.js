@@ -1,6 +1,5 @@
 // The guards that every proxy in front of the console must have, as tests to run on each.
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
 
@@ -120,13 +119,13 @@ export function testSharedGuards(test) {
     expect(inPage).toMatch(/^default-src 'self'; script-src 'self' 'wasm-unsafe-eval';/);
     expect(page.headers["content-security-policy"]).toBe(`${inPage}; frame-ancestors 'none'`);
 
-    const wasm = readdirSync("dist").find((name) => /^shiftmeter-.*\.wasm$/.test(name));
+    const wasm = page.text.match(/assets-\w+\/\w+\.wasm/)[0];
     expect((await ask(`/console/${wasm}`, { headers: { "accept-encoding": "gzip" } })).headers).toMatchObject({
       "content-encoding": "gzip",
       "content-type": "application/wasm",
       "cache-control": expect.stringContaining("immutable"),
     });
-    for (const path of ["", "config.json", "boot.js", "gone-0123456789abcdef.js"]) {
+    for (const path of ["", "config.json", "boot.js", "assets-0123456789abcdef/style.css"]) {
       expect((await ask(`/console/${path}`)).headers["cache-control"] ?? "no-cache", path).toBe("no-cache");
     }
   });

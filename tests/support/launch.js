@@ -10,10 +10,11 @@ import { promisify } from "node:util";
 
 export const programs = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug`;
 
+export const onPath = (names) =>
+  spawnSync("bash", ["-c", `command -v ${names}`], { encoding: "utf8" }).stdout.split("\n")[0] || undefined;
+
 /** The Chromium on PATH, or else Playwright's own. */
-export const executablePath =
-  spawnSync("bash", ["-c", "command -v chromium chromium-browser"], { encoding: "utf8" }).stdout.split("\n")[0] ||
-  undefined;
+export const executablePath = onPath("chromium chromium-browser");
 
 async function start(program, args, env) {
   const child = spawn(`${programs}/${program}`, args, { env: { ...process.env, ...env } });

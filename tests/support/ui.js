@@ -90,7 +90,9 @@ export class Ui {
           .map((part) => part.textContent)
           .filter(Boolean)
           .join(" ");
-      const [head, ...rows] = [...element.querySelectorAll("[role=row]")].map((row) => [...row.children].map(text));
+      const [head, ...rows] = [...element.querySelectorAll("[role=row]:not([aria-hidden])")].map((row) =>
+        [...row.children].map(text),
+      );
       return rows.map((cells) => Object.fromEntries(cells.map((cell, at) => [head[at], cell])));
     });
   }

@@ -62,9 +62,14 @@ pub async fn serve(dist: &Path, kubeconfig: Option<&Path>, preferred_port: u16) 
     Ok(Console { address: format!("http://127.0.0.1:{port}/{secret}/console/"), processes, _folder: folder })
 }
 
+/// The file or folder of that name beside this program, as in the package.
+pub fn packaged(name: &str) -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.with_file_name(name)).filter(|path| path.exists())
+}
+
 /// Runs the folder's Caddyfile, and keeps Caddy's own files there too.
 pub fn caddy_in(folder: &Path) -> Command {
-    let mut caddy = Command::new("caddy");
+    let mut caddy = Command::new(packaged("caddy").unwrap_or_else(|| "caddy".into()));
     caddy.arg("run").current_dir(folder).env("XDG_DATA_HOME", folder).env("XDG_CONFIG_HOME", folder);
     caddy
 }

@@ -6,9 +6,9 @@ use clap::Parser;
 /// Serves Shiftmeter on loopback, for the kubeconfig that kubectl would use.
 #[derive(Parser)]
 struct Arguments {
-    /// The built console.
-    #[arg(long, default_value = "dist")]
-    dist: PathBuf,
+    /// The built console. By default, `dist` beside this program, or else in the current folder.
+    #[arg(long)]
+    dist: Option<PathBuf>,
     /// The port to prefer; 0 takes any.
     #[arg(long, default_value_t = 8470)]
     port: u16,
@@ -18,7 +18,8 @@ struct Arguments {
 async fn main() -> Result<()> {
     let arguments = Arguments::parse();
     launcher::until_stopped(async {
-        let mut console = launcher::serve(&arguments.dist, None, arguments.port).await?;
+        let dist = arguments.dist.or_else(|| launcher::packaged("dist")).unwrap_or_else(|| "dist".into());
+        let mut console = launcher::serve(&dist, None, arguments.port).await?;
         eprintln!("Shiftmeter is ready. The address holds a secret, so keep it to yourself. Ctrl-C stops it.");
         println!("{}", console.address);
         console.processes.supervise().await

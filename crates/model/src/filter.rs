@@ -70,6 +70,16 @@ impl Filter {
         }
     }
 
+    /// The same, except that words are not sought in labels.
+    pub fn matches_name(&self, meta: &Meta, any_text: impl Fn(&dyn Fn(&str) -> bool) -> bool) -> bool {
+        match self {
+            Self::Selector(selector) => selector.matches(meta),
+            Self::Words { words, .. } => {
+                words.iter().all(|word| word.is_in(&meta.name) || any_text(&|text| word.is_in(text)))
+            }
+        }
+    }
+
     /// The query after a click on a label: a selector gains the condition, and words give way to it.
     pub fn narrowed(&self, key: &Text, value: &Text) -> String {
         let kept = match self {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::order;
 use crate::text::Text;
 
 /// A small map, kept as a vector sorted by key. An absent map is an empty one.
@@ -65,7 +66,7 @@ impl<K: Into<Text>, V> FromIterator<(K, V)> for SortedMap<V> {
         let mut entries: Vec<(Text, V)> = entries.into_iter().map(|(key, value)| (key.into(), value)).collect();
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             entries.reverse();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            order::sort_by(&mut entries, |a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
         entries.shrink_to_fit();

@@ -137,7 +137,7 @@ impl Object {
     }
 
     /// Copies the object first, if anything else holds it.
-    pub(crate) fn meta_mut(&mut self) -> &mut Meta {
+    pub fn meta_mut(&mut self) -> &mut Meta {
         match self {
             Self::Node(node) => &mut Arc::make_mut(node).meta,
             Self::Project(project) => &mut Arc::make_mut(project).meta,

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use crate::meta::{Pairs, Space};
+use crate::order;
 use crate::system_keys::is_system;
 use crate::text::Text;
 
@@ -23,7 +24,7 @@ pub fn tally<'a>(texts: impl Iterator<Item = &'a Text>) -> Tally {
         *counts.entry(text).or_default() += 1;
     }
     let mut tally: Tally = counts.into_iter().map(|(text, count)| (text.clone(), count)).collect();
-    tally.sort_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    order::sort_by(&mut tally, |a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
     tally
 }
 
@@ -58,7 +59,7 @@ pub fn dividing_labels(maps: &[&Pairs], limit: usize) -> Tally {
         values.into_iter().flatten().map(move |(value, holders)| (Text::from(format!("{key}={value}")), holders))
     });
     let mut pairs: Tally = pairs.filter(|(_, holders)| *holders < maps.len()).collect();
-    pairs.sort_by_key(|(pair, holders)| {
+    order::sort_by_key(&mut pairs, |(pair, holders)| {
         (is_system(Space::Label, pair.split('=').next().unwrap_or_default()), Reverse(*holders))
     });
     pairs.truncate(limit);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use model::clock;
 use model::meta::Meta;
 use model::project::{Coverage, Project};
 use model::quota::Quota;
@@ -9,7 +10,7 @@ use model::text::Text;
 use wire::{Decode, DecodeError};
 
 use crate::contents::{Entry, Problem, Snapshot};
-use crate::header::{Collected, Header, seconds};
+use crate::header::{Collected, Header};
 use crate::resource::{NAMESPACES, PODS, QUOTAS, Resource, filed_as};
 use crate::{Part, Picks, Place};
 
@@ -151,7 +152,7 @@ impl Snapshot {
     }
 
     fn take_header(&mut self, header: Header) {
-        self.time = self.time.max(seconds(&header.time));
+        self.time = self.time.max(clock::parse(&header.time));
         header.collected.into_iter().for_each(|(resource, collected)| self.collect(&resource, collected));
         let own = &mut self.header;
         (own.cluster, own.user) = (header.cluster, header.user);

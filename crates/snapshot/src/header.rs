@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use model::clock;
 use model::text::Text;
 use serde::{Deserialize, Serialize};
 
@@ -53,14 +54,6 @@ impl Collected {
 
 impl Header {
     pub fn new(seconds: i64) -> Self {
-        Self {
-            format: FORMAT,
-            time: jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string(),
-            ..Self::default()
-        }
+        Self { format: FORMAT, time: clock::format(seconds).unwrap_or_default(), ..Self::default() }
     }
-}
-
-pub(crate) fn seconds(time: &str) -> Option<i64> {
-    time.parse().ok().map(jiff::Timestamp::as_second)
 }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::change::{Conflict, Draft};
+use model::order;
 use model::text::counted;
 
 use super::Editor;
@@ -14,7 +15,7 @@ pub fn conflicts(editor: Editor) -> impl IntoView {
     // Objects on which the same thing happened get one question.
     let groups = Memo::new(move |_| {
         let mut conflicts = editor.plan.read().conflicts.clone();
-        conflicts.sort_by(|a, b| (&a.edit.field, &a.theirs).cmp(&(&b.edit.field, &b.theirs)));
+        order::sort_by(&mut conflicts, |a, b| (&a.edit.field, &a.theirs).cmp(&(&b.edit.field, &b.theirs)));
         let alike = |a: &Conflict, b: &Conflict| a.edit.field == b.edit.field && a.theirs == b.theirs;
         conflicts.chunk_by(alike).take(20).map(<[Conflict]>::to_vec).collect::<Vec<_>>()
     });

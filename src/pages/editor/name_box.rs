@@ -4,10 +4,10 @@ use leptos::html;
 use leptos::prelude::*;
 use model::object::Kind;
 use model::validate::Invalid;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::KeyboardEvent;
 
 use super::Editor;
+use crate::focus::{first_in, focus};
 use crate::pages::Console;
 use crate::widgets::field::text_field;
 
@@ -44,11 +44,13 @@ impl NameBox {
         // The name is taken as soon as the write lands, which is no news to its writer.
         let problem = Signal::derive(move || self.problem.get().filter(|_| !editor.review.is_running()));
         let wrapper = NodeRef::<html::Div>::new();
-        wrapper.on_load(|wrapper| {
-            _ = wrapper
-                .query_selector("input")
-                .map(|input| input.map(|input| input.unchecked_into::<HtmlElement>().focus()))
-        });
-        view! { <div node_ref=wrapper>{text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text))}</div> }.into_any()
+        wrapper.on_load(|wrapper| first_in(&wrapper, "input").iter().for_each(focus));
+        let on_key = move |event: KeyboardEvent| {
+            if event.key() == "Enter" && !event.is_composing() && !event.ctrl_key() {
+                editor.apply();
+            }
+        };
+        let field = text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text));
+        view! { <div node_ref=wrapper on:keydown=on_key>{field}</div> }.into_any()
     }
 }

@@ -3,16 +3,15 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
 use model::filter::Filter;
-use web_sys::KeyboardEvent;
+use web_sys::{Element, KeyboardEvent};
 
+use crate::focus::{CURRENT_ROW, first_in, focus, is_shortcut};
 use crate::pages::Console;
 
 pub fn filter_box(Console { navigation, .. }: Console, placeholder: &'static str) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let shortcut = window_event_listener(ev::keydown, move |event| {
-        let is_typing =
-            event_target::<web_sys::Element>(&event).matches("input:not([type=checkbox]), textarea, select");
-        if event.key() == "/" && is_typing == Ok(false) {
+        if is_shortcut(&event, "/") {
             event.prevent_default();
             _ = input.get_untracked().map(|input| input.focus());
         }
@@ -24,6 +23,10 @@ pub fn filter_box(Console { navigation, .. }: Console, placeholder: &'static str
         if event.key() == "Escape" && !query.read().is_empty() {
             event.prevent_default();
             set(String::new());
+        } else if matches!(&*event.key(), "ArrowDown" | "Enter") && !event.ctrl_key() && !event.is_composing() {
+            event.prevent_default();
+            let section = event_target::<Element>(&event).closest("section").ok().flatten();
+            section.and_then(|section| first_in(&section, CURRENT_ROW)).iter().for_each(focus);
         }
     };
     view! {

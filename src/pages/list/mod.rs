@@ -13,11 +13,11 @@ use model::meta::HasMeta;
 use model::object::Kind;
 use model::text::count;
 
+pub use bulk::panel as bulk_panel;
 pub use columns::{age_column, filter_href, label_chip, labels_column};
 pub use filter_box::filter_box;
 
-use super::editor::{Editor, EditorTab};
-use super::object_panel::no_actions;
+use super::later::later;
 use super::{Console, availability};
 use crate::reactive::derived;
 use crate::route::{Route, Section};
@@ -46,15 +46,12 @@ pub struct Parts {
     pub actions: AnyView,
     pub beside_filter: AnyView,
     pub above_table: AnyView,
-    /// The editor's tabs, and the buttons beside its title, for the selected rows.
-    pub bulk: (&'static [EditorTab], fn(Editor) -> AnyView),
 }
 
 impl Parts {
-    pub fn new(kind: Kind, draws_on: &'static [Kind], bulk_tabs: &'static [EditorTab]) -> Self {
+    pub fn new(kind: Kind, draws_on: &'static [Kind]) -> Self {
         let nothing = || ().into_any();
-        let bulk: (_, fn(Editor) -> AnyView) = (bulk_tabs, no_actions);
-        Self { kind, draws_on, actions: nothing(), beside_filter: nothing(), above_table: nothing(), bulk }
+        Self { kind, draws_on, actions: nothing(), beside_filter: nothing(), above_table: nothing() }
     }
 }
 
@@ -104,7 +101,7 @@ struct Frame {
 }
 
 fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -> AnyView {
-    let Parts { kind, draws_on, actions, beside_filter, above_table, bulk } = parts;
+    let Parts { kind, draws_on, actions, beside_filter, above_table } = parts;
     let selection = bulk::selection(console);
     let Console { store, navigation, .. } = console;
     let title = Section::of(kind).title();
@@ -151,7 +148,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                 when_empty
             />
         </section>
-        {bulk::panel(console, kind, sheet, selection, bulk)}
+        {later(move || !selection.names.read().is_empty(), move |later| (later.bulk_panel)(console, kind, sheet, selection))}
     }
     .into_any()
 }

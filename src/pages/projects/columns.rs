@@ -37,8 +37,6 @@ fn quotas(Console { store, .. }: Console) -> Column<Project> {
     let cell = move |project: &Project| {
         availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| quota_chips(&selecting(project)))
     };
-    let key = move |project: &Project| Some(selecting(project).join(",")).filter(|names| !names.is_empty());
-    Column::new("quotas", "Quotas", (190, 2), cell, move |project| {
-        key(project).map_or(Key::Missing, |names| Key::Text(names.into()))
-    })
+    let key = move |project: &Project| Key::text(store.quota_index.read().first_selecting(&project.meta).as_ref());
+    Column::new("quotas", "Quotas", (190, 2), cell, key)
 }

@@ -1,30 +1,23 @@
-//! The project list, and a project's panel.
+//! The project list.
 
 mod columns;
 mod create;
+mod panel;
 mod pods;
 mod room;
 mod shares;
 mod titles;
 
 use leptos::prelude::*;
-use model::meta::HasMeta;
-use model::object::{Kind, Object};
-use model::text::Text;
+use model::object::Kind;
 
+pub use panel::panel;
 pub use pods::follow_pods;
 
-use super::editor::{ANNOTATIONS, Editor, LABELS};
+use super::later::later;
 use super::list::{List, Parts, list_page};
-use super::object_panel::{ObjectPanel, created, object_panel};
-use super::placement::{self, PLACEMENT};
-use super::review::delete_button;
-use super::yaml::YAML;
-use super::{Console, rights};
-use crate::reactive::keyed;
-use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route};
-use crate::widgets::message::status;
-use crate::widgets::text::{facts, legible};
+use super::{Console, placement, rights};
+use crate::route::DEFAULT_SELECTOR_FORM;
 
 pub fn page(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
@@ -37,67 +30,11 @@ pub fn page(console: Console) -> AnyView {
         actions: actions.into_any(),
         beside_filter: placement::filter_menu(console),
         above_table: placement::flagged_banner(console),
-        ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler], &[LABELS, ANNOTATIONS, PLACEMENT])
+        ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler])
     };
     let (columns, narrow) = (columns::columns(console), placement::narrow(console));
     let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", narrow, parts };
 
-    let with_pods = navigation.part(|route| (route.tab == "pods" || !route.pod.is_empty()).then(|| route.name.clone()));
-    follow_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
-    let open = navigation.part(|route| (route.form.clone(), route.name.clone(), route.pod.clone()));
-    let panel = move |(form, name, pod): (String, String, String)| match form.as_str() {
-        NEW_FORM => create::panel(console),
-        DEFAULT_SELECTOR_FORM => placement::default_panel(console),
-        _ if name.is_empty() => ().into_any(),
-        _ if !pod.is_empty() => pods::panel(console, pod),
-        _ => {
-            let (kicker, tabs) = (
-                "Project".into_any(),
-                &[LABELS, ANNOTATIONS, titles::DETAILS, PLACEMENT, room::ROOM, pods::PODS, YAML],
-            );
-            object_panel(
-                console,
-                ObjectPanel {
-                    kind: Kind::Project,
-                    name,
-                    kicker,
-                    summary,
-                    actions: delete,
-                    tabs,
-                    closed: Route::closed,
-                },
-            )
-        }
-    };
-    view! {
-        {list_page(console, list)}
-        {keyed(move || Some(open.get()), panel)}
-    }
-    .into_any()
-}
-
-fn delete(editor: Editor) -> AnyView {
-    let target = Signal::derive(move || editor.only().map(|project| project.target()));
-    let is_offered = move || editor.only().filter(|project| project.meta().deleted.is_none()).map(drop);
-    keyed(is_offered, move |()| delete_button(editor.console, target, || {}))
-}
-
-fn summary(editor: Editor, object: &Object) -> AnyView {
-    let (console, Object::Project(project)) = (editor.console, object) else { return ().into_any() };
-    let text = |text: Option<&Text>| text.map(|text| legible(text).into_any());
-    let (placed, flagged) = (project.clone(), project.clone());
-    let facts = facts(vec![
-        ("Display name", text(project.display_name())),
-        ("Description", text(project.description())),
-        ("Requester", text(project.requester())),
-        ("Phase", (!project.phase.is_empty()).then(|| status(columns::phase_tone(project), &*project.phase))),
-        ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
-        created(console, object),
-    ]);
-    view! {
-        {facts}
-        {move || placement::exemption(editor, &flagged.meta)}
-        {shares::shares(console, project.clone())}
-    }
-    .into_any()
+    let has_panel = navigation.part(|route| !route.name.is_empty() || !route.form.is_empty());
+    (list_page(console, list), later(move || has_panel.get(), move |later| (later.project_panel)(console))).into_any()
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use model::amount::{Unit, percent};
 use model::meta::Meta;
 use model::object::Kind;
+use model::order;
 use model::quantity::Quantity;
 use model::quota::{Member, Standing};
 use model::text::Text;
@@ -27,7 +28,7 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         let breakdown = breakdown.read();
         let counted = breakdown.splits.iter().map(|split| &split.gauge).filter(|gauge| gauge.used.is_some());
         let mut resources: Vec<_> = counted.map(|gauge| (gauge.resource.clone(), gauge.limit.amount)).collect();
-        resources.sort_by_key(|(name, _)| {
+        order::sort_by_key(&mut resources, |(name, _)| {
             before.and_then(|before| before.iter().position(|(old, _)| old == name)).unwrap_or(usize::MAX)
         });
         resources

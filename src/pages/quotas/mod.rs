@@ -14,7 +14,9 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::quota::{Fullness, Quota};
 
-use super::editor::{ANNOTATIONS, LABELS};
+pub use detail::page as quota_page;
+
+use super::later::later;
 use super::list::{List, Parts, list_page};
 use super::{Console, rights};
 use crate::reactive::keyed;
@@ -26,22 +28,23 @@ pub fn page(console: Console) -> AnyView {
     let name = console.navigation.part(|route| route.name.clone());
     let page = move |name: String| {
         if !name.is_empty() {
-            return detail::page(console, name);
+            return later(|| true, move |later| (later.quota_page)(console, name.clone()));
         }
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let actions = rights::new_button(console, Kind::Quota, "New quota");
-        let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project], &[LABELS, ANNOTATIONS]) };
+        let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project]) };
         let narrow = Callback::new(|all| all);
         list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, parts })
     };
-    // On a quota's page, the new quota starts as a copy of that one.
-    let new = console.navigation.part(|route| (route.form == NEW_FORM).then(|| route.name.clone()));
-    let new = move || new.get().filter(|_| *console.store.quotas.load.read() != Load::Loading);
-    view! {
-        {keyed(move || Some(name.get()), page)}
-        {keyed(new, move |original| form::create_panel(console, &original))}
-    }
-    .into_any()
+    let has_form = console.navigation.part(|route| route.form == NEW_FORM);
+    let has_form = move || has_form.get() && *console.store.quotas.load.read() != Load::Loading;
+    (keyed(move || Some(name.get()), page), later(has_form, move |later| (later.quota_form)(console))).into_any()
+}
+
+/// On a quota's page, the new quota starts as a copy of that one.
+pub fn new_form(console: Console) -> AnyView {
+    let original = console.navigation.part(|route| route.name.clone());
+    keyed(move || Some(original.get()), move |original| form::create_panel(console, &original))
 }
 
 pub fn tone(fullness: Fullness) -> Tone {

@@ -190,10 +190,11 @@ impl Review {
             let written = RefCell::new(Vec::new());
             let report = |change: &ObjectChange, outcome: Outcome| {
                 written.borrow_mut().extend(outcome.left_a_mark().then(|| change.clone()));
-                let is_stopped = self.run.try_update(|run| {
+                let is_stopped = self.run.try_maybe_update(|run| {
                     let run = run.get_or_insert_default();
                     run.results.push((change.target.clone(), outcome));
-                    run.is_stopped
+                    // About a hundred steps make a smooth bar, and each costs a frame.
+                    (run.results.len() % (run.targets.len() / 100 + 1) == 0, run.is_stopped)
                 });
                 // A panel that has closed stops the rest too.
                 if is_stopped == Some(false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -201,6 +202,7 @@ impl Review {
             api.write_all(store, &change, report).await;
             journal.record(Entry { change: Change { objects: written.take() }, ..entry });
             navigation.is_writing.set(false);
+            self.run.try_update(|_| {});
             if self.step.try_set(Step::Editing).is_none()
                 && self.run.read_untracked().iter().all(|run| run.succeeded() == run.targets.len())
             {

@@ -26,7 +26,7 @@ fn origin(snapshot: &Snapshot) -> String {
     legible(&format!("{files}, {time}{extent}."))
 }
 
-pub fn banner(Console { opener, source, navigation, .. }: Console) -> impl IntoView {
+pub fn banner(Console { opener, source, navigation, .. }: Console) -> AnyView {
     let is_reading = Memo::new(move |_| opener.progress.read().is_some());
     let reading = move || {
         is_reading.get().then(|| {
@@ -58,5 +58,5 @@ pub fn banner(Console { opener, source, navigation, .. }: Console) -> impl IntoV
             </div>
         }
     });
-    view! { <div role="status">{open} {reading}</div> }
+    view! { <div role="status">{open} {reading}</div> }.into_any()
 }

@@ -3,9 +3,11 @@
 use futures::FutureExt;
 use leptos::ev;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use web_sys::{DataTransfer, DragEvent};
 
 use crate::navigation::Navigation;
+use crate::pages::later;
 use crate::route::{Route, Section};
 use crate::source::{Opener, dropped};
 
@@ -34,7 +36,12 @@ pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
         let offers = StoredValue::new_local(Some(offers));
         navigation.before_leaving(move |may_leave| {
             if let Some(offers) = offers.try_update_value(Option::take).flatten().filter(|_| may_leave) {
-                opener.start(offers);
+                spawn_local(async move {
+                    match later::load().await {
+                        Some(later) => (later.open_files)(opener, offers.boxed_local()),
+                        None => navigation.go(Route::to(Section::Open)),
+                    }
+                });
             }
         });
     });

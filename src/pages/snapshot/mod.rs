@@ -13,6 +13,7 @@ pub use drop_zone::drop_zone;
 pub use save::save_button;
 
 use super::Console;
+use crate::browser::asset;
 use crate::cluster::own_file;
 use crate::source::{Offer, Opener, chosen};
 use crate::widgets::button::{button, copy_button};
@@ -60,7 +61,7 @@ pub fn page(console: Console) -> AnyView {
                     <div class="actions">
                         {chooser(opener, "Snapshot files", "Choose files…", false)}
                         {chooser(opener, "Snapshot folder", "Choose a folder…", true)}
-                        {button("", "Try the sample", move || opener.start(sample()))}
+                        {button("", "Try the sample", move || opener.start(Box::pin(sample())))}
                     </div>
                 </div>
                 <p class="description">"It reads an unpacked must-gather or oc adm inspect, a saved snapshot, and what oc get writes as JSON or YAML:"</p>
@@ -76,7 +77,7 @@ fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: b
     let open = move |event| {
         let input: HtmlInputElement = event_target(&event);
         if let Some(offers) = input.files().map(|files| chosen(&files)).filter(|offers| !offers.is_empty()) {
-            opener.start(async { Ok(offers) });
+            opener.start(Box::pin(async { Ok(offers) }));
         }
         // Choosing the same files again must count as a change.
         input.set_value("");
@@ -87,7 +88,8 @@ fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: b
 }
 
 async fn sample() -> Result<Vec<Offer>, String> {
-    let text = own_file(SAMPLE).await.map_err(|failure| format!("The sample could not be loaded. {failure}"))?;
+    let text =
+        own_file(&asset(SAMPLE)).await.map_err(|failure| format!("The sample could not be loaded. {failure}"))?;
     let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), SAMPLE)
         .map_err(|_| "The browser refused the sample.")?;
     Ok(vec![Offer { path: SAMPLE.into(), file }])

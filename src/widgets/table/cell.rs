@@ -101,7 +101,7 @@ impl Cell {
             Self::Hinted { text, hint } => clipped(legible(&text), hint),
             Self::Link { text, href, swatch } => view! {
                 {swatch.map(|series| view! { <span class=format!("swatch {}", series_class(series))></span> })}
-                <a class="clip" href=href title=legible(&text)>
+                <a class="clip" href=href title=legible(&text) tabindex="-1">
                     {legible(&text)}
                 </a>
             }
@@ -142,6 +142,7 @@ impl Cell {
                 <button
                     type="button"
                     class="link"
+                    tabindex="-1"
                     data-action=bar.is_none().then_some("")
                     aria-label=format!("{text}: {hint}")
                     aria-disabled=bar.is_some().then_some("true")
@@ -180,7 +181,6 @@ fn clipped(text: String, hint: String) -> AnyView {
     .into_any()
 }
 
-/// Out of the tab order, or each row would take a dozen presses to pass. The row's panel has the same links.
 fn chip(Chip { text, href, hint, .. }: Chip) -> impl IntoView {
     view! {
         <a class="chip" href=href title=shorten(&hint, 1000).into_owned() tabindex="-1">

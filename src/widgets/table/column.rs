@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use model::order;
 use model::quantity::Quantity;
 use model::text::{Text, natural_order};
 
@@ -128,13 +129,7 @@ pub fn direction(sort: &str) -> (&str, bool) {
 pub fn sorted<T>(rows: &[Arc<T>], columns: &[Column<T>], sort: &str) -> Vec<Arc<T>> {
     let (id, is_descending) = direction(sort);
     let Some(column) = columns.iter().find(|column| column.heading.id == id) else { return rows.to_vec() };
-    let order = order_of(&rows.iter().map(|row| (column.key)(row)).collect::<Vec<_>>(), is_descending);
-    order.into_iter().filter_map(|at| rows.get(at).cloned()).collect()
-}
-
-/// Not generic, so that the wasm holds one copy of the sort.
-fn order_of(keys: &[Key], is_descending: bool) -> Vec<usize> {
-    let mut order: Vec<(usize, &Key)> = keys.iter().enumerate().collect();
-    order.sort_by(|a, b| a.1.compare(b.1, is_descending));
-    order.into_iter().map(|(at, _)| at).collect()
+    let mut keyed: Vec<(Key, &Arc<T>)> = rows.iter().map(|row| ((column.key)(row), row)).collect();
+    order::sort_by(&mut keyed, |a, b| a.0.compare(&b.0, is_descending));
+    keyed.into_iter().map(|(_, row)| row.clone()).collect()
 }

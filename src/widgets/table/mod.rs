@@ -4,18 +4,19 @@ mod cell;
 mod column;
 mod fixed;
 mod head;
+mod keys;
 mod local;
+mod pin;
 mod row;
 mod selection;
+mod sheet;
 mod slots;
-
-use std::ops::Range;
-use std::sync::Arc;
+mod whole_row;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use model::export::to_csv;
 use model::text::Text;
+use web_sys::Element;
 
 pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
@@ -23,71 +24,19 @@ pub use fixed::fixed_table;
 pub use local::{LocalTable, local_table};
 pub use selection::{Names, Selection};
 
+pub use sheet::{Row, Sheet};
+
+use pin::Pin;
 use slots::Slots;
 
-use crate::browser::download;
-use crate::reactive::derived;
+use crate::focus::{first_in, focus};
+use crate::reactive::keyed;
 
 /// In pixels, as in table.css.
 const ROW_HEIGHT: usize = 32;
-const SPARE_ROWS: usize = 6;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub name: Text,
-    pub cells: Vec<Cell>,
-}
-
-/// Rows of any type, as the table sees them.
-#[derive(Clone, Copy)]
-pub struct Sheet {
-    pub headings: Memo<Vec<Heading>>,
-    pub count: Memo<usize>,
-    pub rows: Callback<Range<usize>, Vec<Row>>,
-    /// Of all rows, in order.
-    pub names: Memo<Vec<Text>>,
-}
-
-impl Sheet {
-    /// Downloads every row that passes the filter, in the order and with the columns that are shown.
-    pub fn export_button(self, label: &str, class: &'static str) -> AnyView {
-        let file = format!("{}.csv", label.to_lowercase().replace(' ', "-"));
-        let export = move |_| {
-            let titles = self.headings.get_untracked().into_iter().map(|heading| heading.title).collect();
-            let rows = untrack(|| self.rows.run(0..self.count.get()))
-                .into_iter()
-                .map(|row| row.cells.into_iter().map(Cell::into_text).collect());
-            download(&file, "text/csv", &to_csv([titles].into_iter().chain(rows)));
-        };
-        view! {
-            <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>
-                "Export"
-            </button>
-        }
-        .into_any()
-    }
-
-    pub fn new<T: Send + Sync + 'static>(
-        rows: Memo<Vec<Arc<T>>>,
-        columns: Memo<Vec<Column<T>>>,
-        name: fn(&T) -> &Text,
-    ) -> Self {
-        let draw = move |range: Range<usize>| {
-            let (rows, columns) = (rows.read(), columns.read());
-            let row = |row: &Arc<T>| Row {
-                name: name(row).clone(),
-                cells: columns.iter().map(|column| (column.cell)(row)).collect(),
-            };
-            rows.iter().take(range.end).skip(range.start).map(row).collect()
-        };
-        Self {
-            headings: Memo::new(move |_| columns.read().iter().map(|column| column.heading.clone()).collect()),
-            count: Memo::new(move |_| rows.read().len()),
-            rows: Callback::new(draw),
-            names: derived(move || rows.read().iter().map(|row| name(row).clone()).collect()),
-        }
-    }
-}
+const SPARE_ROWS: usize = 3;
+/// No table is taller than the window less its heading and filter.
+const ROWS_TAKEN: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Progress {
@@ -117,24 +66,46 @@ pub fn Table(
 ) -> impl IntoView {
     let scroller = NodeRef::<html::Div>::new();
     let top_row = RwSignal::new(0);
-    let window_rows =
-        || window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT;
+    let window_rows = || {
+        (window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize / ROW_HEIGHT)
+            .saturating_sub(ROWS_TAKEN)
+    };
     let rows_in_view = RwSignal::new(window_rows());
     let resizing = window_event_listener(ev::resize, move |_| rows_in_view.set(window_rows()));
     on_cleanup(move || resizing.remove());
+    let (pin, cursor, whole) = (RwSignal::new(None::<Pin>), RwSignal::new(0), RwSignal::new(None));
+    let unpin = move || pin.maybe_update(|pin| pin.take().is_some());
     Effect::new(move || {
         _ = (filter.read(), sort.read());
+        unpin();
+        cursor.set(0);
         if let Some(scroller) = scroller.get_untracked().filter(|_| top_row.get_untracked() > 0) {
             scroller.set_scroll_top(0);
             top_row.set(0);
         }
     });
 
+    let displacement =
+        Memo::new(move |_| pin.read().as_ref()?.displacement(&sheet.names.read()).filter(|_| sheet.count.get() > 0));
+    let places =
+        Memo::new(move |_| displacement.get().map_or(sheet.count.get(), |shifted| shifted.places(sheet.count.get())));
     let range = Memo::new(move |_| {
-        let top = top_row.get().min(sheet.count.get().saturating_sub(rows_in_view.get()));
-        top.saturating_sub(SPARE_ROWS)..top + rows_in_view.get() + SPARE_ROWS
+        let top = top_row.get().min(places.get().saturating_sub(rows_in_view.get()));
+        top.saturating_sub(SPARE_ROWS)..places.get().min(top + rows_in_view.get() + SPARE_ROWS)
     });
-    let in_view = Memo::new(move |_| sheet.rows.run(range.get()));
+    let in_view = Memo::new(move |_| {
+        let Some(shifted) = displacement.get() else { return sheet.rows.run(range.get()) };
+        let row = |place| shifted.position_at(place).and_then(|at| sheet.rows.run(at..at + 1).pop());
+        range
+            .get()
+            .map(|place| row(place).unwrap_or_else(|| Row { name: format!(" {place}").into(), cells: Vec::new() }))
+            .collect()
+    });
+    let current = Memo::new(move |_| {
+        Some(cursor.get())
+            .filter(|cursor| range.read().contains(cursor))
+            .unwrap_or(top_row.get().min(places.get().saturating_sub(1)))
+    });
     let slots = Memo::new(move |before: Option<&Slots>| {
         slots::assign(
             before.map_or(&[], Vec::as_slice),
@@ -151,11 +122,45 @@ pub fn Table(
     let pixels = |rows: usize| format!("{}px", rows * ROW_HEIGHT);
     let is_empty = Memo::new(move |_| sheet.count.get() == 0);
     let on_scroll = move |event: ev::Event| {
-        top_row.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize / ROW_HEIGHT);
+        unpin();
+        top_row.set(event_target::<Element>(&event).scroll_top().max(0) as usize / ROW_HEIGHT);
+    };
+    let on_pointer = move |event: ev::PointerEvent| {
+        let place = keys::row_of(&event_target(&event)).map(|(_, place)| place);
+        if place != pin.read_untracked().as_ref().map(|pin| pin.place) {
+            let name = |place: usize| {
+                untrack(|| Some(in_view.read().get(place.checked_sub(range.read().start)?)?.name.clone()))
+            };
+            pin.set(place.and_then(|place| Some(Pin { name: name(place)?, place })));
+        }
+    };
+    let on_key = move |event: ev::KeyboardEvent| {
+        let Some(scroller) = scroller.get_untracked() else { return };
+        let page = (scroller.client_height().max(0) as usize / ROW_HEIGHT).saturating_sub(1).max(1);
+        let Some(destination) = keys::handle(&event, &event_target(&event), places.get_untracked(), page) else {
+            return;
+        };
+        event.prevent_default();
+        let Some(place) = destination else { return };
+        unpin();
+        let go = move || first_in(&scroller, &format!("[data-place='{place}']")).inspect(focus);
+        if go().is_none() {
+            // Its row is drawn first, and the focus then scrolls to it.
+            top_row.set(place.saturating_sub(page / 2));
+            request_animation_frame(move || _ = go());
+        }
+    };
+    let on_focus = move |event: ev::FocusEvent| {
+        keys::row_of(&event_target(&event)).into_iter().for_each(|(_, place)| cursor.set(place))
+    };
+    let whole_row = move |()| {
+        whole_row::dialog(&sheet.headings.get_untracked(), whole.get_untracked().unwrap_or_default(), move || {
+            whole.set(None)
+        })
     };
 
     view! {
-        <div class="table-scroller" node_ref=scroller on:scroll=on_scroll>
+        <div class="table-scroller" tabindex="-1" node_ref=scroller on:scroll=on_scroll on:pointermove=on_pointer on:pointerleave=move |_| unpin() on:keydown=on_key on:focusin=on_focus>
             <div
                 class="table"
                 role="table"
@@ -171,7 +176,7 @@ pub fn Table(
                 {head::head(sheet, selection, sort, on_sort)}
                 <div
                     role="rowgroup"
-                    style:height=move || pixels(sheet.count.get())
+                    style:height=move || pixels(places.get())
                     style:padding-top=move || pixels(range.read().start)
                 >
                     <For
@@ -183,8 +188,7 @@ pub fn Table(
                                 sheet,
                                 range,
                                 in_view,
-                                slots,
-                                open,
+                                slots, current, whole, open,
                                 selection,
                                 on_action,
                             },
@@ -194,5 +198,6 @@ pub fn Table(
             </div>
             {move || is_empty.get().then(|| when_empty.run())}
         </div>
+        {keyed(move || whole.read().is_some().then_some(()), whole_row)}
     }
 }

@@ -49,7 +49,7 @@ impl Selection {
         };
         view! {
             <label class="check">
-                <input type="checkbox" aria-label=label prop:checked=is_selected on:click=on_click />
+                <input type="checkbox" tabindex="-1" aria-label=label prop:checked=is_selected on:click=on_click />
             </label>
         }
         .into_any()

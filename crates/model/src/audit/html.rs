@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{QuotaReport, Report, Verdict};
+use crate::order;
 use crate::project::Coverage;
 use crate::quota::{Breakdown, Split};
 use crate::text::{Text, counted, reveal};
@@ -15,7 +16,7 @@ const OTHERS: &str = "#949cac";
 impl Report {
     pub fn to_html(&self) -> String {
         let mut quotas: Vec<&QuotaReport> = self.quotas.iter().map(|each| &**each).collect();
-        quotas.sort_by_key(|each| each.verdict());
+        order::sort_by_key(&mut quotas, |each| each.verdict());
         let page = html! {
             (DOCTYPE)
             html lang="en" {

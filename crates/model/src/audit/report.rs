@@ -95,7 +95,7 @@ impl Report {
     }
 
     pub fn time(&self) -> String {
-        jiff::Timestamp::from_second(self.at).unwrap_or_default().to_string()
+        crate::clock::format(self.at).unwrap_or_default()
     }
 
     pub fn to_json(&self) -> String {

@@ -79,8 +79,8 @@ impl ObjectChange {
 
 fn taint(taint: &Taint) -> Value {
     let mut json = json!({ "key": taint.key, "value": taint.value, "effect": taint.effect });
-    if let Some(added) = taint.added.and_then(|added| jiff::Timestamp::from_second(added).ok()) {
-        put(&mut json, &["timeAdded"], added.to_string().into());
+    if let Some(added) = taint.added.and_then(crate::clock::format) {
+        put(&mut json, &["timeAdded"], added.into());
     }
     json
 }

@@ -14,6 +14,7 @@ use crate::change::{Change, ObjectChange, Verb};
 use crate::meta::named;
 use crate::node::Node;
 use crate::object::{Kind, Object, Target};
+use crate::order;
 use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::Quota;
 use crate::text::{Text, counted};
@@ -143,6 +144,6 @@ pub fn assess(known: &Known, change: &Change, census: &Census, now: i64) -> Vec<
     if known.coverage != Coverage::Whole && reaches_other_projects {
         consequences.push(Consequence::unchecked("other projects", "Only some of the cluster’s projects can be seen."));
     }
-    consequences.sort_by_key(|consequence| consequence.severity);
+    order::sort_by_key(&mut consequences, |consequence| consequence.severity);
     consequences
 }

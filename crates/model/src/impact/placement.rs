@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Consequence, Outlook, Passage, Severity, subject};
 use crate::change::{Change, Edit, Field, Verb};
 use crate::object::{Kind, Target};
+use crate::order;
 use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Placement, Placements, Rule};
 use crate::text::{Text, count, counted, quoted};
 
@@ -97,7 +98,7 @@ pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
 }
 
 fn tell(fate: Fate, mut shifts: Vec<Shift<'_>>) -> Vec<Consequence> {
-    shifts.sort_by_cached_key(|shift| {
+    order::sort_by_key(&mut shifts, |shift| {
         (Reverse(shift.projects.len()), shift.projects.first().map(|first| Text::clone(&first.name)))
     });
     let severity = match fate {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Consequence, Outlook, Severity, named, of_kind, subject};
 use crate::amount::Unit;
 use crate::object::{Kind, Target};
+use crate::order;
 use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::{Fullness, Gauge, Quota, QuotaIndex};
@@ -167,7 +168,7 @@ impl Movement {
             let refused = in_scope.filter(|pod| open.iter().any(|(_, side, resource)| !pod.states(*side, resource)));
             pods.extend(refused.map(|pod| Target::of(Kind::Pod, &pod.meta)));
         }
-        unstated.sort();
+        order::sort_by(&mut unstated, Ord::cmp);
         unstated.dedup();
         unstated.first()?;
         let title = format!("{} will refuse pods that do not state {}", self.quota.meta.name, unstated.join(", "));

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Gauge, Quota};
 use crate::meta::named;
+use crate::order;
 use crate::project::{Coverage, Project};
 use crate::quantity::{Amounts, Quantity};
 use crate::text::Text;
@@ -86,7 +87,7 @@ impl Breakdown {
         let members = members(quota, projects, coverage);
         let mut gauges: Vec<Gauge> = quota.gauges().collect();
         let pressure = |gauge: &Gauge| gauge.fullness().pressure().unwrap_or(f64::MIN);
-        gauges.sort_by(|a, b| pressure(b).total_cmp(&pressure(a)));
+        order::sort_by(&mut gauges, |a, b| pressure(b).total_cmp(&pressure(a)));
         let leaders = leaders(&members, &gauges);
         let splits = gauges.into_iter().map(|gauge| split(gauge, &members, &leaders)).collect();
         Self { leaders: leaders.iter().map(|leader| leader.name.clone()).collect(), members, splits }
@@ -111,7 +112,7 @@ fn members(quota: &Quota, projects: Option<&[Arc<Project>]>, coverage: Coverage)
         used: Arc::default(),
     });
     let mut members: Vec<Arc<Member>> = rows.chain(missing).map(Arc::new).collect();
-    members.sort_by(|a, b| a.name.cmp(&b.name));
+    order::sort_by(&mut members, |a, b| a.name.cmp(&b.name));
     members
 }
 
@@ -123,7 +124,7 @@ fn leaders(members: &[Arc<Member>], gauges: &[Gauge]) -> Vec<Arc<Member>> {
     };
     let mut ranked: Vec<(f64, &Arc<Member>)> =
         members.iter().map(|member| (largest_share(member), member)).filter(|(share, _)| *share > 0.0).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    order::sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
     ranked.into_iter().take(LEADERS).map(|(_, member)| member.clone()).collect()
 }
 

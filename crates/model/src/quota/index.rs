@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Quota;
 use crate::meta::{Meta, Space};
+use crate::order;
 use crate::project::Project;
 use crate::selector::{Condition, Selector, Test};
 use crate::text::Text;
@@ -88,8 +89,13 @@ impl QuotaIndex {
     /// The names of the quotas that select the project, in order.
     pub fn selecting(&self, project: &Meta) -> Vec<Text> {
         let mut names: Vec<Text> = self.matching(project).flat_map(|(_, group)| group.quotas.iter().cloned()).collect();
-        names.sort();
+        order::sort_by(&mut names, Ord::cmp);
         names
+    }
+
+    /// The first name of `selecting`, at less cost.
+    pub fn first_selecting(&self, project: &Meta) -> Option<Text> {
+        self.matching(project).filter_map(|(_, group)| group.quotas.first()).min().cloned()
     }
 
     /// The projects of each quota. Quotas with the same selector share one list.

@@ -11,6 +11,7 @@ pub mod rules;
 use std::sync::Arc;
 
 use crate::meta::{Meta, SortedMap, named};
+use crate::order;
 use crate::pod::Side;
 use crate::project::Project;
 use crate::quantity::{Amounts, Quantity};
@@ -66,7 +67,7 @@ pub fn by_fullness(quotas: &[Arc<Quota>]) -> Vec<(&Arc<Quota>, Gauge)> {
     let ranked = quotas.iter().filter(|quota| quota.has_rows()).filter_map(|quota| Some((quota, quota.tightest()?)));
     let mut ranked: Vec<_> =
         ranked.map(|(quota, gauge)| (gauge.fullness().pressure().unwrap_or_default(), quota, gauge)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    order::sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
     ranked.into_iter().map(|(_, quota, gauge)| (quota, gauge)).collect()
 }
 

@@ -8,6 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::meta::{Meta, Space};
+use crate::order;
 use crate::text::{Text, quoted};
 use crate::validate::{self, Invalid};
 
@@ -160,7 +161,7 @@ impl Selector {
                 _ => {}
             }
         }
-        conditions.sort_by_cached_key(|each| {
+        order::sort_by_key(&mut conditions, |each| {
             let is_exact = matches!(each.test, Test::Equals(_));
             (each.space, !is_exact, is_exact.then(|| each.key.clone()))
         });

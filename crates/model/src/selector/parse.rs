@@ -7,6 +7,7 @@ use thiserror::Error;
 
 use super::{Condition, Selector, Test};
 use crate::meta::Space;
+use crate::order;
 use crate::text::{Text, quoted};
 use crate::validate::{self, Invalid};
 
@@ -147,7 +148,7 @@ impl<'a> Parser<'a> {
         if values.is_empty() {
             values.push(Text::default());
         }
-        values.sort();
+        order::sort_by(&mut values, Ord::cmp);
         values.dedup();
         Ok(values)
     }

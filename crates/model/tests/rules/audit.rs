@@ -132,7 +132,7 @@ fn the_audit_agrees_with_each_recorded_status_and_finds_each_falsification() {
         }
         for step in cases(&case["steps"]) {
             recording.play(step);
-            let now = step["now"].as_str().map_or(0, |now| now.parse::<jiff::Timestamp>().unwrap().as_second());
+            let now = step["now"].as_str().map_or(0, |now| model::clock::parse(now).unwrap());
             for (name, status) in step["expect"].as_object().unwrap() {
                 let report = recording.audit(name, status, now);
                 assert_eq!(report.verdict(), Verdict::Agrees, "{name}: {:?} {:?}", report.findings, report.unchecked);

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::header::{FORMAT, Header, seconds};
+use crate::header::{FORMAT, Header};
 use crate::pick::UNPACK_FIRST;
 use crate::{Part, Place};
 
@@ -137,5 +137,6 @@ fn header(header: Value) -> Result<Header, Malformed> {
 /// From Go's "2027-01-02 10:00:00.5 +0000 UTC m=+0.1".
 fn gathering_time(line: &str) -> Option<i64> {
     let mut words = line.split_whitespace();
-    seconds(&format!("{}T{}{}", words.next()?, words.next()?, words.next()?))
+    let (date, time, (hours, minutes)) = (words.next()?, words.next()?, words.next()?.split_at_checked(3)?);
+    model::clock::parse(&format!("{date}T{time}{hours}:{minutes}"))
 }

@@ -1,5 +1,6 @@
 //! Metadata, times, maps and quantities, which all kinds share.
 
+use model::clock;
 use model::meta::{Meta, Pairs};
 use model::quantity::{Amounts, Quantity};
 use serde::de::Error;
@@ -113,14 +114,16 @@ pub struct Time {
 
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let time: jiff::Timestamp = String::deserialize(deserializer)?.parse().map_err(D::Error::custom)?;
-        Ok(Self { seconds: time.as_second() })
+        let text = String::deserialize(deserializer)?;
+        clock::parse(&text)
+            .map(|seconds| Self { seconds })
+            .ok_or_else(|| D::Error::custom(format_args!("{text:?} is not a time")))
     }
 }
 
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&jiff::Timestamp::from_second(self.seconds).unwrap_or_default())
+        clock::format(self.seconds).serialize(serializer)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::change::{Field, decode_list, encode_list};
+use model::order;
 use model::quota::rules::SCOPES;
 use model::selector::Test;
 use model::text::{Text, count};
@@ -43,7 +44,7 @@ fn set(editor: Editor, scopes: Scopes, name: &Text, test: Option<Test>) {
     let at = scopes.iter().position(|scope| scope.name == *name);
     let scope = test.map(|test| Scope { name: name.clone(), is_plain: !name.ends_with("Class"), test });
     scopes.splice(at.map_or(scopes.len()..scopes.len(), |at| at..at + 1), scope);
-    scopes.sort_by_key(|scope| !scope.is_plain);
+    order::sort_by_key(&mut scopes, |scope| !scope.is_plain);
     editor.set(Field::Scopes, encode_list(&scopes));
 }
 

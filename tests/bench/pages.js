@@ -1,51 +1,31 @@
-// What is timed. Each measure gets a fresh page with a cold cache, and returns its figures by name.
+// Loading, sorting, filtering, previewing and writing.
 import { NAMESPACES, NODES, QUOTAS } from "../support/objects.js";
+import {
+  baseline,
+  loaded,
+  longestTask,
+  previewed,
+  rendererMemory,
+  settled,
+  sortedBy,
+  timed,
+  typed,
+  visited,
+  warmed,
+} from "./steps.js";
 
-/** What an ordinary console pays before it draws anything: one plain list, parsed. */
-const baseline =
-  (name, path) =>
-  async ({ page, address }) => {
-    await page.goto(`${address}config.json`);
-    const list = async (url) => {
-      const start = performance.now();
-      await (await fetch(url)).json();
-      return performance.now() - start;
-    };
-    return { [name]: await page.evaluate(list, `..${path}`) };
-  };
-
-async function loaded({ page, address }, route) {
-  await page.goto(address + route, { waitUntil: "commit" });
-  return page.evaluate(async () => ({ rows: await window.probe.rows, complete: await window.probe.complete }));
-}
-
-/** Waits for the lists that load behind the open page. */
-const settled = (page) =>
-  page.waitForFunction(
-    () => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3,
-  );
-const typed = (page, selector, text) =>
-  page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
-const sortedBy = (page, title) =>
-  page.evaluate(
-    (title) => window.probe.work(() => document.querySelector(`[role=columnheader] [title="${title}"]`).click()),
-    title,
-  );
-
-async function nodes(run) {
+async function browsing(run) {
   const { page } = run;
-  const { rows, complete } = await loaded(run, "#/nodes");
+  const blank = await rendererMemory(run.browser);
+  await loaded(run, "#/nodes");
   await settled(page);
-  const figures = { "Nodes searchable": rows, "Node columns complete": complete };
-  figures["Longest task while loading"] = await page.evaluate(() => window.probe.longestTask());
+  const figures = {};
+  figures["Longest task while loading"] = await longestTask(page);
+  figures["Memory above a blank page, MiB"] = (await rendererMemory(run.browser)) - blank;
   figures["Sort nodes"] = await sortedBy(page, "Memory");
   figures["Filter nodes by selector"] = await typed(page, ".filter", "topology.kubernetes.io/zone in (us-east-1b)");
-  figures["Change of page"] = await page.evaluate(() =>
-    window.probe.until(
-      () => (location.hash = "#/projects"),
-      () => document.querySelector("[aria-label=Projects] [role=cell]"),
-    ),
-  );
+  figures["Change of page"] = await visited(page, "#/projects", "[aria-label=Projects] [role=cell]");
+  figures["Which quotas select which projects"] = await sortedBy(page, "Quotas");
   figures["Filter projects by text"] = await typed(page, ".filter", "staff ledger");
   return figures;
 }
@@ -63,20 +43,11 @@ async function largestQuota(run) {
   return { "all-prod, with usage by project": rows, "Sort usage by project": await sortedBy(run.page, "pods") };
 }
 
-const previewed = (page, selector, text, expected) =>
-  page.evaluate(
-    ([selector, text, expected]) =>
-      window.probe.until(
-        () => window.probe.type(selector, text),
-        () => document.querySelector("aside").textContent.includes(expected),
-      ),
-    [selector, text, expected],
-  );
-
 async function previews(run) {
   const { page } = run;
   await loaded(run, "#/nodes");
   await settled(page);
+  await warmed(page);
   const selectAll = () =>
     window.probe.until(
       () => document.querySelector("[aria-label='Select all']").click(),
@@ -97,6 +68,14 @@ async function previews(run) {
     "aside input.mono",
     "region=infra",
     "From “region=primary”",
+  );
+  await page.getByRole("button", { name: "Discard" }).click();
+  await visited(page, "#/quotas/all-prod?tab=definition", "aside [aria-label=Value]");
+  figures["Preview a quota's new selector"] = await previewed(
+    page,
+    "aside [aria-label=Value]",
+    "none",
+    "leave this quota",
   );
   return figures;
 }
@@ -126,19 +105,28 @@ async function labelling(run) {
     );
   const ours = await page.evaluate(apply);
   await page.goto("about:blank");
-  const start = performance.now();
-  await cluster.kubectl("label", "nodes", "--overwrite", "-l", RACKS, `bench=${Date.now()}`);
-  return { "Baseline: kubectl label": performance.now() - start, "Label up to 1,000 nodes": ours };
+  const theirs = await timed(() =>
+    cluster.kubectl("label", "nodes", "--overwrite", "-l", RACKS, `bench=${Date.now()}`),
+  );
+  return { "Baseline: kubectl label": theirs, "Label up to 1,000 nodes": ours };
 }
 
-export const MEASURES = [
+export const LISTS = [
   baseline("Baseline: nodes", NODES),
   baseline("Baseline: namespaces", NAMESPACES),
   baseline("Baseline: quotas", QUOTAS),
-  baseline("Baseline: pods", "/api/v1/pods"),
-  nodes,
+  async (run) => {
+    const { rows, complete } = await loaded(run, "#/nodes");
+    return { "Nodes searchable": rows, "Node columns complete": complete };
+  },
   projects,
   quotas,
+];
+
+export const PAGES = [
+  ...LISTS,
+  baseline("Baseline: pods", "/api/v1/pods"),
+  browsing,
   largestQuota,
   previews,
   audit,

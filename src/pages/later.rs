@@ -1,0 +1,136 @@
+//! All but the three lists is in a second wasm, which loads when it is needed, or at the user's first move.
+
+use ::snapshot::Snapshot;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use model::object::Kind;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
+
+use super::{Console, audit, changes, list, nodes, overview, projects, quotas, snapshot};
+use crate::journal::Journal;
+use crate::reactive::keyed;
+use crate::route::Section;
+use crate::source::{Offers, Opener, fill_store};
+use crate::store::Store;
+use crate::widgets::button::button;
+use crate::widgets::message::{Tone, notice};
+use crate::widgets::table::{Selection, Sheet};
+
+type Part = fn(Console) -> AnyView;
+
+/// The ways into that wasm. Code that is reached only through these is left out of the first.
+pub struct Later {
+    pub page: fn(Console, Section) -> AnyView,
+    pub quota_page: fn(Console, String) -> AnyView,
+    pub node_panel: Part,
+    pub project_panel: Part,
+    pub quota_form: Part,
+    pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,
+    pub snapshot_banner: Part,
+    pub open_files: fn(Opener, Offers),
+    pub follow_journal: fn(Journal, Store),
+    pub fill_store: fn(Store, &Snapshot),
+}
+
+#[wasm_split(later, fallible)]
+fn entrances() -> Result<&'static Later, SplitLoaderError> {
+    Ok(&Later {
+        page: |console, section| match section {
+            Section::Audit => audit::page(console),
+            Section::Changes => changes::page(console),
+            Section::Open => snapshot::page(console),
+            _ => overview::page(console),
+        },
+        quota_page: quotas::quota_page,
+        node_panel: nodes::panel,
+        project_panel: projects::panel,
+        quota_form: quotas::new_form,
+        bulk_panel: list::bulk_panel,
+        snapshot_banner: snapshot::banner,
+        open_files: Opener::start,
+        follow_journal: Journal::follow,
+        fill_store,
+    })
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Unwanted,
+    Loading,
+    Loaded(&'static Later),
+    Failed,
+}
+
+thread_local! {
+    static STATE: ArcRwSignal<State> = ArcRwSignal::new(State::Unwanted);
+}
+
+pub async fn load() -> Option<&'static Later> {
+    let later = entrances().await.ok();
+    if loaded().is_none() {
+        STATE.with(|state| state.set(later.map_or(State::Failed, State::Loaded)));
+    }
+    later
+}
+
+pub fn loaded() -> Option<&'static Later> {
+    if let State::Loaded(later) = STATE.with(GetUntracked::get_untracked) { Some(later) } else { None }
+}
+
+fn start_loading() {
+    STATE.with(|state| {
+        if matches!(state.get_untracked(), State::Unwanted | State::Failed) {
+            *state.write_untracked() = State::Loading;
+            spawn_local(async { _ = load().await });
+        }
+    });
+}
+
+/// By the time that the user clicks, it is usually here.
+pub fn load_on_first_move() {
+    let start = || {
+        if matches!(STATE.with(GetUntracked::get_untracked), State::Unwanted) {
+            start_loading();
+        }
+    };
+    window_event_listener(ev::pointermove, move |_| start());
+    window_event_listener(ev::pointerdown, move |_| start());
+    window_event_listener(ev::keydown, move |_| start());
+}
+
+/// Builds the view while it `is_wanted`, as soon as its code is here.
+pub fn later(
+    is_wanted: impl Fn() -> bool + Send + Sync + 'static,
+    build: impl Fn(&Later) -> AnyView + Clone + Send + 'static,
+) -> AnyView {
+    let is_wanted = Memo::new(move |was_wanted| {
+        let is_wanted = is_wanted();
+        if is_wanted && was_wanted != Some(&true) {
+            start_loading();
+        }
+        is_wanted
+    });
+    let has_loaded = move || match is_wanted.get().then(|| STATE.with(Get::get))? {
+        State::Unwanted | State::Loading => None,
+        state => Some(matches!(state, State::Loaded(_))),
+    };
+    keyed(has_loaded, move |_| loaded().map_or_else(failure, &build))
+}
+
+/// Runs once the second wasm is here, and does not ask for it.
+pub fn once_loaded(run: impl Fn(&Later) + 'static) {
+    let has_loaded = Memo::new(|_| matches!(STATE.with(Get::get), State::Loaded(_)));
+    Effect::new(move || has_loaded.get().then(loaded).flatten().into_iter().for_each(|later| untrack(|| run(later))));
+}
+
+fn failure() -> AnyView {
+    let body = view! {
+        <p>"The server is out of reach, your sign-in has expired, or Shiftmeter has been upgraded."</p>
+        <div class="actions">
+            {button("small", "Try again", start_loading)}
+            {button("small", "Reload the page", || _ = window().location().reload())}
+        </div>
+    };
+    view! { <div class="missing-part" role="alert">{notice(Tone::Bad, "This part of the console could not be loaded", body)}</div> }.into_any()
+}

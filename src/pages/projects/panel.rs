@@ -1,0 +1,76 @@
+//! The panels beside the project list: a project's, a pod's, and the two forms.
+
+use leptos::prelude::*;
+use model::meta::HasMeta;
+use model::object::{Kind, Object};
+use model::text::Text;
+
+use super::{columns, create, follow_pods, pods, room, shares, titles};
+use crate::pages::Console;
+use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
+use crate::pages::object_panel::{ObjectPanel, created, object_panel};
+use crate::pages::placement::{self, PLACEMENT};
+use crate::pages::review::delete_button;
+use crate::pages::yaml::YAML;
+use crate::reactive::keyed;
+use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route};
+use crate::widgets::message::status;
+use crate::widgets::text::{facts, legible};
+
+pub fn panel(console: Console) -> AnyView {
+    let Console { store, navigation, .. } = console;
+    let with_pods = navigation.part(|route| (route.tab == "pods" || !route.pod.is_empty()).then(|| route.name.clone()));
+    follow_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
+    let open = navigation.part(|route| (route.form.clone(), route.name.clone(), route.pod.clone()));
+    let panel = move |(form, name, pod): (String, String, String)| match form.as_str() {
+        NEW_FORM => create::panel(console),
+        DEFAULT_SELECTOR_FORM => placement::default_panel(console),
+        _ if name.is_empty() => ().into_any(),
+        _ if !pod.is_empty() => pods::panel(console, pod),
+        _ => {
+            let (kicker, tabs) = (
+                "Project".into_any(),
+                &[LABELS, ANNOTATIONS, titles::DETAILS, PLACEMENT, room::ROOM, pods::PODS, YAML],
+            );
+            object_panel(
+                console,
+                ObjectPanel {
+                    kind: Kind::Project,
+                    name,
+                    kicker,
+                    summary,
+                    actions: delete,
+                    tabs,
+                    closed: Route::closed,
+                },
+            )
+        }
+    };
+    keyed(move || Some(open.get()), panel)
+}
+
+fn delete(editor: Editor) -> AnyView {
+    let target = Signal::derive(move || editor.only().map(|project| project.target()));
+    let is_offered = move || editor.only().filter(|project| project.meta().deleted.is_none()).map(drop);
+    keyed(is_offered, move |()| delete_button(editor.console, target, || {}))
+}
+
+fn summary(editor: Editor, object: &Object) -> AnyView {
+    let (console, Object::Project(project)) = (editor.console, object) else { return ().into_any() };
+    let text = |text: Option<&Text>| text.map(|text| legible(text).into_any());
+    let (placed, flagged) = (project.clone(), project.clone());
+    let facts = facts(vec![
+        ("Display name", text(project.display_name())),
+        ("Description", text(project.description())),
+        ("Requester", text(project.requester())),
+        ("Phase", (!project.phase.is_empty()).then(|| status(columns::phase_tone(project), &*project.phase))),
+        ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
+        created(console, object),
+    ]);
+    view! {
+        {facts}
+        {move || placement::exemption(editor, &flagged.meta)}
+        {shares::shares(console, project.clone())}
+    }
+    .into_any()
+}

@@ -1,0 +1,97 @@
+// 500 node events a second and `all-prod` twice a second, while the user types and scrolls. The lists come from the
+// API server. The events are copies of its objects, since on two cores it cannot take that many writes.
+import { once } from "node:events";
+import http from "node:http";
+import { setTimeout } from "node:timers/promises";
+
+import { WebSocketServer } from "ws";
+
+import { NODES, QUOTAS } from "../support/objects.js";
+import { loaded, longestTask, rendererMemory, settled } from "./steps.js";
+
+async function startFlood(cluster) {
+  const real = new URL(cluster.address);
+  const server = http.createServer((request, response) => {
+    const headers = { ...request.headers, host: real.host, origin: real.origin };
+    const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    request.pipe(http.request(real.origin + request.url, { method: request.method, headers }, relay));
+  });
+  const sockets = {};
+  new WebSocketServer({ server }).on("connection", (socket, { url }) => {
+    sockets[url.match(/(\w+)\?/)[1]] = socket;
+    setTimeout(25_000, null, { ref: false }).then(() => socket.close());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const template = (object) => {
+    const metadata = {
+      ...object.metadata,
+      resourceVersion: "VERSION",
+      labels: { ...object.metadata.labels, sent: "SENT" },
+    };
+    return JSON.stringify({ type: "MODIFIED", object: { ...object, metadata } });
+  };
+  const [nodes, quota] = [
+    (await cluster.get(NODES)).items.map(template),
+    template(await cluster.get(`${QUOTAS}/all-prod`)),
+  ];
+  let [version, ticks, timer] = [1e9, 0, null];
+  const send = (kind, text) => sockets[kind]?.send(text.replace("VERSION", ++version).replace("SENT", Date.now()));
+  const tick = () => {
+    send("nodes", nodes[0]);
+    Array.from({ length: 9 }, () => send("nodes", nodes[version % nodes.length]));
+    if (++ticks % 25 === 0) send("clusterresourcequotas", quota);
+  };
+  return {
+    address: `http://127.0.0.1:${server.address().port}${real.pathname}`,
+    start: () => (timer = setInterval(tick, 20)),
+    sent: () => version - 1e9,
+    stop: () => (
+      clearInterval(timer),
+      Object.values(sockets).forEach((socket) => socket.terminate()),
+      server.close().closeAllConnections()
+    ),
+  };
+}
+
+async function use(page, seconds, eachRound = () => {}) {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end;) {
+    await page.locator(".filter").fill("");
+    await page.keyboard.type("-00", { delay: 100 });
+    await page
+      .getByRole("table")
+      .last()
+      .hover({ position: { x: 300, y: 100 }, force: true });
+    for (const distance of [400, 400, -400, -400]) await Promise.all([page.mouse.wheel(0, distance), setTimeout(100)]);
+    await eachRound();
+  }
+}
+
+export const underLoad = (seconds) => async (run) => {
+  const [{ page, browser }, flood, lags] = [run, await startFlood(run.cluster), []];
+  await loaded({ page, address: flood.address }, "#/nodes?cols=label:sent");
+  await settled(page);
+  await use(page, 1);
+  await longestTask(page);
+  flood.start();
+  const lag = () => Date.now() - document.querySelector("[data-place='0'] [title^='Filter by sent']").textContent;
+  const noteLag = async () => lags.push(await page.evaluate(lag));
+  await use(page, seconds / 5, noteLag);
+  const figures = { "Memory after a fifth of the time, MiB": await rendererMemory(browser) };
+  await use(page, (seconds * 4) / 5, noteLag);
+  figures["Memory at the end, MiB"] = await rendererMemory(browser);
+  Object.assign(figures, {
+    "Events sent": flood.sent(),
+    "Nodes: longest task": await longestTask(page),
+    "Nodes: most that the screen lags": Math.max(...lags),
+  });
+
+  await page.evaluate(() => (location.hash = "#/quotas/all-prod"));
+  await use(page, 1);
+  await longestTask(page);
+  await use(page, 4);
+  figures["all-prod: longest task"] = await longestTask(page);
+  await page.goto("about:blank");
+  flood.stop();
+  return figures;
+};

@@ -1,0 +1,76 @@
+// Steps that the measures share. Each measure gets a fresh page with a cold cache, and returns its figures by name.
+import { readFileSync } from "node:fs";
+
+/** What an ordinary console pays before it draws anything: one plain list, parsed. */
+export const baseline =
+  (name, path) =>
+  async ({ page, address }) => {
+    await page.goto(`${address}config.json`);
+    const list = async (url) => {
+      const start = performance.now();
+      await (await fetch(url)).json();
+      return performance.now() - start;
+    };
+    return { [name]: await page.evaluate(list, `..${path}`) };
+  };
+
+export async function loaded({ page, address }, route) {
+  await page.goto(address + route, { waitUntil: "commit" });
+  return page.evaluate(async () => ({ rows: await window.probe.rows, complete: await window.probe.complete }));
+}
+
+/** Waits for the lists that load behind the open page. */
+export const settled = (page) =>
+  page.waitForFunction(
+    () => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3,
+  );
+export const typed = (page, selector, text) =>
+  page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
+export const sortedBy = (page, title) =>
+  page.evaluate(
+    (title) => window.probe.work(() => document.querySelector(`[role=columnheader] [title="${title}"]`).click()),
+    title,
+  );
+
+export const previewed = (page, selector, text, expected) =>
+  page.evaluate(
+    ([selector, text, expected]) =>
+      window.probe.until(
+        () => window.probe.type(selector, text),
+        () => document.querySelector("aside").textContent.includes(expected),
+      ),
+    [selector, text, expected],
+  );
+
+/** From a change of address to the frame that shows something. */
+export const visited = (page, route, selector) =>
+  page.evaluate(
+    ([route, selector]) =>
+      window.probe.until(
+        () => (location.hash = route),
+        () => document.querySelector(selector),
+      ),
+    [route, selector],
+  );
+
+/** The first move loads the rest of the console. */
+export async function warmed(page) {
+  await Promise.all([page.waitForResponse(/split_later/), page.mouse.move(5, 5)]);
+  await page.waitForTimeout(300);
+}
+
+export const longestTask = (page) => page.evaluate(() => window.probe.longestTask());
+
+/** Resident memory of the largest renderer, in MiB. Linux only. */
+export async function rendererMemory(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const resident = ({ id }) => readFileSync(`/proc/${id}/status`, "utf8").match(/RssAnon:\s+(\d+)/)[1] / 1024;
+  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(resident));
+}
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
