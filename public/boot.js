@@ -84,6 +84,8 @@ async function start() {
   /** @type {[{ default: (options: { module_or_path: Promise<Response> }) => Promise<unknown> }, ...unknown[]]} */
   const [bindings] = await Promise.all([import(`${assets}shiftmeter.js`), asked, parsed]);
   await bindings.default({ module_or_path: fetch(`${assets}shiftmeter_bg.wasm`) });
+  // An answer that nothing has taken by now must not serve a later request.
+  setTimeout(() => Reflect.deleteProperty(globalThis, "shiftmeterEarly"), 2000);
 }
 
 if (typeof WebAssembly === "undefined") {

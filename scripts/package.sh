@@ -11,10 +11,10 @@ stage=$target/package/$name
 
 rm -rf "$target/package"
 mkdir -p "$stage"
-cp -R dist deploy docs LICENSE CHANGELOG.md "$target/release/shiftmeter-serve" "$tools/bin/caddy" "$stage"
+# Only what git tracks, since a checkout that was deployed from holds secrets.
+git ls-files deploy docs | tar -cf - -T - | tar -C "$stage" -xf -
+cp -R dist LICENSE CHANGELOG.md "$target/release/shiftmeter-serve" "$tools/bin/caddy" "$stage"
 mv "$stage/deploy/package.md" "$stage/README.md"
-# It holds the secrets of whoever has deployed from this checkout.
-rm -f "$stage/deploy/openshift/settings.env"
 tar -C "$target/package" -czf "$stage.tar.gz" "$name"
 rm -r "$stage"
 echo "$stage.tar.gz"

@@ -1,81 +1,65 @@
-//! Moving the focus, and keeping it when its element goes.
+//! Browsers drop the focus to the top of the page when its element is removed or moved. This keeps it near.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    Element, HtmlElement, KeyboardEvent, MouseEvent, MouseEventInit, MutationObserver, MutationObserverInit,
-};
+use web_sys::{Element, FocusOptions, HtmlElement, MutationObserver, MutationObserverInit};
 
-/// The one row of a table that is in the tab order.
-pub const CURRENT_ROW: &str = "[data-place][tabindex='0']";
-const HAVENS: &str = "dialog, aside, .table-scroller, main";
+use crate::dom::{CURRENT_ROW, first_in, first_on_page};
 
-pub fn focus(element: &Element) {
-    _ = element.unchecked_ref::<HtmlElement>().focus();
+const HAVENS: &str = "dialog, aside, .table-scroller";
+const TRAIL_LIMIT: usize = 12;
+
+/// Where the focus goes if it is lost, best first: its element, what holds that, and for a dialog or a panel, where the
+/// focus was before.
+fn trail(focused: Element, before: &[Element]) -> Vec<Element> {
+    let haven = |inner: &Element| inner.parent_element()?.closest(HAVENS).ok()?;
+    let mut trail: Vec<Element> = std::iter::successors(Some(focused), haven).collect();
+    if let Some(layer) = trail.last().filter(|outermost| outermost.matches("dialog, aside") == Ok(true)) {
+        let beneath = before.iter().position(|each| each == layer).map_or(0, |at| at + 1);
+        trail.extend(before.iter().skip(beneath).take(TRAIL_LIMIT).cloned());
+    }
+    trail
 }
 
-pub fn click(element: &Element, with_shift: bool) {
-    let options = MouseEventInit::new();
-    options.set_bubbles(true);
-    options.set_cancelable(true);
-    options.set_shift_key(with_shift);
-    _ = MouseEvent::new_with_mouse_event_init_dict("click", &options).map(|click| element.dispatch_event(&click));
+pub fn focus_in_place(element: &Element) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    _ = element.unchecked_ref::<HtmlElement>().focus_with_options(&options);
 }
 
-pub fn first_in(element: &Element, selector: &str) -> Option<Element> {
-    element.query_selector(selector).ok()?
-}
-
-pub fn all_in(element: &Element, selector: &str) -> Vec<Element> {
-    let Ok(all) = element.query_selector_all(selector) else { return Vec::new() };
-    (0..all.length()).filter_map(|at| all.get(at)).map(JsCast::unchecked_into).collect()
-}
-
-pub fn first_on_page(selector: &str) -> Option<Element> {
-    document().query_selector(selector).ok()?
-}
-
-pub fn takes_text(element: &Element) -> bool {
-    element.matches("input:not([type=checkbox], [type=radio], [type=file]), textarea, select") == Ok(true)
-}
-
-/// Whether it is this key alone, pressed where it types nothing.
-pub fn is_shortcut(event: &KeyboardEvent, key: &str) -> bool {
-    event.key() == key
-        && !(event.ctrl_key() || event.meta_key() || event.default_prevented())
-        && !takes_text(&event_target(event))
-}
-
-/// Browsers drop the focus to the top of the page when its element is removed or moved. This keeps it near.
 pub fn keep() {
-    let (trail, root) = (Rc::new(RefCell::new(Vec::<Element>::new())), document().body());
-    let (on_focus, on_press) = (trail.clone(), trail.clone());
+    let (latest, is_held) = (Rc::new(RefCell::new(Vec::new())), Rc::new(Cell::new(false)));
+    let (on_focus, on_press) = ((latest.clone(), is_held.clone()), is_held.clone());
     window_event_listener(ev::focusin, move |event| {
-        let haven = |inner: &Element| inner.parent_element()?.closest(HAVENS).ok()?;
-        on_focus
-            .replace(std::iter::successors(event.target().and_then(|target| target.dyn_into().ok()), haven).collect());
+        if let Some(focused) = event.target().and_then(|target| target.dyn_into().ok()) {
+            on_focus.0.replace_with(|before| trail(focused, before));
+            on_focus.1.set(true);
+        }
     });
     // A click on nothing in particular gives the focus up on purpose.
-    window_event_listener(ev::pointerdown, move |_| on_press.borrow_mut().clear());
+    window_event_listener(ev::pointerdown, move |event| {
+        on_press.set(event_target::<Element>(&event).closest(HAVENS) != Ok(None))
+    });
     let restore = Closure::<dyn Fn()>::new(move || {
-        let trail = trail.borrow().clone();
-        if trail.is_empty() || document().active_element().is_some_and(|active| active.tag_name() != "BODY") {
+        if !is_held.get() || document().active_element().is_some_and(|active| active.tag_name() != "BODY") {
             return;
         }
-        let Some(nearest) = trail.into_iter().find(|each| each.is_connected()).or_else(|| first_on_page("main")) else {
-            return;
-        };
-        let row = first_in(&nearest, CURRENT_ROW).filter(|_| nearest.class_name() == "table-scroller");
-        focus(&row.unwrap_or(nearest));
+        let nearest = latest.borrow().iter().find(|each| each.is_connected()).cloned();
+        if let Some(nearest) = nearest.or_else(|| first_on_page("main")) {
+            let row = (nearest.class_name() == "table-scroller").then(|| first_in(&nearest, CURRENT_ROW)).flatten();
+            focus_in_place(&row.unwrap_or(nearest));
+        }
     });
     let options = MutationObserverInit::new();
     options.set_child_list(true);
     options.set_subtree(true);
-    if let (Ok(observer), Some(root)) = (MutationObserver::new(restore.into_js_value().unchecked_ref()), root) {
+    if let (Ok(observer), Some(root)) =
+        (MutationObserver::new(restore.into_js_value().unchecked_ref()), document().body())
+    {
         _ = observer.observe_with_options(&root, &options);
     }
 }

@@ -4,6 +4,7 @@
 mod browser;
 mod cluster;
 mod config;
+mod dom;
 mod focus;
 mod journal;
 mod navigation;

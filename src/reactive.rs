@@ -1,4 +1,4 @@
-//! Three patterns that the pages and widgets share.
+//! Patterns that the pages and widgets share.
 
 use std::hash::Hash;
 
@@ -24,4 +24,9 @@ pub fn keyed<K: Clone + Eq + Hash + Send + Sync + 'static>(
 ) -> AnyView {
     let key = Memo::new(move |_| key());
     view! { <For each=move || key.get() key=K::clone children=build /> }.into_any()
+}
+
+/// Tells no reader unless the value is another.
+pub fn set_if_changed<V: PartialEq>(signal: impl Update<Value = V>, value: V) {
+    signal.maybe_update(|current| std::mem::replace(current, value) != *current);
 }

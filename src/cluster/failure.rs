@@ -20,6 +20,8 @@ pub enum Failure {
     Page,
     #[error("{0}")]
     NotCollected(String),
+    #[error("The cluster did not have that kind.")]
+    NotInstalled,
     #[error("The server’s answer could not be read: {0}.")]
     Unreadable(#[from] wire::DecodeError),
 }
@@ -29,6 +31,7 @@ impl Failure {
         match self {
             Self::Refused { code, .. } | Self::Http { code, .. } => Some(*code),
             Self::SignedOut => Some(401),
+            Self::NotInstalled => Some(404),
             Self::Unreachable | Self::Page | Self::NotCollected(_) | Self::Unreadable(_) => None,
         }
     }
@@ -49,10 +52,7 @@ impl Failure {
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
-        match self {
-            Self::Refused { retry_after, .. } | Self::Http { retry_after, .. } => *retry_after,
-            Self::Unreachable | Self::SignedOut | Self::Page | Self::NotCollected(_) | Self::Unreadable(_) => None,
-        }
+        if let Self::Refused { retry_after, .. } | Self::Http { retry_after, .. } = self { *retry_after } else { None }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::future::{Either, select};
 use gloo_timers::future::sleep;
 use js_sys::{Object, Promise, Reflect, Uint8Array};
-use leptos::prelude::{ArcRwSignal, Get, Update, window};
+use leptos::prelude::{ArcRwSignal, Get, window};
 use model::text::shorten;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -16,6 +16,7 @@ use web_sys::{
 use wire::{Encoding, Status};
 
 use super::Failure;
+use crate::reactive::set_if_changed;
 
 pub const JSON: &str = "application/json";
 /// A little longer than the API server's own limit on a request.
@@ -95,8 +96,7 @@ impl Request {
         let is_signed_out = response.inner.status() == 401 || response.inner.type_() == ResponseType::Opaqueredirect;
         let is_data = response.inner.ok() && !response.is_page();
         if is_signed_out || is_data {
-            IS_SIGNED_OUT
-                .with(|known| known.maybe_update(|known| std::mem::replace(known, is_signed_out) != is_signed_out));
+            IS_SIGNED_OUT.with(|known| set_if_changed(known.clone(), is_signed_out));
         }
         match response.inner.ok() {
             _ if is_signed_out => Err(Failure::SignedOut),

@@ -12,7 +12,7 @@ use model::text::Text;
 use model::usage::{Census, Gap, Needs, Source};
 use snapshot::resource::{ALL, NAMESPACES, NODES, QUOTAS, SCHEDULERS};
 use snapshot::{Collected, Header, Kept, Resource};
-use wire::Decode;
+use wire::{Decode, List};
 
 use super::census::By;
 use super::{Api, Failure, collection_path};
@@ -26,7 +26,13 @@ pub struct Saving {
 }
 
 impl Saving {
-    fn add(&mut self, resource: Resource, objects: Objects, collected: Collected) {
+    fn add(&mut self, resource: Resource, List { items: objects, unreadable, .. }: List<Kept>, collected: Collected) {
+        if let Some(first) = unreadable.first() {
+            self.header.failures.insert(
+                resource.name.into(),
+                format!("{} could not be saved: {}", first.name, first.reason).trim().into(),
+            );
+        }
         self.header.collected.insert(resource.name.into(), collected);
         self.objects.push((resource, objects));
     }
@@ -40,7 +46,7 @@ impl Saving {
     }
 }
 
-async fn decoded<T: Decode>(objects: &Objects) -> Vec<Arc<T>> {
+async fn decoded<T: Decode>(objects: &[Arc<Kept>]) -> Vec<Arc<T>> {
     let (mut all, mut pacer) = (Vec::new(), Pacer::start());
     for kept in objects {
         all.extend(T::from_json(kept.json.as_bytes()).ok().map(Arc::new));
@@ -66,10 +72,18 @@ impl Api {
         tell("projects and quotas");
         let (mut namespaces, coverage) = self.projects(NAMESPACES.keeper).await?;
         let visible: Vec<Text> = names_of(&namespaces.items);
-        let read_quotas =
-            async || self.quotas(QUOTAS.keeper, only.map(std::slice::from_ref), &visible).await.map(|list| list.items);
+        let read_quotas = async || {
+            let names = only.map(std::slice::from_ref);
+            let all = self.cluster_quotas(QUOTAS.keeper, names).await;
+            let collected = match (only, &all) {
+                (None, Ok(_)) => Collected::Everywhere,
+                (None, Err(_)) => Collected::Projects(visible.iter().cloned().collect()),
+                (Some(_), _) => Collected::Projects(BTreeSet::new()),
+            };
+            self.or_applied(all, QUOTAS.keeper, names, &visible).await.map(|list| (list, collected))
+        };
         let earlier = read_quotas().await;
-        let quotas: Vec<Arc<Quota>> = decoded(earlier.as_ref().unwrap_or(&Vec::new())).await;
+        let quotas: Vec<Arc<Quota>> = decoded(earlier.as_ref().map_or(&[], |(list, _)| &list.items)).await;
         let projects: Vec<Arc<Project>> = decoded(&namespaces.items).await;
 
         let names: BTreeSet<Text> = match (only, quotas.first()) {
@@ -84,14 +98,14 @@ impl Api {
             if is_whole && read.len() == names.len() { Collected::Everywhere } else { Collected::Projects(read) }
         };
         namespaces.items.retain(|each| names.contains(&each.meta.name));
-        saving.add(NAMESPACES, namespaces.items, extent(names.clone()));
+        saving.add(NAMESPACES, namespaces, extent(names.clone()));
 
         for (resource, kind) in
             [(NODES, Kind::Node), (SCHEDULERS, Kind::Scheduler)].into_iter().filter(|_| only.is_none())
         {
             tell(resource.name);
             match self.latest(&collection_path(kind, ""), resource.keeper).await {
-                Ok(list) => saving.add(resource, list.items, Collected::Everywhere),
+                Ok(list) => saving.add(resource, list, Collected::Everywhere),
                 Err(failure) if failure.is_refusal() => saving.lack(resource.name, &failure),
                 Err(failure) => return Err(failure),
             }
@@ -103,19 +117,16 @@ impl Api {
             let mut reading = self.read_by(resource.name, resource.keeper, By::Project, &names).await;
             saving.header.failures.extend(reading.failure.map(|failure| (resource.name.into(), failure)));
             let read = extent(reading.objects.keys().cloned().collect());
-            saving.add(
-                resource,
-                names.iter().filter_map(|name| reading.objects.remove(name)).flatten().collect(),
-                read,
-            );
+            let items = names.iter().filter_map(|name| reading.objects.remove(name)).flatten().collect();
+            saving.add(resource, List { items, ..List::default() }, read);
         }
 
         // The statuses are read last, and compared with the first reading.
         tell("the quotas again");
         match earlier.and(read_quotas().await) {
-            Ok(later) => {
-                saving.header.changing = changed_rows(&quotas, &decoded(&later).await);
-                saving.add(QUOTAS, later, Collected::Everywhere);
+            Ok((later, collected)) => {
+                saving.header.changing = changed_rows(&quotas, &decoded(&later.items).await);
+                saving.add(QUOTAS, later, collected);
             }
             Err(failure) if failure.is_refusal() => saving.lack(QUOTAS.name, &failure),
             Err(failure) => return Err(failure),

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use model::meta::names_of;
 use model::object::Kind;
 use model::project::{Coverage, Project};
-use model::quota::Quota;
+use model::quota::{Quota, QuotaCoverage};
 use wire::Decode;
 
 use super::backoff::Backoff;
@@ -23,11 +23,11 @@ pub async fn follow_projects(api: Api, store: Store) {
     loop {
         let refusal = follow_until_refused(api, collection_path(Kind::Project, ""), store.projects).await;
         if refusal.is_forbidden() {
-            store.coverage.set(Coverage::Partial);
+            store.listed.update(|listed| listed.0 = Coverage::Partial);
             Follower::new(api, PROJECTS.into(), store.projects).replay_until_refused().await;
         }
         give_up_for_now(store.projects, refusal).await;
-        store.coverage.set(Coverage::Whole);
+        store.listed.update(|listed| listed.0 = Coverage::Whole);
     }
 }
 
@@ -35,9 +35,11 @@ pub async fn follow_quotas(api: Api, store: Store) {
     loop {
         let mut refusal = follow_until_refused(api, collection_path(Kind::Quota, ""), store.quotas).await;
         if refusal.is_forbidden() {
+            store.listed.update(|listed| listed.1 = QuotaCoverage::OverProjects);
             refusal = poll_until_refused(api, store, refusal).await;
         }
         give_up_for_now(store.quotas, refusal).await;
+        store.listed.update(|listed| listed.1 = QuotaCoverage::Whole);
     }
 }
 

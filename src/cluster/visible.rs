@@ -29,7 +29,10 @@ impl Api {
                 Err(failure) if failure.code() == Some(404) => Err(refusal),
                 visible => Ok((visible?, Coverage::Partial)),
             },
-            all => Ok((all?, Coverage::Whole)),
+            all => all.map(|all| {
+                let coverage = if all.unreadable.is_empty() { Coverage::Whole } else { Coverage::Partial };
+                (all, coverage)
+            }),
         }
     }
 
@@ -99,7 +102,7 @@ impl Api {
             (project.clone(), persist(ATTEMPTS, async || self.list(&path, decoder, Recency::Latest).await).await)
         };
         let mut lists = stream::iter(projects).map(read).buffered(READS_AT_ONCE);
-        let (mut quotas, mut unreadable, mut refused) = (BTreeMap::<Text, Arc<T>>::new(), BTreeMap::new(), 0);
+        let (mut quotas, mut unreadable, mut refused) = (BTreeMap::<Text, Arc<T>>::new(), BTreeMap::new(), Vec::new());
         while let Some((project, list)) = lists.next().await {
             match list {
                 Ok(list) => {
@@ -108,15 +111,15 @@ impl Api {
                 }
                 Err(failure) if failure.is_passing() => return Err(failure),
                 Err(failure) => {
-                    refused += 1;
-                    unreadable.insert(format!("any over {project}").into(), DecodeError(failure.to_string()));
+                    refused.push((Text::default(), DecodeError(format!("Those over {project}: {failure}"))))
                 }
             }
         }
-        if refused == projects.len() {
+        if refused.len() == projects.len() {
             return Err(refusal);
         }
-        let unreadable = unreadable.into_iter().map(|(name, reason)| Unreadable { name, reason }).collect();
+        let unreadable =
+            unreadable.into_iter().chain(refused).map(|(name, reason)| Unreadable { name, reason }).collect();
         Ok(List { items: quotas.into_values().collect(), unreadable, ..List::default() })
     }
 }

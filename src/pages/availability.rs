@@ -2,15 +2,18 @@
 
 use leptos::prelude::*;
 use model::object::Kind;
-use model::text::{age, counted};
+use model::quota::QuotaCoverage;
+use model::text::{Text, age, counted};
 
 use super::Console;
+use super::links::quota_chips;
 use crate::cluster::is_signed_out;
 use crate::store::{Freshness, Load, Store};
 use crate::widgets::message::{Tone, empty, notice, skeleton, status};
 use crate::widgets::table::{Cell, Progress};
 use crate::widgets::text::code;
 
+const AMONG_SEEN: &str = " among those that can be seen";
 const FOLLOWED: [Kind; 5] = [Kind::Node, Kind::Project, Kind::Quota, Kind::Pod, Kind::Scheduler];
 
 /// What stands in for objects that are not here. Nothing when they are.
@@ -62,8 +65,11 @@ pub fn progress(store: Store, kind: Kind, others: &[Kind]) -> Progress {
 pub fn unreadable_notice(store: Store, kind: Kind) -> impl IntoView {
     move || {
         let unreadable = store.unreadable(kind);
-        let line = |each: &wire::Unreadable| view! { <div>{code(&each.name)} ": " {each.reason.to_string()}</div> };
-        let title = format!("{} could not be read, and left out", counted(unreadable.len(), kind.noun()));
+        let line = |each: &wire::Unreadable| view! { <div>{(!each.name.is_empty()).then(|| (code(&each.name), ": "))} {each.reason.to_string()}</div> };
+        let is_counted = unreadable.iter().all(|each| !each.name.is_empty());
+        let subject =
+            if is_counted { counted(unreadable.len(), kind.noun()) } else { format!("Some {}s", kind.noun()) };
+        let title = format!("{subject} could not be read, and left out");
         (!unreadable.is_empty()).then(|| notice(Tone::Warn, title, unreadable.iter().take(3).map(line).collect_view()))
     }
 }
@@ -101,11 +107,16 @@ pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl Into
     let reason = Memo::new(move |_| staleness.get().map(|(_, reason)| reason));
     // Another tab signs in for this one too, which so keeps its draft.
     let remedy = move || match &config.sign_in {
-        Some(address) => {
-            view! { <a href=address.clone() target="_blank" rel="noopener">"Sign in again"</a> }.into_any()
+        Some(address) => view! {
+            <a href=address.clone() target="_blank" rel="noopener">
+                "Sign in again"
+            </a>
         }
+        .into_any(),
         None => view! {
-            <a href="." target="_blank" rel="noopener">"Sign in again"</a>
+            <a href="." target="_blank" rel="noopener">
+                "Sign in again"
+            </a>
             "Behind a local proxy, log in with oc and start the proxy again."
         }
         .into_any(),
@@ -122,28 +133,43 @@ pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl Into
 
 /// For the lists that hold less than the cluster does.
 pub fn coverage_note(store: Store, kind: Kind) -> impl IntoView {
-    let text = match kind {
-        Kind::Project => Some("These are the projects that can be seen. The cluster may have others."),
-        Kind::Quota => {
-            Some("Only some of the cluster’s projects can be seen, and there may be other quotas over the rest.")
-        }
-        _ => None,
-    };
     move || {
-        text.filter(|_| !store.sees_all_projects() && store.load(kind).has_all_rows())
-            .map(|text| view! { <p class="hint">{text}</p> })
+        let text = match kind {
+            _ if !store.load(kind).has_all_rows() => None,
+            Kind::Project if !store.sees_all_projects() => {
+                Some("These are the projects that can be seen. The cluster may have others.")
+            }
+            Kind::Quota if store.quota_coverage() != QuotaCoverage::Whole => {
+                Some("These are the quotas that can be seen. The cluster may have others.")
+            }
+            _ => None,
+        };
+        text.map(|text| view! { <p class="hint">{text}</p> })
+    }
+}
+
+/// For a list of the quotas over a project, which may be empty only because the others are not known.
+pub fn quotas_cell(store: Store, names: &[Text]) -> Cell {
+    if names.is_empty() && !store.sees_quotas_over_projects() {
+        Cell::Status(Tone::Quiet, "Not known".into())
+    } else {
+        quota_chips(names)
     }
 }
 
 /// Stands in for an object that is not in its list.
 pub fn missing(store: Store, kind: Kind, advice: impl IntoView + 'static) -> AnyView {
     absence(kind, &store.load(kind)).unwrap_or_else(|| {
-        let among = if matches!(kind, Kind::Project | Kind::Quota) { among_seen(store) } else { "" };
+        let among = match kind {
+            Kind::Project => among_seen(store),
+            Kind::Quota if store.quota_coverage() != QuotaCoverage::Whole => AMONG_SEEN,
+            _ => "",
+        };
         empty(format!("There is no such {}{among}", kind.noun()), advice)
     })
 }
 
 /// Ends a sentence that holds only for the projects that are here.
 pub fn among_seen(store: Store) -> &'static str {
-    if store.sees_all_projects() { "" } else { " among those that can be seen" }
+    if store.sees_all_projects() { "" } else { AMONG_SEEN }
 }

@@ -5,18 +5,19 @@ use leptos::prelude::*;
 
 use super::Console;
 use super::palette::palette;
-use crate::focus::{CURRENT_ROW, first_on_page, focus, is_shortcut};
+use crate::dom::{CURRENT_ROW, first_on_page, focus, is_shortcut};
 use crate::reactive::keyed;
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
 use crate::widgets::text::facts;
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("Ctrl K", "Jump to a node, project, quota or action"),
     ("/", "Go to the filter"),
     ("↑ ↓", "Move between rows; also Page Up, Page Down, Home and End"),
     ("← →", "Move between a row’s links and buttons, or between tabs"),
     ("Space", "Select the row; with Shift, all rows from the last one"),
+    ("Ctrl A", "Select all rows, or none"),
     ("Enter", "Open the row, or stage what is typed"),
     ("Ctrl Enter", "Apply"),
     ("Tab", "Leave the table, for the panel"),
@@ -63,8 +64,17 @@ pub fn shortcuts(console: Console) -> (AnyView, AnyView) {
         .into_any(),
     };
     let opener = move |(layer, text, key): (Layer, &'static str, &'static str)| {
-        view! { <button type="button" on:click=move |_| open.set(Some(layer))>{text} <kbd aria-hidden="true">{key}</kbd></button> }
+        view! {
+            <button type="button" on:click=move |_| open.set(Some(layer))>
+                {text}
+                <kbd aria-hidden="true">{key}</kbd>
+            </button>
+        }
     };
-    let buttons = view! { <div class="shortcuts">{[(Layer::Palette, "Jump to…", "Ctrl K"), (Layer::Keys, "Keys", "?")].map(opener)}</div> };
+    let buttons = view! {
+        <div class="shortcuts">
+            {[(Layer::Palette, "Jump to…", "Ctrl K"), (Layer::Keys, "Keys", "?")].map(opener)}
+        </div>
+    };
     (buttons.into_any(), keyed(move || open.get(), dialog))
 }

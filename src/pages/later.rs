@@ -132,5 +132,10 @@ fn failure() -> AnyView {
             {button("small", "Reload the page", || _ = window().location().reload())}
         </div>
     };
-    view! { <div class="missing-part" role="alert">{notice(Tone::Bad, "This part of the console could not be loaded", body)}</div> }.into_any()
+    view! {
+        <div class="missing-part" role="alert">
+            {notice(Tone::Bad, "This part of the console could not be loaded", body)}
+        </div>
+    }
+    .into_any()
 }

@@ -6,22 +6,24 @@ use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::object::Kind;
 use model::quota::Quota;
+use model::text::Text;
 use wire::Decode;
 
 use super::{Console, later};
 use crate::browser::yield_to_browser;
 use crate::cluster::{Api, collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
-use crate::reactive::spawn_scoped;
+use crate::reactive::{set_if_changed, spawn_scoped};
 use crate::route::{Route, Section};
 use crate::source::Source;
 
+const AUDIT_HEAD_START_SECONDS: i64 = 5;
 const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
     let Console { store, has_api, navigation, .. } = console;
     let api = match console.source {
         Source::Live(api) => api,
-        // Only that wasm can have opened it.
+        // The second wasm has opened the snapshot, so it is here.
         Source::Files(snapshot) => {
             return later::loaded().into_iter().for_each(|later| (later.fill_store)(store, &snapshot.read_value()));
         }
@@ -37,9 +39,19 @@ pub fn start(console: Console) {
             }
             sleep(API_RECHECK).await;
         }
-        has_api.maybe_update(|has_api| !std::mem::replace(has_api, true));
+        set_if_changed(has_api, true);
     });
+    // Someone else who signs in has other rights, and may see other things.
+    let user_changes = Memo::new(move |before: Option<&(usize, Option<Text>)>| {
+        let ((changes, known), user) =
+            (before.cloned().unwrap_or_default(), store.identity.get().and_then(|it| it.user));
+        (changes + usize::from(known.is_some() && user.is_some() && known != user), user.or(known))
+    });
+    let user_changes = Memo::new(move |_| user_changes.read().0);
     Effect::new(move || {
+        if user_changes.get() > 0 {
+            store.start_over();
+        }
         if has_api.get() {
             untrack(|| follow_cluster(console, api));
         }
@@ -48,12 +60,12 @@ pub fn start(console: Console) {
 
 fn follow_cluster(console: Console, api: Api) {
     let Console { store, navigation, .. } = console;
-    // Whoever signs in again may be someone else.
+    // Whoever signs in again may be someone else. Asking also finds out when that happens, as open sockets do not.
     Effect::new(move || {
         if !is_signed_out() {
             store.verdicts.update(|verdicts| verdicts.clear());
-            spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
         }
+        spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
     });
     spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
 
@@ -92,9 +104,14 @@ fn when_due<F: Future<Output = ()> + 'static>(
     follow: impl Fn() -> F + 'static,
 ) {
     let order = console.navigation.part(order);
-    // The audit reads all that it needs by itself.
-    let is_on_audit = console.navigation.part(|route| route.section == Section::Audit);
-    let is_held = move || is_held.get() || is_on_audit.get() && console.store.audit.read().is_none();
+    // The audit reads all that it needs by itself. It may fail, so the lists do not wait for ever.
+    let (is_on_audit, since) = (console.navigation.part(|route| route.section == Section::Audit), console.store.time());
+    let is_auditing = move || {
+        is_on_audit.get()
+            && console.store.audit.read().is_none()
+            && console.store.now.get() - since < AUDIT_HEAD_START_SECONDS
+    };
+    let is_held = move || is_held.get() || is_auditing();
     let is_due = Memo::new(move |was_due| {
         let is_busy = |ahead: Kind| console.store.is_loading(ahead);
         was_due == Some(&true) || !is_held() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)

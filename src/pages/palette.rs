@@ -9,7 +9,7 @@ use model::text::{Text, counted};
 use web_sys::KeyboardEvent;
 
 use super::Console;
-use crate::focus::first_on_page;
+use crate::dom::first_on_page;
 use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route, Section};
 use crate::widgets::dialog::Dialog;
 use crate::widgets::text::legible;
@@ -110,8 +110,15 @@ pub fn palette(
     });
     let option = move |(at, Choice { title, what, .. }): (usize, Choice)| {
         view! {
-            <li role="option" id=format!("choice-{at}") aria-selected=move || (highlighted.get() == at).to_string() on:click=move |_| take(at)>
-                <span class="clip">{legible(&title)}</span> " " <span class="note">{what}</span>
+            <li
+                role="option"
+                id=format!("choice-{at}")
+                aria-selected=move || (highlighted.get() == at).to_string()
+                on:click=move |_| take(at)
+            >
+                <span class="clip">{legible(&title)}</span>
+                " "
+                <span class="note">{what}</span>
             </li>
         }
     };
@@ -133,7 +140,9 @@ pub fn palette(
                     aria-label="Jump to"
                     aria-expanded="true"
                     aria-controls="choices"
-                    aria-activedescendant=move || (!found.read().0.is_empty()).then(|| format!("choice-{}", highlighted.get()))
+                    aria-activedescendant=move || {
+                        (!found.read().0.is_empty()).then(|| format!("choice-{}", highlighted.get()))
+                    }
                     placeholder="A node, project, quota or action"
                     on:input=move |event| {
                         highlighted.set(0);
@@ -141,8 +150,12 @@ pub fn palette(
                     }
                     on:keydown=on_key
                 />
-                <ul id="choices" role="listbox" aria-label="Matches">{move || found.get().0.into_iter().enumerate().map(option).collect_view()}</ul>
-                <p class="hint" role="status">{remark}</p>
+                <ul id="choices" role="listbox" aria-label="Matches">
+                    {move || found.get().0.into_iter().enumerate().map(option).collect_view()}
+                </ul>
+                <p class="hint" role="status">
+                    {remark}
+                </p>
             </div>
         </Dialog>
     }

@@ -68,5 +68,12 @@ pub fn new_button(console: Console, kind: Kind, text: &'static str) -> AnyView {
         bar_to(console, creating(console, kind), Target::named(kind, &"".into()))
     };
     let href = move || console.navigation.route().with_form(NEW_FORM).href();
-    unless_barred(text, "", bar, move || view! { <a class="button" href=href>{text}</a> }.into_any())
+    unless_barred(text, "", bar, move || {
+        view! {
+            <a class="button" href=href>
+                {text}
+            </a>
+        }
+        .into_any()
+    })
 }

@@ -60,7 +60,8 @@ fn frame(console: Console) -> AnyView {
     let section = Memo::new(move |_| if has_api.get() { wanted.get() } else { Section::Open });
     // What is on its way out must not pass for the files that are being read.
     let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
-    let has_files = move || console.source.api().is_none() || opener.progress.read().is_some();
+    let has_files =
+        move || console.source.api().is_none() || opener.progress.read().is_some() || !opener.refusal.read().is_empty();
     let (shortcut_buttons, dialogs) = shortcuts(console);
     // The frame and the page together would be one long task.
     let has_frame = RwSignal::new(false);
@@ -78,18 +79,19 @@ fn frame(console: Console) -> AnyView {
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
-            <div class="shell">
-                {sidebar(console, shortcut_buttons)}
-                <main tabindex="-1">
-
-                    {later(has_files, move |later| (later.snapshot_banner)(console))}
-                    <div class="workspace" hidden=is_replaced>{keyed(move || has_frame.get().then(|| section.get()), page)}</div>
-                    // Below the page, so that no row moves when it comes and goes.
-    {availability::stale_banner(console)}
-    </main>
-    {dialogs}
-            </div>
-        }
+        <div class="shell">
+            {sidebar(console, shortcut_buttons)}
+            <main tabindex="-1">
+                {later(has_files, move |later| (later.snapshot_banner)(console))}
+                <div class="workspace" hidden=is_replaced>
+                    {keyed(move || has_frame.get().then(|| section.get()), page)}
+                </div>
+                // Below the page, so that no row moves when it comes and goes.
+                {availability::stale_banner(console)}
+            </main>
+                {dialogs}
+        </div>
+    }
     .into_any()
 }
 

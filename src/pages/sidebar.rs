@@ -40,20 +40,24 @@ pub fn sidebar(console: Console, shortcuts: AnyView) -> impl IntoView {
         }
     };
     view! {
-            <header class="sidebar">
-                <div class="brand">
-                    <strong>"Shiftmeter"</strong>
-                    {config.cluster_name.as_deref().filter(|_| is_live).map(|name| view! { <span class="cluster-name">{legible(name)}</span> })}
-                    <span class="clip" title=move || user().map(|user| format!("Signed in as {user}"))>
-                        {user}
-                    </span>
-                    {(config.is_read_only && is_live).then(|| view! { <span>"Read-only"</span> })}
-                </div>
-                <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
-    {shortcuts}
-                <div class="sidebar-foot">{availability::connection(console)} {theme_picker()}</div>
-            </header>
-        }
+        <header class="sidebar">
+            <div class="brand">
+                <strong>"Shiftmeter"</strong>
+                {config
+                    .cluster_name
+                    .as_deref()
+                    .filter(|_| is_live)
+                    .map(|name| view! { <span class="cluster-name">{legible(name)}</span> })}
+                <span class="clip" title=move || user().map(|user| format!("Signed in as {user}"))>
+                    {user}
+                </span>
+                {(config.is_read_only && is_live).then(|| view! { <span>"Read-only"</span> })}
+            </div>
+            <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
+            {shortcuts}
+            <div class="sidebar-foot">{availability::connection(console)} {theme_picker()}</div>
+        </header>
+    }
 }
 
 fn theme_picker() -> impl IntoView {

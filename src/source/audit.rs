@@ -70,7 +70,10 @@ impl Source {
         match self {
             Self::Live(api) => {
                 let tell = |fraction: f64| {
-                    tell(AuditProgress { step: "Reading the differences again", fraction: 0.9 + 0.1 * fraction })
+                    tell(AuditProgress {
+                        step: "Checking that the audit’s differences last",
+                        fraction: 0.9 + 0.1 * fraction,
+                    })
                 };
                 reports = api.settle(reports, (projects.items, coverage), has_usage, &tell).await?;
             }
@@ -82,12 +85,14 @@ impl Source {
             let gap = Unchecked { resource: "namespaces".into(), reason: bad.reason.to_string(), projects: 1 };
             reports.iter_mut().for_each(|report| report.add_unchecked(gap.clone()));
         }
-        let unreadable = quotas.unreadable.into_iter().map(|each| (each.name, each.reason.to_string())).collect();
+        let (unlisted, unreadable): (Vec<_>, _) =
+            quotas.unreadable.into_iter().map(|each| (each.name, each.reason.0)).partition(|(name, _)| name.is_empty());
         Ok(Report {
             at: store.time(),
             has_usage,
             quotas: reports.into_iter().map(Arc::new).collect(),
             unreadable,
+            unlisted: unlisted.into_iter().map(|(_, reason)| reason).collect(),
             ..Report::default()
         })
     }
@@ -98,7 +103,7 @@ fn quotas_and_projects(
     only: Option<&Text>,
 ) -> Result<(List<Quota>, List<Project>, Coverage), Failure> {
     let mut quotas: List<Quota> = snapshot.list(QUOTAS, "").map_err(|gap| match gap {
-        Gap::NoSuchResource => Failure::Refused { code: 404, message: String::new(), retry_after: None },
+        Gap::NoSuchResource => Failure::NotInstalled,
         Gap::Failed(reason) => Failure::NotCollected(reason),
     })?;
     quotas.items.retain(|quota| only.is_none_or(|only| quota.meta.name == *only));

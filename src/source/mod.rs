@@ -73,7 +73,7 @@ impl Source {
 }
 
 pub fn fill_store(store: Store, snapshot: &Snapshot) {
-    store.coverage.set(snapshot.coverage);
+    store.listed.set((snapshot.coverage, snapshot.quota_coverage));
     fill(store.nodes, snapshot, NODES, "");
     fill(store.projects, snapshot, NAMESPACES, "");
     fill(store.quotas, snapshot, QUOTAS, "");

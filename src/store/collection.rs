@@ -9,6 +9,7 @@ use model::order;
 use wire::{List, Unreadable};
 
 use crate::browser::Stopwatch;
+use crate::reactive::set_if_changed;
 
 /// A lone event shows on the next frame. A stream of them would otherwise have every list worked out for each frame.
 const BATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -64,10 +65,6 @@ impl<T> Clone for Collection<T> {
 
 impl<T> Copy for Collection<T> {}
 
-fn set_if_changed<V: PartialEq + Send + Sync + 'static>(signal: RwSignal<V>, value: V) {
-    signal.maybe_update(|current| std::mem::replace(current, value) != *current);
-}
-
 impl<T: HasMeta + Send + Sync> Collection<T> {
     pub fn new() -> Self {
         Self {
@@ -87,6 +84,11 @@ impl<T: HasMeta + Send + Sync> Collection<T> {
     /// Reads the objects, provided that they are all there: part of a list supports no conclusion.
     pub fn with_all<R>(self, read: impl FnOnce(&[Arc<T>]) -> R) -> Option<R> {
         self.load.read().has_all_rows().then(|| self.objects.with(|objects| read(objects)))
+    }
+
+    /// The same, and provided that none was left out as unreadable.
+    pub fn with_whole<R>(self, read: impl FnOnce(&[Arc<T>]) -> R) -> Option<R> {
+        self.unreadable.read().is_empty().then(|| self.with_all(read)).flatten()
     }
 
     pub fn replace(self, mut list: List<T>, load: Load) {

@@ -15,7 +15,7 @@ use model::object::{Kind, Object, Target};
 use model::placement::{Placements, Scheduler};
 use model::pod::Pod;
 use model::project::{Coverage, Project};
-use model::quota::{Quota, QuotaIndex};
+use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
 use rustc_hash::FxHashMap;
 
@@ -48,7 +48,8 @@ pub struct Verdict {
 pub struct Store {
     pub nodes: Collection<Node>,
     pub projects: Collection<Project>,
-    pub coverage: RwSignal<Coverage>,
+    /// What the lists would hold if every object could be read.
+    pub listed: RwSignal<(Coverage, QuotaCoverage)>,
     pub quotas: Collection<Quota>,
     /// Those of one project only, which is `pods_project`.
     pub pods: Collection<Pod>,
@@ -114,10 +115,10 @@ impl Store {
             pods_project: RwSignal::default(),
             schedulers,
             identity: RwSignal::new(None),
-            coverage: RwSignal::default(),
+            listed: RwSignal::default(),
             verdicts: RwSignal::default(),
             default_node_selector,
-            placements: derived(move || nodes.with_all(place).flatten()),
+            placements: derived(move || nodes.with_whole(place).flatten()),
             audit: RwSignal::new(None),
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
             now,
@@ -135,9 +136,10 @@ impl Store {
             }
         }
         Known {
-            nodes: whole(kinds.contains(&Kind::Node), self.nodes),
+            nodes: whole(kinds.contains(&Kind::Node) && self.nodes.unreadable.read().is_empty(), self.nodes),
             projects: whole(kinds.contains(&Kind::Project), self.projects),
-            coverage: self.coverage.get(),
+            coverage: self.coverage(),
+            quota_coverage: self.quota_coverage(),
             quotas: whole(kinds.contains(&Kind::Quota), self.quotas),
             default_node_selector: self.default_node_selector.get(),
             user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
@@ -149,13 +151,34 @@ impl Store {
         self.stopped_at.unwrap_or_else(browser::now)
     }
 
+    pub fn coverage(self) -> Coverage {
+        if self.projects.unreadable.read().is_empty() { self.listed.get().0 } else { Coverage::Partial }
+    }
+
+    pub fn quota_coverage(self) -> QuotaCoverage {
+        if self.quotas.unreadable.read().is_empty() { self.listed.get().1 } else { QuotaCoverage::Partial }
+    }
+
+    /// Whether a project that no known quota selects is under none.
+    pub fn sees_quotas_over_projects(self) -> bool {
+        self.quota_coverage() != QuotaCoverage::Partial
+    }
+
+    /// Forgets what depends on who is asking.
+    pub fn start_over(self) {
+        self.projects.clear(Load::Loading);
+        self.quotas.clear(Load::Loading);
+        self.listed.set(Default::default());
+        self.audit.set(None);
+    }
+
     /// Whether every project that a quota selects or lists is here.
     pub fn sees_all_members(self) -> bool {
-        self.coverage.get() != Coverage::Partial
+        self.coverage() != Coverage::Partial
     }
 
     pub fn sees_all_projects(self) -> bool {
-        self.coverage.get() == Coverage::Whole
+        self.coverage() == Coverage::Whole
     }
 
     pub fn load(self, kind: Kind) -> Load {

@@ -7,12 +7,6 @@ use leptos::prelude::*;
 pub fn Dialog(#[prop(into)] title: String, #[prop(into)] on_cancel: Callback<()>, children: Children) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     dialog.on_load(|dialog| _ = dialog.show_modal());
-    // Closing it before it leaves the page returns the focus to where it was.
-    on_cleanup(move || {
-        if let Some(Some(dialog)) = dialog.try_get_untracked() {
-            dialog.close();
-        }
-    });
     let on_key = move |event: web_sys::KeyboardEvent| {
         event.stop_propagation();
         if event.key() == "Escape" {

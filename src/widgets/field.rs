@@ -50,5 +50,14 @@ pub fn text_area(label: &'static str, value: Signal<String>, on_input: impl Fn(S
 
 /// An error that is announced when it appears.
 pub fn field_error(error: impl Fn() -> Option<String> + Send + 'static) -> AnyView {
-    (move || error().map(|error| view! { <p class="field-error" role="alert">{error}</p> })).into_any()
+    (move || {
+        error().map(|error| {
+            view! {
+                <p class="field-error" role="alert">
+                    {error}
+                </p>
+            }
+        })
+    })
+    .into_any()
 }

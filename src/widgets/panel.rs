@@ -5,7 +5,7 @@ use leptos::{ev, html};
 use web_sys::{Element, KeyboardEvent};
 
 use super::button::{Icon, icon_button};
-use crate::focus::{first_on_page, focus, takes_text};
+use crate::dom::{first_on_page, focus, takes_text};
 
 #[component]
 pub fn Panel(
@@ -22,7 +22,7 @@ pub fn Panel(
             on_close.run(());
         }
     });
-    let (panel, opener) = (NodeRef::<html::Aside>::new(), StoredValue::new_local(document().active_element()));
+    let panel = NodeRef::<html::Aside>::new();
     // A row that is being selected keeps the focus, for the next one.
     panel.on_load(move |panel| {
         let is_busy = |active: Element| {
@@ -32,16 +32,7 @@ pub fn Panel(
             focus(&panel);
         }
     });
-    on_cleanup(move || {
-        escape.remove();
-        // The panel may have left the page already, and taken the focus with it.
-        let has_focus = document()
-            .active_element()
-            .is_some_and(|focused| focused.matches("body, main, aside, aside *") == Ok(true));
-        if let Some(opener) = opener.try_get_value().flatten().filter(|_| has_focus) {
-            focus(&opener);
-        }
-    });
+    on_cleanup(move || escape.remove());
     view! {
         <aside class="panel" tabindex="-1" node_ref=panel aria-labelledby="panel-title">
             <header>

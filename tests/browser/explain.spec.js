@@ -4,7 +4,7 @@ import { NAMESPACES, annotationsOf, labelsOf, makePod, makeProject, makeQuota } 
 test("“Why not…?” shows each condition with the wanted and the actual value", async ({ ui, page }) => {
   await ui.open("#/quotas/owner-payments");
   await expect(page.getByRole("region", { name: /^Selects/ })).toContainText(
-    /tier in \(dev, stage, prod\)\d+and.*example.com"6/,
+    /tier in \(dev, stage, prod\)\d+ projectsand.*example.com"6/,
   );
   await page.getByRole("combobox", { name: "Why not" }).fill("portal-dev");
   const answer = page.getByRole("status", { name: "Why not" });

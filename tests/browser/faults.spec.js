@@ -219,3 +219,36 @@ test("the API server restarts", async ({ ui, page, cluster }) => {
   await ui.open("#/quotas/team-ledger");
   await ui.expectRow("Usage by project", { Project: "ledger-dev", pods: "5" });
 });
+
+test("a proxy cuts an idle socket, and the next resumes from its version with no list or poll", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  await page.clock.install();
+  const sockets = await deafenFirstWatch(page);
+  const draft = await withDraft(ui, cluster, "idle");
+  const reads = [];
+  page.on("request", (request) => NODE_READ.test(request.url()) && reads.push(request.url()));
+  await draft.changeMeanwhile();
+  await page.clock.runFor(20_000);
+  await sockets[0].close();
+  await draft.recovered();
+  expect([sockets[1].url(), reads]).toEqual([sockets[0].url(), []]);
+});
+
+test("a 410 that keeps coming is met with a pause each time", async ({ ui, page }) => {
+  await page.clock.install();
+  let lists = 0;
+  await page.routeWebSocket(NODE_WATCH, (socket) => socket.send(EXPIRED));
+  page.on("request", (request) => (lists += /nodes\?.*limit/.test(request.url())));
+  await ui.open("#/nodes");
+  await expectStale(page, "Answer 410");
+  await page.clock.pauseAt(Date.now() + 5000);
+  await page.waitForTimeout(500);
+  const before = lists;
+  await page.waitForTimeout(1000);
+  expect(lists).toBe(before);
+  await page.clock.runFor(7000);
+  await expect.poll(() => lists).toBeGreaterThan(before);
+});

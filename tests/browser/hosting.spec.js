@@ -1,4 +1,4 @@
-import { expect, test } from "../support/fixtures.js";
+import { test } from "../support/fixtures.js";
 
 for (const folder of ["/", "/console/", "/tools/x/"]) {
   test(`one build loads at ${folder}`, async ({ ui, page, cluster }) => {

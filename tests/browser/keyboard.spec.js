@@ -53,7 +53,14 @@ test("the arrows reach rows that are not drawn yet, and Escape returns to the ro
   await press(page, "ArrowDown", "End");
   await expect(row(page, "long-89")).toBeFocused();
   await expect(row(page, "long-89")).toBeInViewport({ ratio: 0.9 });
-  await press(page, "Home");
+  await press(page, "Control+a");
+  await expect(ui.panel.getByRole("heading", { name: "90 nodes" })).toBeVisible();
+  await press(page, "Control+a");
+  await row(page, "long-80").hover();
+  await page.mouse.wheel(0, -3000);
+  await expect(page.locator(".table-scroller")).toBeFocused();
+  await expect(row(page, "long-00")).toBeInViewport();
+  await press(page, "ArrowDown", "Home");
   await expect(row(page, "long-00")).toBeFocused();
   await press(page, ...Array(40).fill("ArrowDown"), "Enter");
   await expect(ui.panel).toBeFocused();
@@ -115,6 +122,9 @@ test("the focus stays near when its element goes", async ({ ui, page, cluster })
   await expect(row(page, "fleeting-00")).toBeFocused();
   await press(page, "Enter");
   await ui.stage("label", "a=1");
+  await press(page, "Escape");
+  await ui.button("Keep editing").press("Enter");
+  await expect(ui.addBox("label")).toBeFocused();
   await ui.button("Discard").press("Enter");
   await expect(ui.panel).toBeFocused();
 });

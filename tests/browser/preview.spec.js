@@ -72,7 +72,7 @@ test("a dry run tries at most three objects, writes nothing, and delays nothing"
   await ui.open("#/nodes?q=group=tried");
   await ui.selectAll();
   await ui.stage("label", "a=1");
-  await expect(ui.panel).toContainText("Dry run passed on 3");
+  await expect(ui.panel).toContainText("Dry run passed on the first 3");
   expect(dryRuns).toHaveLength(3);
   await ui.stage("label", "taboo=1");
   await expect(ui.panel).toContainText(/The server would refuse this.*not on my nodes/);

@@ -26,7 +26,7 @@ test("a quota's page splits each resource by project", async ({ ui, page }) => {
 
   await page.getByRole("link", { name: "billing-stage" }).click();
   await expect(page.getByRole("region", { name: "Share of quotas" })).toContainText(
-    /owner-payments.*6 GiB here; all 24 GiB of 20 GiB/,
+    /owner-payments.*6 GiB here; in all, 24 GiB of 20 GiB/,
   );
 });
 
@@ -70,8 +70,30 @@ test("figures are exact, each in its own unit", async ({ ui, page, cluster }) =>
   for (const [name, text] of Object.entries(column(2))) {
     await expect(page.getByRole("group", { name, exact: true })).toHaveText(name + text);
   }
+  await expect(page.getByText("Not allowed")).toHaveClass(/quiet/);
   await page.getByRole("checkbox", { name: "Exact values" }).check();
   await expect(page.getByRole("group", { name: "memory", exact: true })).toContainText("1288490188800m");
+});
+
+test("a quota with a member and no status is not counted yet, and never 0%", async ({ ui, page, cluster }) => {
+  await makeProject(cluster, "uncounted");
+  await makeQuota(
+    cluster,
+    "uncounted",
+    only("uncounted"),
+    { hard: { pods: 3 } },
+    { "sandbox.shiftmeter.example/frozen": "true" },
+  );
+  await ui.open("#/quotas/uncounted");
+  await expect(page.getByRole("group", { name: "pods" })).toHaveText("podsLimit 3Not counted yet");
+});
+
+test("the audit says what the usage comes to with a missing project", async ({ ui, page }) => {
+  await ui.open("#/quotas/team-search");
+  await expect(page.getByRole("region", { name: "Audit" })).toContainText(/Counted afresh.*pods is at 6 of 5/, {
+    timeout: 20_000,
+  });
+  expect(await ui.download("Download HTML")).toMatch(/Counted afresh.*6 of 5/);
 });
 
 test("a status that is not true is shown beside what is", async ({ ui, page, cluster }) => {

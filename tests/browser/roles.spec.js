@@ -82,6 +82,7 @@ test.describe("a project admin", () => {
     expect(writes).toEqual([expect.stringMatching(/project\.openshift\.io\/v1\/projects\/retitled$/)]);
 
     await ui.stage("label", "a=1");
+    await expect(ui.preview).toContainText("The effect on other quotas is not known");
     await expect(ui.applyButton).toBeDisabled();
     await expect(ui.panel.locator("footer")).toContainText("You lack the permission “patch namespaces”");
     await ui.button("Discard").click();

@@ -107,6 +107,7 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
     {},
     { containers: [{ name: "c", image: "i", args: ["hunter2"], env: [{ name: "KEY", value: "hunter2" }] }] },
   );
+  await cluster.patch(`${NAMESPACES}/private/pods/p`, { metadata: { annotations: { agent: "hunter2" } } });
   await cluster.post(`${NAMESPACES}/private/secrets`, {
     metadata: { name: "hunter2" },
     stringData: { key: "hunter2" },
@@ -135,6 +136,11 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
   expect(await auditOf(ui)).toEqual(live.filter((quota) => quota.name === "owner-payments"));
   await ui.open("#/quotas/owner-payments");
   await ui.expectRow("Near misses", { Project: "portal-dev" });
+  await ui.expectRow("Usage by project", { Project: "billing-prod", "Also limited by": "Not known" });
+  await ui.open("#/projects/ledger-dev");
+  await ui.stage("label", "tier=prod");
+  await expect(ui.preview).toContainText("The effect on other quotas is not known");
+  await ui.button("Discard").click();
   await ui.open("#/nodes");
   await expect(page.getByRole("main")).toContainText("The nodes were not collected");
 });
@@ -152,7 +158,7 @@ for (const user of ["reader", "dev"]) {
 
 test("a row that moves while a snapshot is saved is unchecked, not wrong", async ({ ui, page, cluster }) => {
   await page.route(
-    /namespaces\/ledger-dev\/pods\?/,
+    /(namespaces\/ledger-dev|api\/v1)\/pods\?/,
     async (route) => {
       const response = await route.fetch();
       await makePod(cluster, "ledger-dev", "latecomer");
@@ -167,6 +173,7 @@ test("a row that moves while a snapshot is saved is unchecked, not wrong", async
   );
   await ui.open("#/open");
   await choose(ui, file("saved.json", await ui.download("Save snapshot")));
+  await expect(banner(page)).toBeVisible();
   expect(await auditOf(ui)).toContainEqual(
     expect.objectContaining({ name: "team-ledger", verdict: "partial", findings: [] }),
   );
@@ -192,7 +199,7 @@ test("an `oc adm inspect` folder opens, chosen or dropped, and absent projects a
   await inspect(cluster, folder);
   await choose(ui, folder, "Snapshot folder");
   await ui.expectRow("Kinds", { Kind: "pods", Objects: "3", "Collected for": "1 project" });
-  await expect(page.getByRole("main")).toContainText(/inspect.local, taken .*such as logs, unread/);
+  await expect(page.getByRole("main")).toContainText(/inspect.local, taken .*unread: logs/);
   await expect(page.getByRole("main")).not.toContainText("Skipped");
   expect(await auditOf(ui)).toMatchObject([
     { name: "team-ledger", verdict: "partial", findings: [], unchecked: [["namespaces", 1]] },
@@ -200,6 +207,7 @@ test("an `oc adm inspect` folder opens, chosen or dropped, and absent projects a
 
   await ui.button("Close snapshot").click();
   await ui.open("#/projects");
+  await ui.expectRow("Projects", { Name: "dma" });
   const session = await context.newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", {

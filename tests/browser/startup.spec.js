@@ -17,7 +17,7 @@ for (const [text, message] of [
 test("the page's own address cannot name an API", async ({ ui, page, cluster }) => {
   const origins = new Set();
   page.on("request", (request) => origins.add(new URL(request.url()).origin));
-  await ui.open("?apiBase=http://127.0.0.1:1/#/nodes?apiBase=http://127.0.0.1:1/");
+  await ui.open("?apiBase=http://127.0.0.1:1/#/nodes?q=master&apiBase=http://127.0.0.1:1/");
   await ui.expectRow("Nodes", { Name: "master-0", Status: "Ready" });
   expect([...origins]).toEqual([new URL(cluster.address).origin]);
 });

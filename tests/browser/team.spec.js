@@ -81,6 +81,23 @@ for (const proxyName of ["caddy", "nginx"]) {
       await other.page.close();
     });
 
+    test("someone else signs in, and the page becomes theirs", async ({ door, ui, page, context }) => {
+      ui.expectErrors(/40[13]|WebSocket|Loading the image/);
+      await ui.open("#/projects");
+      await expect(page.getByRole("banner")).toContainText(door.user);
+      await ui.expectRow("Projects", { Name: "dma" });
+      await context.clearCookies();
+      await ui.open("#/projects/dma?tab=yaml");
+      const [tab] = await Promise.all([
+        context.waitForEvent("page"),
+        page.getByRole("link", { name: "Sign in again" }).click(),
+      ]);
+      await signIn(tab, "dev");
+      await tab.close();
+      await expect(page.getByRole("banner")).toContainText("dev");
+      await ui.expectColumn("Projects", "Name", ["billing-prod", "billing-stage", "ledger-dev", "search-prod"]);
+    });
+
     test("nothing answers without a sign-in, and the proxy has no rights of its own", async ({
       door: { ask },
       team,

@@ -91,7 +91,8 @@ export function testSharedGuards(test) {
       headers: { accept: "application/json" },
     });
     expect(JSON.parse(text).rows).toHaveLength(1);
-    expect(text).not.toMatch(/hunter2|aHVudGVyMg/);
+    const stripped = await ask(`${secrets}?pretty=false&includeObject=None`, { headers: { connection: "Accept" } });
+    expect(text + stripped.text).not.toMatch(/hunter2|aHVudGVyMg/);
   });
 
   test("a page cannot change who it is", async ({ door: { ask, user } }) => {

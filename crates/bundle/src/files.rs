@@ -13,9 +13,6 @@ use rayon::prelude::*;
 /// Hosts edit the one. The other must be there to tell that an upgrade has taken the assets away.
 pub const BESIDE_PAGE: [&str; 2] = ["config.json", "boot.js"];
 
-/// Later ones override earlier ones.
-const STYLES: [&str; 6] = ["base", "shell", "table", "panel", "quota", "snapshot"];
-
 pub fn renew(folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
@@ -50,7 +47,9 @@ pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
 }
 
 pub fn gather(assets: &Path) -> Result<()> {
-    let styles: Result<String, _> = STYLES.iter().map(|name| fs::read_to_string(format!("style/{name}.css"))).collect();
+    // In order of name, and later ones override earlier ones.
+    let styles: Result<String, _> =
+        with_extension("style".as_ref(), &["css"])?.iter().map(fs::read_to_string).collect();
     fs::write(assets.join("style.css"), styles?)?;
     copy_folder("public".as_ref(), assets)
 }

@@ -88,7 +88,7 @@ pub fn of_audit(report: &Report, quotas: &[Arc<Quota>]) -> Vec<Concern> {
 pub fn of_nodes(nodes: &[Arc<Node>]) -> Vec<Concern> {
     let concern = |node: &Arc<Node>| {
         let detail = match node.state.as_ref()?.readiness {
-            Readiness::Ready => return None,
+            Readiness::Ready | Readiness::Unstated => return None,
             Readiness::NotReady => "Its kubelet reports that it is not ready",
             Readiness::Unknown => "Its kubelet is not reporting",
         };

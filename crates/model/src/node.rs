@@ -34,8 +34,10 @@ pub struct NodeState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Readiness {
     NotReady,
-    #[default]
     Unknown,
+    /// It has no Ready condition, as in a file that leaves statuses out.
+    #[default]
+    Unstated,
     Ready,
 }
 

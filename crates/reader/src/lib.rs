@@ -60,6 +60,7 @@ pub fn read_files(files: Vec<Blob>, places: &str) -> Result<(), JsValue> {
         match reader.read_as_array_buffer(file) {
             Ok(buffer) => snapshot::read(&Uint8Array::new(&buffer).to_vec(), &place, &mut on_part, tell_progress),
             Err(_) => on_part(Part::Failure {
+                resources: Default::default(),
                 line: None,
                 reason: "The browser could not read it. It may have been moved or changed.".into(),
             }),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use model::clock;
 use model::meta::Meta;
 use model::project::{Coverage, Project};
-use model::quota::Quota;
+use model::quota::{Quota, QuotaCoverage};
 use model::text::Text;
 use wire::{Decode, DecodeError};
 
@@ -17,8 +17,6 @@ use crate::{Part, Picks, Place};
 pub struct Collector {
     files: Vec<File>,
     snapshot: Snapshot,
-    /// Whether a file had Namespaces or ClusterResourceQuotas proper, which no project admin can list.
-    is_from_cluster_reader: bool,
 }
 
 struct File {
@@ -44,7 +42,7 @@ impl Collector {
             resources: BTreeSet::new(),
         };
         let snapshot = Snapshot { problems, passed_over: picks.passed_over, ..Snapshot::default() };
-        Self { files: picks.read.into_iter().map(file).collect(), snapshot, is_from_cluster_reader: false }
+        Self { files: picks.read.into_iter().map(file).collect(), snapshot }
     }
 
     /// `at` is the file's position among those picked to be read.
@@ -68,10 +66,11 @@ impl Collector {
                 Meta { name: name.into(), namespace: namespace.into(), ..Meta::default() },
                 Err(DecodeError(reason)),
             ),
-            Part::List(resource) => return file.resources.extend([filed_as(&resource).into()]),
+            Part::List(resource) => return file.resources.extend([resource.into()]),
             Part::Stray { line, reason } => return problem(Some(line), reason),
-            Part::Failure { line, reason } => {
+            Part::Failure { line, reason, resources } => {
                 file.has_failed = true;
+                file.resources.extend(resources.iter().map(|resource| filed_as(resource).into()));
                 return problem(line, reason);
             }
             Part::Time(time) => return snapshot.time = snapshot.time.max(Some(time)),
@@ -84,10 +83,8 @@ impl Collector {
             problem(Some(line), format!("{} in {resource}: {reason}", meta.name));
         }
         let filed = filed_as(&resource);
-        self.is_from_cluster_reader |=
-            resource.as_str() == NAMESPACES.name || filed == QUOTAS.name && !resource.starts_with("applied");
-        if !file.resources.contains(filed) {
-            file.resources.insert(filed.into());
+        if !file.resources.contains(resource.as_str()) {
+            file.resources.insert(resource.as_str().into());
         }
         let shelf = snapshot.objects.entry(filed.into()).or_default().entry(meta.namespace.clone()).or_default();
         if shelf.get(&meta.name).is_none_or(|known| !meta.is_older_than(&known.identity)) {
@@ -97,32 +94,10 @@ impl Collector {
 
     /// Fails, with the problems, if the files hold nothing to show.
     pub fn finish(self) -> Result<Snapshot, Vec<Problem>> {
-        let Self { files, mut snapshot, is_from_cluster_reader } = self;
-        for file in files.iter().filter(|file| !file.has_header) {
-            let (resource, collected) = match &file.place {
-                Place::Timestamp => continue,
-                Place::Loose => {
-                    snapshot.has_loose_files |= !file.resources.is_empty();
-                    file.resources.iter().for_each(|resource| snapshot.collect(resource, Collected::Everywhere));
-                    continue;
-                }
-                Place::Inspected { resource, namespace, .. } if file.has_failed => {
-                    snapshot.spoiled.insert((filed_as(resource).into(), namespace.clone()));
-                    continue;
-                }
-                Place::Inspected { resource, namespace, is_list } => (filed_as(resource), (namespace, is_list)),
-            };
-            snapshot.collect(
-                resource,
-                match collected {
-                    (_, false) if resource == NAMESPACES.name => Collected::Projects(BTreeSet::new()),
-                    (namespace, _) if namespace.is_empty() || resource == QUOTAS.name => Collected::Everywhere,
-                    (namespace, _) => Collected::Projects([namespace.clone()].into()),
-                },
-            );
-        }
+        let Self { files, mut snapshot } = self;
+        files.iter().filter(|file| !file.has_header).for_each(|file| snapshot.account_for(file));
         snapshot.paths = files.iter().filter(|file| !file.has_failed).map(|file| file.path.clone()).collect();
-        snapshot.coverage = snapshot.coverage(is_from_cluster_reader);
+        (snapshot.coverage, snapshot.quota_coverage) = snapshot.coverage();
 
         let mut shown = crate::resource::ALL.into_iter().filter(|each| !each.is_namespaced || each.name == PODS.name);
         if shown.any(|each| snapshot.header.collected.contains_key(each.name)) {
@@ -151,11 +126,41 @@ impl Snapshot {
         self.header.collected.entry(resource.into()).or_insert(Collected::Projects(BTreeSet::new())).widen(more);
     }
 
+    /// What the file shows to have been collected, or lost.
+    fn account_for(&mut self, file: &File) {
+        let (resources, namespace, is_list) = match &file.place {
+            Place::Timestamp => return,
+            Place::Loose => (file.resources.iter().collect(), Text::default(), true),
+            Place::Inspected { resource, namespace, is_list } => (vec![resource], namespace.clone(), *is_list),
+        };
+        self.has_loose_files |= file.place == Place::Loose && !file.has_failed && !resources.is_empty();
+        for resource in resources {
+            let filed = filed_as(resource);
+            // Applied quotas come project by project, and a loose file does not say for which.
+            let is_partial = filed == NAMESPACES.name && !is_list || resource.starts_with("applied");
+            match &*namespace {
+                _ if file.has_failed => {
+                    let scope = if filed == QUOTAS.name { Text::default() } else { namespace.clone() };
+                    self.spoiled.insert((filed.into(), scope), format!("{} could not be read.", file.path));
+                }
+                "" if is_partial => self.collect(filed, Collected::Projects(BTreeSet::new())),
+                "" => self.collect(filed, Collected::Everywhere),
+                _ => self.collect(filed, Collected::Projects([namespace.clone()].into())),
+            }
+        }
+    }
+
     fn take_header(&mut self, header: Header) {
         self.time = self.time.max(clock::parse(&header.time));
+        // A list of the whole cluster is saved with a failure if some of its objects could not be read.
+        let is_listed = |resource: &Text| {
+            header.collected.contains_key(resource) && Resource::named(resource).is_some_and(|it| !it.is_namespaced)
+        };
+        let holes = header.failures.iter().filter(|(resource, _)| is_listed(resource));
+        self.spoiled.extend(holes.map(|(resource, reason)| ((resource.clone(), Text::default()), reason.clone())));
         header.collected.into_iter().for_each(|(resource, collected)| self.collect(&resource, collected));
         let own = &mut self.header;
-        (own.cluster, own.user) = (header.cluster, header.user);
+        (own.format, own.cluster, own.user) = (header.format, header.cluster, header.user);
         own.quota = header.quota.or(own.quota.take());
         own.not_installed.extend(header.not_installed);
         own.failures.extend(header.failures);
@@ -164,19 +169,30 @@ impl Snapshot {
         self.vouched_quotas.extend(own.quota.clone());
     }
 
-    fn coverage(&self, is_from_cluster_reader: bool) -> Coverage {
-        let (projects, quotas) = (self.list::<Project>(NAMESPACES, ""), self.list::<Quota>(QUOTAS, ""));
-        let Ok(projects) = projects else { return Coverage::Partial };
-        let quotas = quotas.map(|list| list.items).unwrap_or_default();
+    fn coverage(&self) -> (Coverage, QuotaCoverage) {
+        let quotas = self.list::<Quota>(QUOTAS, "").unwrap_or_default().items;
+        let projects =
+            self.list::<Project>(NAMESPACES, "").ok().filter(|list| list.unreadable.is_empty()).map(|list| list.items);
+        let covers = |collected: &Collected| {
+            projects.as_ref().is_some_and(|all| all.iter().all(|each| collected.covers(&each.meta.name)))
+        };
+        let of_quotas = match self.header.collected.get(QUOTAS.name) {
+            Some(Collected::Everywhere) | None => QuotaCoverage::Whole,
+            Some(collected) if covers(collected) => QuotaCoverage::OverProjects,
+            Some(_) => QuotaCoverage::Partial,
+        };
+        let Some(projects) = projects else { return (Coverage::Partial, of_quotas) };
+        let is_vouched =
+            !quotas.is_empty() && quotas.iter().all(|quota| self.vouched_quotas.contains(&quota.meta.name));
         // What a project admin can save lists the rows of projects that they cannot.
-        let is_of_tenant = !is_from_cluster_reader && quotas.iter().any(|quota| quota.rows_beyond(&projects.items) > 0);
-        match self.header.collected.get(NAMESPACES.name) {
-            _ if !projects.unreadable.is_empty() || is_of_tenant => Coverage::Partial,
-            Some(Collected::Everywhere) => Coverage::Whole,
-            _ if !quotas.is_empty() && quotas.iter().all(|quota| self.vouched_quotas.contains(&quota.meta.name)) => {
-                Coverage::OfQuota
-            }
+        let is_of_tenant = of_quotas != QuotaCoverage::Whole
+            && !is_vouched
+            && quotas.iter().any(|quota| quota.rows_beyond(&projects) > 0);
+        let of_projects = match self.header.collected.get(NAMESPACES.name) {
+            Some(Collected::Everywhere) if !is_of_tenant => Coverage::Whole,
+            _ if is_vouched => Coverage::OfQuota,
             _ => Coverage::Partial,
-        }
+        };
+        (of_projects, of_quotas)
     }
 }

@@ -8,6 +8,7 @@ use model::meta::Meta;
 use model::object::Target;
 use model::pod::Pod;
 use model::project::Coverage;
+use model::quota::QuotaCoverage;
 use model::text::Text;
 use model::usage::{Census, Gap, Needs, Source};
 use rustc_hash::FxHashMap;
@@ -39,6 +40,7 @@ pub struct Snapshot {
     /// Seconds since the epoch.
     pub time: Option<i64>,
     pub coverage: Coverage,
+    pub quota_coverage: QuotaCoverage,
     pub has_loose_files: bool,
     /// Of the files that were read.
     pub paths: Vec<String>,
@@ -46,18 +48,23 @@ pub struct Snapshot {
     pub passed_over: usize,
     /// By resource, then by namespace.
     pub(crate) objects: FxHashMap<Text, FxHashMap<Text, Shelf>>,
-    /// Resources, in a namespace, of which a file could not be read.
-    pub(crate) spoiled: BTreeSet<(Text, Text)>,
+    /// Why a resource has a hole: in one namespace, or with none, anywhere.
+    pub(crate) spoiled: BTreeMap<(Text, Text), String>,
     /// Those that were saved with all their projects.
     pub(crate) vouched_quotas: BTreeSet<Text>,
 }
 
 impl Snapshot {
+    fn hole(&self, resource: &str, namespace: &str) -> Option<&String> {
+        [namespace, ""].into_iter().find_map(|scope| self.spoiled.get(&(resource.into(), scope.into())))
+    }
+
     fn shelf(&self, resource: &str, namespace: &str) -> Result<impl Iterator<Item = &Entry>, Gap> {
         let collected = self.header.collected.get(resource);
-        let is_spoiled = !namespace.is_empty() && self.spoiled.contains(&(resource.into(), namespace.into()));
+        if let Some(reason) = self.hole(resource, namespace).filter(|_| !namespace.is_empty() || collected.is_none()) {
+            return Err(Gap::Failed(reason.clone()));
+        }
         match collected.is_some_and(|collected| namespace.is_empty() || collected.covers(namespace)) {
-            _ if is_spoiled => Err(Gap::Failed(format!("A file with {resource} could not be read."))),
             true => {
                 Ok(self.objects.get(resource).and_then(|all| all.get(namespace)).into_iter().flat_map(Shelf::values))
             }
@@ -78,6 +85,8 @@ impl Snapshot {
                 Err(reason) => list.unreadable.push(Unreadable { name: identity.name.clone(), reason: reason.clone() }),
             }
         }
+        let hole = self.hole(resource.name, namespace).map(|reason| DecodeError(reason.clone()));
+        list.unreadable.extend(hole.map(|reason| Unreadable { name: Text::default(), reason }));
         Ok(list)
     }
 
@@ -96,6 +105,10 @@ impl Snapshot {
         let resource = Resource::of_kind(target.kind);
         let entry = self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?;
         Some(resource.typed(&entry.content.as_ref().ok()?.as_ref()?.1))
+    }
+
+    pub fn has_hole_in(&self, resource: &str) -> bool {
+        self.spoiled.keys().any(|(spoiled, _)| **spoiled == *resource)
     }
 
     /// Each resource that was collected, with the number of its objects.
@@ -147,7 +160,7 @@ impl Snapshot {
     }
 
     fn pods_by_node(&self, nodes: &BTreeSet<Text>, census: &mut Census) -> Result<(), Gap> {
-        if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) {
+        if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) || self.hole(PODS.name, "").is_some() {
             return Err(Gap::Failed("The pods of some projects were not collected.".into()));
         }
         let mut by_node: FxHashMap<Text, Vec<Arc<Pod>>> = nodes.iter().map(|node| (node.clone(), Vec::new())).collect();

@@ -1,5 +1,7 @@
 //! What the reader makes of a file. It crosses from the worker to the page as JSON.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -29,10 +31,11 @@ pub enum Part {
         line: usize,
         reason: String,
     },
-    /// The whole file is left out. No other part comes with this one.
+    /// The whole file is left out. No other part comes with this one. `resources` are those whose kinds it names.
     Failure {
         line: Option<usize>,
         reason: String,
+        resources: BTreeSet<String>,
     },
     /// When a must-gather was taken, in seconds since the epoch.
     Time(i64),

@@ -94,6 +94,7 @@ impl Resource {
         match name {
             PROJECTS | "projects" => Some(NAMESPACES),
             APPLIED_QUOTAS | "appliedclusterresourcequotas" | "clusterresourcequotas" => Some(QUOTAS),
+            "schedulers" => Some(SCHEDULERS),
             _ => ALL.into_iter().find(|each| each.name == name),
         }
     }

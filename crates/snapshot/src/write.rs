@@ -7,7 +7,7 @@ use model::usage::STORAGE_CLASS_KEY;
 use serde_json::Value;
 
 use crate::header::Header;
-use crate::resource::{CLAIMS, Kept, LIMIT_RANGES, LOCAL_QUOTAS, Resource, SERVICES};
+use crate::resource::{CLAIMS, Kept, LIMIT_RANGES, LOCAL_QUOTAS, PODS, Resource, SERVICES};
 
 /// Tools keep a whole earlier manifest under these, environment variables and all.
 fn holds_manifest(key: &str) -> bool {
@@ -17,7 +17,10 @@ fn holds_manifest(key: &str) -> bool {
 fn without_private_parts(resource: Resource, Kept { meta, json }: &Kept) -> Cow<'_, str> {
     // No page shows the labels or annotations of these.
     let is_unseen = [SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS].iter().any(|each| each.name == resource.name);
-    let is_kept = |key: &str| if is_unseen { key == STORAGE_CLASS_KEY } else { !holds_manifest(key) };
+    // No rule reads a pod's annotations, and agents take passwords from them.
+    let is_kept = |key: &str| {
+        if is_unseen { key == STORAGE_CLASS_KEY } else { resource.name != PODS.name && !holds_manifest(key) }
+    };
     if !is_unseen && meta.annotations.iter().all(|(key, _)| is_kept(key)) {
         return json.into();
     }

@@ -2,7 +2,7 @@ use model::audit::{Evidence, add_needs};
 use model::node::Node;
 use model::pod::Pod;
 use model::project::{Coverage, Project};
-use model::quota::Quota;
+use model::quota::{Quota, QuotaCoverage};
 use model::usage::{Census, Gap, Needs, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -120,9 +120,29 @@ fn loose_files_collect_a_kind_everywhere_and_a_folder_only_where_its_file_is() {
 #[test]
 fn what_a_project_admin_can_save_says_nothing_of_other_projects() {
     let applied = QUOTA.replace("kind: Cluster", "kind: AppliedCluster").replace("name: q", "name: q, namespace: a");
-    let snapshot = open(&[("q", applied), ("p", NAMESPACE.replace("Namespace", "Project"))]).unwrap();
-    assert_eq!(snapshot.coverage, Coverage::Partial);
+    let snapshot = open(&[("q", applied), ("p", NAMESPACE.into())]).unwrap();
+    assert_eq!((snapshot.coverage, snapshot.quota_coverage), (Coverage::Partial, QuotaCoverage::Partial));
     assert_eq!(&*snapshot.list::<Quota>(QUOTAS, "").unwrap().items[0].meta.namespace, "");
+}
+
+#[test]
+fn a_broken_file_leaves_a_hole_in_the_kinds_that_it_names_and_no_others() {
+    let pods = POD_LIST.replace("name: p", "name: p, namespace: a");
+    let loose =
+        open(&[("1", pods.as_str()), ("2", "{\"kind\": \"PodList\", \"items\": ["), ("3", NAMESPACE), ("4", "notes")])
+            .unwrap();
+    assert_eq!(
+        (loose.list::<Pod>(PODS, "a").err(), loose.coverage),
+        (Some(Gap::Failed("2 could not be read.".into())), Coverage::Whole)
+    );
+
+    let nodes = "mg/cluster-scoped-resources/core/nodes";
+    let folder = open(&[
+        (&format!("{nodes}/a.yaml"), NAMESPACE.replace("Namespace", "Node")),
+        (&format!("{nodes}/b.yaml"), "[".into()),
+    ]);
+    let list = folder.unwrap().list::<Node>(NODES, "").unwrap();
+    assert_eq!((list.items.len(), list.unreadable.len()), (1, 1));
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub fn page(console: Console) -> AnyView {
                 "Works out each quota’s projects and usage from the objects themselves, and compares its status by exact value."
             </p>
             <section role="status">{audit.state()} {verdicts}</section>
-            {tables::all(audit.report)}
+            {tables::all(console, audit.report)}
         </section>
     }
     .into_any()

@@ -59,7 +59,7 @@ impl QuotaAudit {
         })
     }
 
-    pub fn section(self) -> impl IntoView {
+    pub fn section(self, console: Console) -> impl IntoView {
         let audit = self.audit;
         let remarks = move || {
             let report = self.report()?;
@@ -91,7 +91,7 @@ impl QuotaAudit {
                     <div class="actions">{audit.time()} {audit.buttons()}</div>
                 </div>
                 {move || is_first_run.get().then(|| audit.state())}
-                {keyed(has_findings, move |()| tables::findings(audit.report, false))}
+                {keyed(has_findings, move |()| tables::findings(console, audit.report, false))}
                 {remarks}
             </section>
         }

@@ -86,8 +86,7 @@ impl Audit {
         };
         view! {
             {move || {
-                step
-                    .get()
+                step.get()
                     .map(|step| {
                         view! {
                             <p class="verdicts">

@@ -9,10 +9,14 @@ use model::object::Kind;
 use model::text::{count, counted};
 
 use super::run::tone;
+use crate::pages::Console;
 use crate::pages::links::object_cell;
 use crate::reactive::{derived, keyed};
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Cell, fixed_table};
+
+/// The report and each quota's page have them all.
+const TRUE_USAGES_SHOWN: usize = 5;
 
 type Latest = Memo<Option<Arc<Report>>>;
 
@@ -22,7 +26,7 @@ fn lines(report: Latest, of_quota: impl Fn(&QuotaReport) -> Vec<Vec<Cell>> + Sen
     derived(move || report.get().unwrap_or_default().quotas.iter().flat_map(|quota| of_quota(quota)).collect()).into()
 }
 
-pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
+pub fn findings(console: Console, report: Latest, names_quotas: bool) -> AnyView {
     let lines = lines(report, move |report| {
         let line = |finding: &Finding| {
             let check = &finding.check;
@@ -51,14 +55,26 @@ pub fn findings(report: Latest, names_quotas: bool) -> AnyView {
             .map(|kind| notice(Tone::Plain, kind.title(), format!("{} {}", kind.meaning(), kind.remedy())))
             .collect_view()
     };
+    let true_usage = move || {
+        let line = |each: &Arc<QuotaReport>| {
+            Some(notice(Tone::Plain, format!("Counted afresh: {}", each.quota.meta.name), each.true_usage()?))
+        };
+        report.get().unwrap_or_default().quotas.iter().filter_map(line).take(TRUE_USAGES_SHOWN).collect_view()
+    };
+    let caveat = console.source.snapshot().filter(|snapshot| snapshot.has_loose_files).map(|_| {
+        let why = "The files are taken to hold every object of each kind that they have. A project or a pod that they leave out shows here as a fault of the status.";
+        notice(Tone::Warn, "These findings hold only if the files are complete", why)
+    });
     view! {
+        {caveat}
         {fixed_table("Findings", lines, headings.split_at(usize::from(!names_quotas)).1, "")}
+        {true_usage}
         {meanings}
     }
     .into_any()
 }
 
-pub fn all(report: Latest) -> impl IntoView {
+pub fn all(console: Console, report: Latest) -> impl IntoView {
     let quota = |report: &QuotaReport| object_cell(Kind::Quota, &report.quota.meta.name);
     let gaps = lines(report, move |report| {
         let line = |gap: &Unchecked| {
@@ -107,15 +123,15 @@ pub fn all(report: Latest) -> impl IntoView {
         report.read().iter().flat_map(|report| &report.quotas).any(|quota| !quota.findings.is_empty())
     });
     let unreadable = move || {
-        let unreadable = report.get().unwrap_or_default().unreadable.clone();
-        unreadable
-            .into_iter()
-            .map(|(name, reason)| notice(Tone::Warn, format!("The quota {name} could not be read"), reason))
-            .collect_view()
+        let report = report.get().unwrap_or_default();
+        let named =
+            report.unreadable.iter().map(|(name, reason)| (format!("The quota {name} could not be read"), reason));
+        let unnamed = report.unlisted.iter().map(|reason| ("Some quotas could not be read".into(), reason));
+        named.chain(unnamed).map(|(title, reason)| notice(Tone::Warn, title, reason.clone())).collect_view()
     };
     view! {
         {unreadable}
-        {section("Findings", has_findings, Callback::new(move |()| findings(report, true)))}
+        {section("Findings", has_findings, Callback::new(move |()| findings(console, report, true)))}
         {listing("Not checked", gaps, &[("Quota", 160, 1), ("Resource", 140, 1), ("In", 110, 0), ("Why", 300, 5)], "")}
         {listing("Advice", advice, &[("Quota", 160, 1), ("Advice", 260, 2), ("Detail", 300, 5)], "")}
         {listing(

@@ -17,7 +17,16 @@ use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 pub fn page(console: Console) -> AnyView {
     let Console { journal, navigation, .. } = console;
     if console.source.api().is_none() {
-        return view! { <section class="page"><h1>"Changes"</h1> {empty("A snapshot has no changes", "Edits on it are only previewed. Close it to see what you have applied to the cluster.")}</section> }.into_any();
+        return view! {
+            <section class="page">
+                <h1>"Changes"</h1>
+                {empty(
+                    "A snapshot has no changes",
+                    "Edits on it are only previewed. Close it to see what you have applied to the cluster.",
+                )}
+            </section>
+        }
+        .into_any();
     }
     journal.reload();
     let columns = derived(move || columns(console));

@@ -66,7 +66,8 @@ pub fn panel(
     view! {
         <Panel title kicker actions on_close>
             <div class="panel-body">
-                {top} {bar_notice(editor)} {keyed(move || Some(has_objects.get()), content)} {review::preview(editor.review)}
+                {top} {bar_notice(editor)} {keyed(move || Some(has_objects.get()), content)}
+                {review::preview(editor.review)}
             </div>
             <div class="panel-alerts" role="alert">
                 {conflicts::conflicts(editor)}

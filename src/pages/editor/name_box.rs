@@ -7,7 +7,7 @@ use model::validate::Invalid;
 use web_sys::KeyboardEvent;
 
 use super::Editor;
-use crate::focus::{first_in, focus};
+use crate::dom::{first_in, focus};
 use crate::pages::Console;
 use crate::widgets::field::text_field;
 
@@ -51,6 +51,11 @@ impl NameBox {
             }
         };
         let field = text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text));
-        view! { <div node_ref=wrapper on:keydown=on_key>{field}</div> }.into_any()
+        view! {
+            <div node_ref=wrapper on:keydown=on_key>
+                {field}
+            </div>
+        }
+        .into_any()
     }
 }

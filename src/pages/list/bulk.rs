@@ -76,7 +76,7 @@ pub fn panel(console: Console, kind: Kind, sheet: Sheet, selection: Selection) -
     );
     let parts = PanelParts {
         title: Signal::derive(move || counted(objects.read().len(), kind.noun())),
-        kicker: "Selected".into_any(),
+        kicker: view! { <span class="bulk">"Selected"</span> }.into_any(),
         actions: actions(editor),
         top: hidden_notice.into_any(),
         tabs,

@@ -50,7 +50,7 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     let cell =
         move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row), chip, |(key, value)| format!("{key}={value}")));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
-    Column::new("labels", "Labels", (130, 4), cell, key)
+    Column::new("labels", "Labels", (160, 4), cell, key)
 }
 
 pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -> Column<T> {

@@ -5,7 +5,7 @@ use leptos::{ev, html};
 use model::filter::Filter;
 use web_sys::{Element, KeyboardEvent};
 
-use crate::focus::{CURRENT_ROW, first_in, focus, is_shortcut};
+use crate::dom::{CURRENT_ROW, first_in, focus, is_shortcut};
 use crate::pages::Console;
 
 pub fn filter_box(Console { navigation, .. }: Console, placeholder: &'static str) -> impl IntoView {

@@ -148,7 +148,10 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                 when_empty
             />
         </section>
-        {later(move || !selection.names.read().is_empty(), move |later| (later.bulk_panel)(console, kind, sheet, selection))}
+        {later(
+            move || !selection.names.read().is_empty(),
+            move |later| (later.bulk_panel)(console, kind, sheet, selection),
+        )}
     }
     .into_any()
 }

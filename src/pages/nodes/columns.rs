@@ -25,7 +25,7 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
             .searched(),
         allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu),
         allocatable("memory", "Memory", 100, Unit::Bytes, |state| state.allocatable_memory),
-        of_state("taints", "Taints", (160, 2), taints_cell, taints_key).searched(),
+        of_state("taints", "Taints", (130, 1), taints_cell, taints_key).searched(),
         age_column(console),
         labels_column(console, Kind::Node),
     ]
@@ -37,6 +37,7 @@ pub fn condition(state: &NodeState) -> (Tone, String) {
         Readiness::Ready => None,
         Readiness::NotReady => Some("Not ready"),
         Readiness::Unknown => Some("Unknown"),
+        Readiness::Unstated => Some("No status"),
     };
     let troubles = unready
         .into_iter()
@@ -44,7 +45,9 @@ pub fn condition(state: &NodeState) -> (Tone, String) {
         .chain(state.pressures.iter().map(|each| &**each));
     match troubles.collect::<Vec<_>>().join(", ") {
         text if text.is_empty() => (Tone::Good, "Ready".into()),
-        text => (if unready.is_some() { Tone::Bad } else { Tone::Warn }, text),
+        text => {
+            (if unready.is_some() && state.readiness != Readiness::Unstated { Tone::Bad } else { Tone::Warn }, text)
+        }
     }
 }
 

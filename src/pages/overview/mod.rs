@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use model::attention::{self, Concern, Topic};
 use model::object::Kind;
-use model::project::Coverage;
 use model::text::count;
 
 use super::Console;
@@ -59,6 +58,9 @@ pub fn page(console: Console) -> AnyView {
             Load::NotInstalled if kind != Kind::Scheduler => {
                 Some(status(Tone::Quiet, format!("This cluster has no API for {}s", kind.noun())))
             }
+            _ if !store.unreadable(kind).is_empty() => {
+                Some(status(Tone::Warn, format!("Some {}s could not be read", kind.noun())))
+            }
             _ => None,
         };
         let to_audit = || link(Route::to(Section::Audit).href(), "Audit usage too");
@@ -105,8 +107,7 @@ fn concerns(store: Store) -> Concerns {
     let of_projects = move || {
         let (default, placements, index) =
             (store.default_node_selector.read(), store.placements.read(), store.quota_index.read());
-        let index =
-            (store.load(Kind::Quota) == Load::Complete && store.coverage.get() != Coverage::OfQuota).then_some(&*index);
+        let index = (store.load(Kind::Quota) == Load::Complete && store.sees_quotas_over_projects()).then_some(&*index);
         store.projects.with_all(|all| attention::of_projects(all, default.as_ref(), placements.as_ref(), index))
     };
     let parts = [

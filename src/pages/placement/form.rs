@@ -100,7 +100,7 @@ fn tab(editor: Editor) -> AnyView {
         );
         let placements = store
             .nodes
-            .with_all(|nodes| Placements::new([&project].into_iter(), nodes, store.default_node_selector.get()))?;
+            .with_whole(|nodes| Placements::new([&project].into_iter(), nodes, store.default_node_selector.get()))?;
         placements.of(&project).map(|placement| Placement::clone(placement))
     });
     let inherit = move || match store.default_node_selector.get().as_deref() {
@@ -119,6 +119,7 @@ fn tab(editor: Editor) -> AnyView {
             status(tone, if is_overridden(editor) { format!("Without Kubernetes’ annotation: {text}") } else { text })
         }
         _ if is_unfinished.get() => "Type labels, or pick from those in use.".into_any(),
+        _ if !store.unreadable(Kind::Node).is_empty() => "Not counted, since some nodes could not be read.".into_any(),
         (None, _) => "The selected projects have different selectors.".into_any(),
     };
     view! {

@@ -55,7 +55,12 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 let why = availability::absent_cell(&store.nodes.load.read()).filter(|cell| *cell != Cell::Pending);
                 Cell::Hinted {
                     text: selector,
-                    hint: if why.is_some() { "The nodes cannot be listed" } else { "Counting nodes" }.into(),
+                    hint: if why.is_some() || !store.unreadable(Kind::Node).is_empty() {
+                        "The nodes cannot all be read"
+                    } else {
+                        "Counting nodes"
+                    }
+                    .into(),
                 }
             }
         }
@@ -66,7 +71,7 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 .flatten(),
         )
     };
-    Column::new("runs", "Runs on", (230, 1), cell, key)
+    Column::new("runs", "Runs on", (210, 1), cell, key)
 }
 
 pub fn narrow(Console { store, navigation, .. }: Console) -> Callback<Vec<Arc<Project>>, Vec<Arc<Project>>> {

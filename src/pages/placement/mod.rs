@@ -93,7 +93,9 @@ pub fn exemption(editor: Editor, project: &Meta) -> Option<AnyView> {
                 quoted(&default),
             )}
         </p>
-        <div class="actions">{rights::unless_barred("Exempt it", "small", bar, move || button("small", "Exempt it", exempt))}</div>
+        <div class="actions">
+            {rights::unless_barred("Exempt it", "small", bar, move || button("small", "Exempt it", exempt))}
+        </div>
     };
     Some(notice(Tone::Warn, "This platform project inherits the cluster default", body))
 }
@@ -103,7 +105,7 @@ pub fn default_panel(console: Console) -> AnyView {
         view! { <p class="description">"Its default node selector governs each project that has none of its own."</p> }
             .into_any()
     };
-    let (name, kicker) = (SCHEDULER_NAME.into(), "Scheduler".into_any());
+    let (name, kicker) = (SCHEDULER_NAME.into(), "Default node selector, in the Scheduler".into_any());
     object_panel(
         console,
         ObjectPanel {

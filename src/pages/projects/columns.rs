@@ -2,7 +2,6 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::project::Project;
 
-use crate::pages::links::quota_chips;
 use crate::pages::list::{age_column, labels_column};
 use crate::pages::{Console, availability, placement};
 use crate::widgets::message::Tone;
@@ -35,7 +34,8 @@ pub fn phase_tone(project: &Project) -> Tone {
 fn quotas(Console { store, .. }: Console) -> Column<Project> {
     let selecting = move |project: &Project| store.quota_index.read().selecting(&project.meta);
     let cell = move |project: &Project| {
-        availability::absent_cell(&store.quotas.load.read()).unwrap_or_else(|| quota_chips(&selecting(project)))
+        availability::absent_cell(&store.quotas.load.read())
+            .unwrap_or_else(|| availability::quotas_cell(store, &selecting(project)))
     };
     let key = move |project: &Project| Key::text(store.quota_index.read().first_selecting(&project.meta).as_ref());
     Column::new("quotas", "Quotas", (190, 2), cell, key)

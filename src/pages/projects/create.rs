@@ -15,7 +15,7 @@ pub fn panel(console: Console) -> AnyView {
     let name = NameBox::new(console, Kind::Project, validate::project_name, "");
     let verb = Signal::derive(move || rights::creating(console, Kind::Project));
     let is_complete = Signal::derive(move || name.is_good() && store.identity.read().is_some());
-    let on_created = Callback::new(move |name: Text| navigation.go(navigation.route().opening(&name)));
+    let on_created = Callback::new(move |name: Text| navigation.adjust(|route| *route = route.opening(&name)));
     let objects = Memo::new(move |_| vec![Object::blank(Kind::Project, &name.name.read())]);
     let editor = Editor::new(console, Kind::Project, objects, Purpose::Create { verb, is_complete, on_created });
 

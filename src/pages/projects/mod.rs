@@ -23,7 +23,9 @@ pub fn page(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
     let to_default = move || navigation.route().with_form(DEFAULT_SELECTOR_FORM).href();
     let actions = view! {
-        <a class="button" href=to_default>"Default node selector"</a>
+        <a class="button" href=to_default>
+            "Default node selector"
+        </a>
         {rights::new_button(console, Kind::Project, "New project")}
     };
     let parts = Parts {

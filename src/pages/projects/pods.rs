@@ -181,6 +181,7 @@ pub fn panel(console: Console, name: String) -> AnyView {
 
 fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
     let Object::Pod(pod) = object else { return ().into_any() };
+    let is_saved = console.source.snapshot().is_some_and(|snapshot| snapshot.header.format > 0);
     let cost = |side| {
         let stated = ["cpu", "memory"]
             .map(|name| (Unit::of(name), pod.cost(side, name)))
@@ -193,6 +194,7 @@ fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
         ("Node", (!pod.node.is_empty()).then(|| link(Route::object(Kind::Node, &pod.node).href(), &pod.node))),
         ("Requests", cost(Side::Requests)),
         ("Limits", cost(Side::Limits)),
+        ("Annotations", is_saved.then(|| "Left out of saved snapshots".into_any())),
         created(console, object),
     ])
 }

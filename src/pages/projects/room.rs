@@ -47,6 +47,9 @@ fn tab(editor: Editor) -> AnyView {
             Load::Forbidden(reason) | Load::Failed(reason) | Load::NotCollected(reason) => {
                 Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
             }
+            _ if what == "cluster quotas" && !store.sees_quotas_over_projects() => {
+                Some(notice(Tone::Warn, "There may be less room", "Only some of the cluster’s quotas can be seen."))
+            }
             _ => None,
         })
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::object::Kind;
-use model::project::{Coverage, Project};
+use model::project::Project;
 use model::quantity::Quantity;
 use model::quota::{Gauge, Quota, Slice};
 use model::text::count;
@@ -27,8 +27,8 @@ pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl Int
         }
         let names = store.quota_index.read().selecting(&project.meta);
         if names.is_empty() {
-            let text = if store.coverage.get() == Coverage::OfQuota {
-                "The snapshot’s quota does not select this project."
+            let text = if !store.sees_quotas_over_projects() {
+                "None of the quotas that can be seen selects this project."
             } else {
                 "No cluster quota selects this project."
             };
@@ -110,7 +110,8 @@ fn resource(gauge: &Gauge, own: Option<Quantity>, pods: Option<Route>) -> impl I
             <a href=pods.map(|route| route.href())>
                 <strong>{unit.short(own)}</strong>
             </a>
-            " here; all " {gauge.figures()}
+            " here; in all, "
+            {gauge.figures()}
         }
         .into_any(),
         None => format!("{}, not counted", gauge.figures()).into_any(),

@@ -81,7 +81,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let breakdown = derived(move || {
         let (quota, projects) = (quota.read(), store.projects.objects.read());
         let is_known = matches!(*store.projects.load.read(), Load::Complete | Load::NotCollected(_));
-        Breakdown::new(&quota, is_known.then_some(&projects), store.coverage.get())
+        Breakdown::new(&quota, is_known.then_some(&projects), store.coverage())
     });
     let members = move |wanted: &[Standing]| {
         breakdown.read().members.iter().filter(|member| wanted.contains(&member.standing)).count()
@@ -94,7 +94,12 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let audit = QuotaAudit::new(console, quota, seen);
     let opener = move |class: &'static str, tab: &'static str, text: &'static str| {
         let href = move || Route { tab: tab.into(), form: String::new(), ..navigation.route() }.href();
-        view! { <a class=class href=href>{text}</a> }.into_any()
+        view! {
+            <a class=class href=href>
+                {text}
+            </a>
+        }
+        .into_any()
     };
     let edit_bar = move || rights::bar_to(console, Verb::Update, Target::of(Kind::Quota, &quota.read().meta));
     let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
@@ -111,15 +116,21 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
                     .collect_view()
             }}
             <div class="actions">
-                {save_button(console, Some(quota.read_untracked().meta.name.clone()))} {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
+                {save_button(console, Some(quota.read_untracked().meta.name.clone()))}
+                {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
                 {rights::new_button(console, Kind::Quota, "Duplicate")}
-                {rights::unless_barred("Edit quota", "", edit_bar, move || opener("button primary", "definition", "Edit quota"))}
+                {rights::unless_barred(
+                    "Edit quota",
+                    "",
+                    edit_bar,
+                    move || opener("button primary", "definition", "Edit quota"),
+                )}
             </div>
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}
         {selector::section(console, subject)}
         {usage::section(subject)}
-        {audit.section()}
+        {audit.section(console)}
         {members::section(console, subject)}
         {near_misses::section(console, subject)}
         {overlap::section(console, subject)}

@@ -9,7 +9,7 @@ use model::text::{Text, count};
 
 use super::detail::Subject;
 use super::tone;
-use crate::pages::links::{object_column, quota_chips};
+use crate::pages::links::object_column;
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, keyed};
 use crate::widgets::message::Tone;
@@ -54,7 +54,7 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             Some((name, gauge)) => {
                 Cell::Status(tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
             }
-            None => quota_chips(&names),
+            None => availability::quotas_cell(store, &names),
         }
     };
     Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(sorted_by(member).first()))

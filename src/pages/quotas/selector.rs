@@ -38,7 +38,7 @@ pub fn section(
                                 class="faint"
                                 title=format!("This condition alone lets {} through", counted(passing, "project"))
                             >
-                                {count(passing)}
+                                {counted(passing, "project")}
                             </span>
                         }
                     })}

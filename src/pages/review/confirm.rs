@@ -8,6 +8,7 @@ use model::text::counted;
 
 use super::preview::{consequence, consequences};
 use super::{Proposal, Readiness, Review, Step, alerts};
+use crate::pages::editor::edit_line;
 use crate::pages::{Console, rights};
 use crate::reactive::keyed;
 use crate::widgets::button::button;
@@ -22,13 +23,24 @@ pub fn danger_dialog(review: Review) -> AnyView {
             [only] => format!("the {} {}", only.target.kind.noun(), legible(&only.target.name)),
             all => all.first().map(|first| counted(all.len(), first.target.kind.noun())).unwrap_or_default(),
         };
+        let edits = review
+            .change
+            .read_untracked()
+            .distinct_edits()
+            .iter()
+            .take(5)
+            .map(|(edit, _)| edit_line(edit, None))
+            .collect_view();
         let dangers = move || {
             let all = review.foresight.consequences.read();
             all.iter().filter(|each| each.severity == Severity::Danger).take(20).map(consequence).collect_view()
         };
         view! {
             <Dialog title=format!("Change {objects}?") on_cancel=cancel>
-                <div class="dialog-body">{dangers}</div>
+                <div class="dialog-body">
+                    <ul class="pairs">{edits}</ul>
+                    {dangers}
+                </div>
                 <div class="actions">
                     <button type="button" autofocus on:click=move |_| cancel()>
                         "Cancel"
@@ -50,7 +62,12 @@ pub fn delete_button(
     let asked = RwSignal::new(None);
     let bar = move || rights::bar_to(console, Verb::Delete, target.get()?);
     view! {
-        {rights::unless_barred("Delete…", "small", bar, move || button("small", "Delete…", move || asked.set(target.get_untracked())))}
+        {rights::unless_barred(
+            "Delete…",
+            "small",
+            bar,
+            move || button("small", "Delete…", move || asked.set(target.get_untracked())),
+        )}
         {keyed(move || asked.get(), move |target| delete_dialog(console, target, move || asked.set(None), on_deleted))}
     }
     .into_any()
@@ -88,13 +105,17 @@ fn delete_dialog(
     };
     view! {
         <Dialog title=format!("Delete the {noun} {}?", legible(&name)) on_cancel=close>
-            <div class="dialog-body">{consequences(review)} <p class="faint">"Same as " {move || code(&review.commands())}</p></div>
+            <div class="dialog-body">
+                {consequences(review)} <p class="faint">"Same as " {move || code(&review.commands())}</p>
+            </div>
             <form on:submit=submit>
                 <label class="field">
                     <span>"Type its name to confirm"</span>
                     <input type="text" autofocus autocomplete="off" spellcheck="false" bind:value=typed />
                 </label>
-                <div role="alert">{alerts(review)} {move || review.blockage().map(|reason| status(Tone::Warn, reason))}</div>
+                <div role="alert">
+                    {alerts(review)} {move || review.blockage().map(|reason| status(Tone::Warn, reason))}
+                </div>
                 <div class="actions">
                     {button("", "Cancel", close)}
                     <button type="submit" class="danger" aria-disabled=move || (!can_delete()).to_string()>

@@ -34,7 +34,7 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
     view! {
         <footer>
             {progress} <span role="status">{move || state(review).map(|(tone, text)| status(tone, text))}</span>
-            {move || can_stop.get().then(|| button("", "Stop", stop))} {others}
+            {move || can_stop.get().then(|| button("", "Stop", stop))} {move || review.undo_link()} {others}
             // Not `disabled`, which would drop the focus once a change is applied.
             <button
                 type="button"
@@ -63,7 +63,7 @@ fn state(review: Review) -> Option<(Tone, String)> {
         (_, _, Readiness::Ready(pending)) => match *review.foresight.dry_run.read() {
             None => (Tone::Plain, pending),
             Some(Ok(tried)) if tried < review.change.read().objects.len() => {
-                (Tone::Good, format!("Dry run passed on {tried}"))
+                (Tone::Good, format!("Dry run passed on the first {tried}"))
             }
             Some(Ok(_)) => (Tone::Good, "Server dry run passed".into()),
             Some(Err(_)) => (Tone::Bad, "Server dry run failed".into()),

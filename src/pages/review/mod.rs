@@ -12,10 +12,11 @@ use std::ops::ControlFlow;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::change::{Change, ObjectChange};
+use model::change::{Change, ObjectChange, Verb};
 use model::history::Entry;
 use model::impact::Severity;
 use model::object::Target;
+use model::order;
 use model::text::Text;
 use model::usage::Census;
 
@@ -28,6 +29,8 @@ pub use results::alerts;
 use super::{Console, rights};
 use crate::cluster::Outcome;
 use crate::journal::Journal;
+use crate::route::{Route, Section};
+use crate::widgets::text::link;
 use foresight::Foresight;
 
 #[derive(Clone, PartialEq)]
@@ -71,6 +74,8 @@ struct Run {
     targets: Vec<Target>,
     results: Vec<(Target, Outcome)>,
     is_stopped: bool,
+    /// The entry in the change log, if it can be undone.
+    entry: Option<Text>,
 }
 
 impl Run {
@@ -129,6 +134,15 @@ impl Review {
         review
     }
 
+    /// Leads to the undo of what was last written.
+    fn undo_link(self) -> Option<AnyView> {
+        let run = self.run.read();
+        let run = run
+            .as_ref()
+            .filter(|run| !self.is_running() && run.results.iter().any(|(_, outcome)| outcome.left_a_mark()))?;
+        Some(link(Route::to(Section::Changes).opening(run.entry.as_ref()?).href(), "Undo…"))
+    }
+
     fn blockage(self) -> Option<String> {
         if let Readiness::Blocked(reason) = self.readiness.get() { Some(reason) } else { None }
     }
@@ -179,12 +193,11 @@ impl Review {
         navigation.is_writing.set(true);
         let change = self.change.get_untracked();
         self.step.set(Step::Writing);
-        self.run.set(Some(Run {
-            targets: change.objects.iter().map(|each| each.target.clone()).collect(),
-            ..Run::default()
-        }));
         // Recorded first, so that what was written can be undone even if the tab closes half way.
         let entry = Journal::new_entry(change.clone(), self.undoes.get_value());
+        let can_undo = entry.undoes.is_none() && change.objects.iter().all(|each| each.verb == Verb::Update);
+        let targets = change.objects.iter().map(|each| each.target.clone()).collect();
+        self.run.set(Some(Run { targets, entry: can_undo.then(|| entry.id.clone()), ..Run::default() }));
         journal.record(entry.clone());
         spawn_local(async move {
             let written = RefCell::new(Vec::new());
@@ -200,7 +213,9 @@ impl Review {
                 if is_stopped == Some(false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
             api.write_all(store, &change, report).await;
-            journal.record(Entry { change: Change { objects: written.take() }, ..entry });
+            let mut objects = written.take();
+            order::sort_by(&mut objects, |a, b| a.target.name.cmp(&b.target.name));
+            journal.record(Entry { change: Change { objects }, ..entry });
             navigation.is_writing.set(false);
             self.run.try_update(|_| {});
             if self.step.try_set(Step::Editing).is_none()

@@ -5,9 +5,8 @@ use model::change::Change;
 
 use super::{Proposal, Readiness, Review, alerts, confirm, preview};
 use crate::pages::Console;
-use crate::route::{Route, Section};
 use crate::widgets::message::{Tone, status};
-use crate::widgets::text::{legible, link};
+use crate::widgets::text::legible;
 
 #[derive(Clone, Copy)]
 pub struct QuickFix {
@@ -42,17 +41,22 @@ impl QuickFix {
     }
 
     pub fn view(self) -> AnyView {
-        let done = |name| {
-            view! {
-                <p>
-                    {status(Tone::Good, format!("Fixed {name}. "))}
-                    {link(Route::to(Section::Changes).href(), "Undo it under Changes")}
-                </p>
-            }
+        let done = move |name| {
+            view! { <p>{status(Tone::Good, format!("Fixed {name}. "))} {self.review.undo_link()}</p> }
         };
         view! {
-            <div role="status">{move || self.fixed.get().map(done)} {alerts(self.review)}</div>
-            {move || self.review.blockage().map(|reason| view! { <div class="card what-if">{status(Tone::Quiet, reason)} {preview(self.review)}</div> })}
+            <div role="status" class="quick-fix">
+                {move || self.fixed.get().map(done)}
+                {alerts(self.review)}
+            </div>
+            {move || {
+                self
+                    .review
+                    .blockage()
+                    .map(|reason| {
+                        view! { <div class="card what-if">{status(Tone::Quiet, reason)} {preview(self.review)}</div> }
+                    })
+            }}
             {confirm::danger_dialog(self.review)}
         }
         .into_any()

@@ -52,11 +52,18 @@ pub fn banner(Console { opener, source, navigation, .. }: Console) -> AnyView {
         view! {
             <div class="banner snapshot">
                 <strong>"Snapshot, not a live cluster:"</strong>
-                {origin(&snapshot)} {skipped}
+                {origin(&snapshot)}
+                {skipped}
                 {link(Route::to(Section::Open).href(), "What was read")}
                 {button("small", "Close snapshot", close)}
             </div>
         }
     });
-    view! { <div role="status">{open} {reading}</div> }.into_any()
+    view! {
+        <div role="status">{open} {reading}</div>
+        <div role="alert" class="refusal">
+            {super::contents::refusal(opener)}
+        </div>
+    }
+    .into_any()
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::project::Coverage;
+use model::quota::QuotaCoverage;
 use model::text::{count, counted, listed};
-use snapshot::resource::{ALL, NAMESPACES};
+use snapshot::resource::{ALL, NAMESPACES, QUOTAS};
 use snapshot::{Collected, Problem, Snapshot};
 
 use crate::source::Opener;
@@ -19,7 +20,13 @@ const PROBLEMS_AT_FIRST: usize = 10;
 fn problems(problems: Vec<Problem>) -> AnyView {
     let shown = RwSignal::new(PROBLEMS_AT_FIRST);
     let line = |Problem { path, line, reason }: &Problem| {
-        let place = (!path.is_empty()).then(|| view! { {code(path)} {line.map(|line| format!(", line {line}"))} ": " });
+        let place = (!path.is_empty()).then(|| {
+            view! {
+                {code(path)}
+                {line.map(|line| format!(", line {line}"))}
+                ": "
+            }
+        });
         view! { <li>{place} {legible(reason)}</li> }
     };
     (move || {
@@ -27,16 +34,23 @@ fn problems(problems: Vec<Problem>) -> AnyView {
         let more = (hidden > 0).then(|| {
             button("link", format!("and {} more", count(hidden)), move || shown.update(|shown| *shown += 200))
         });
-        view! { <ul>{problems.iter().take(shown.get()).map(line).collect_view()}</ul> {more} }
+        view! {
+            <ul>{problems.iter().take(shown.get()).map(line).collect_view()}</ul>
+            {more}
+        }
     })
     .into_any()
 }
 
 pub fn refusal(opener: Opener) -> impl IntoView {
     move || {
-        Some(opener.refusal.get())
-            .filter(|all| !all.is_empty())
-            .map(|all| notice(Tone::Bad, "Nothing was opened", problems(all)))
+        Some(opener.refusal.get()).filter(|all| !all.is_empty()).map(|all| {
+            notice(
+                Tone::Bad,
+                "Nothing was opened",
+                (problems(all), button("small", "Dismiss", move || opener.cancel())),
+            )
+        })
     }
 }
 
@@ -44,7 +58,10 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
     let (header, tally) = (&snapshot.header, snapshot.tally());
     let held = tally.iter().map(|(resource, objects, collected)| {
         let extent = match collected {
-            _ if **resource == *NAMESPACES.name && snapshot.coverage != Coverage::Whole => {
+            _ if snapshot.has_hole_in(resource) => Cell::Status(Tone::Warn, "Some could not be read".into()),
+            _ if **resource == *NAMESPACES.name && snapshot.coverage != Coverage::Whole
+                || **resource == *QUOTAS.name && snapshot.quota_coverage != QuotaCoverage::Whole =>
+            {
                 Cell::Status(Tone::Warn, "Only some of the cluster’s".into())
             }
             Collected::Everywhere => Cell::Text("The whole cluster".into()),
@@ -64,8 +81,13 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
 
     let stated = |text: &str| (!text.is_empty()).then(|| legible(text).into_any());
     let paths: Vec<&str> = snapshot.paths.iter().map(String::as_str).collect();
-    let passed_over = (snapshot.passed_over > 0)
-        .then(|| format!("{}, such as logs, unread", counted(snapshot.passed_over, "file")).into_any());
+    let passed_over = (snapshot.passed_over > 0).then(|| {
+        format!(
+            "{}, unread: logs, events, and whatever lies outside the layout of oc adm inspect",
+            counted(snapshot.passed_over, "file")
+        )
+        .into_any()
+    });
     let files = if paths.len() > 5 { counted(paths.len(), "file") } else { listed(&paths) };
     let facts = facts(vec![
         ("Read", stated(&files)),
@@ -82,7 +104,12 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
             {facts}
             {skipped}
             {snapshot.has_loose_files.then(|| view! { <p class="description">{assumption}</p> })}
-            {fixed_table("Kinds", Signal::stored(rows), &[("Kind", 280, 3), ("Objects", 90, 0), ("Collected for", 200, 2)], "")}
+            {fixed_table(
+                "Kinds",
+                Signal::stored(rows),
+                &[("Kind", 280, 3), ("Objects", 90, 0), ("Collected for", 200, 2)],
+                "",
+            )}
         </section>
     }
     .into_any()

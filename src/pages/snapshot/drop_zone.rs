@@ -8,6 +8,7 @@ use web_sys::{DataTransfer, DragEvent};
 
 use crate::navigation::Navigation;
 use crate::pages::later;
+use crate::reactive::set_if_changed;
 use crate::route::{Route, Section};
 use crate::source::{Opener, dropped};
 
@@ -20,7 +21,7 @@ pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
     window_event_listener(ev::dragover, move |event| {
         if files_in(&event).is_some() {
             event.prevent_default();
-            is_over.maybe_update(|is_over| !std::mem::replace(is_over, true));
+            set_if_changed(is_over, true);
         }
     });
     window_event_listener(ev::dragleave, move |event| {
@@ -45,11 +46,9 @@ pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
             }
         });
     });
-    // The reasons are on the Snapshot page.
-    Effect::new(move || {
-        if !opener.refusal.read().is_empty() {
-            navigation.go(Route::to(Section::Open));
-        }
-    });
-    view! { <div class="drop-veil" hidden=move || !is_over.get()>"Drop to open as a snapshot"</div> }
+    view! {
+        <div class="drop-veil" hidden=move || !is_over.get()>
+            "Drop to open as a snapshot"
+        </div>
+    }
 }

@@ -40,7 +40,7 @@ pub fn page(console: Console) -> AnyView {
                 <h2>"Save"</h2>
                 <p class="description">
                     "One JSON file that reopens here with the same audit. It holds only the fields that the console uses: "
-                    "no Secret or ConfigMap contents, no environment variables and no last-applied annotations. "
+                    "no Secret or ConfigMap contents, no environment variables, no pod annotations and no last-applied annotations. "
                     "A quota’s page saves that quota alone."
                 </p>
                 <div class="actions">{save_button(console, None)}</div>
@@ -49,22 +49,29 @@ pub fn page(console: Console) -> AnyView {
     };
     view! {
         <section class="page scrolling reading">
-            <div class="page-head"><h1>"Snapshot"</h1></div>
+            <div class="page-head">
+                <h1>"Snapshot"</h1>
+            </div>
             {no_api}
             {reloaded}
-            <div role="alert">{contents::refusal(opener)}</div>
+
             {source.snapshot().map(contents::contents)}
             <section>
                 <h2>"Open"</h2>
                 <div class="card drop-card">
-                    <p><strong>"Drop files or a folder anywhere."</strong> " They are read in this browser, and nothing is uploaded."</p>
+                    <p>
+                        <strong>"Drop files or a folder anywhere."</strong>
+                        " They are read in this browser, and nothing is uploaded."
+                    </p>
                     <div class="actions">
                         {chooser(opener, "Snapshot files", "Choose files…", false)}
                         {chooser(opener, "Snapshot folder", "Choose a folder…", true)}
                         {button("", "Try the sample", move || opener.start(Box::pin(sample())))}
                     </div>
                 </div>
-                <p class="description">"It reads an unpacked must-gather or oc adm inspect, a saved snapshot, and what oc get writes as JSON or YAML:"</p>
+                <p class="description">
+                    "It reads an unpacked must-gather or oc adm inspect, a saved snapshot, and what oc get writes as JSON or YAML:"
+                </p>
                 <div class="code-block">{copy_button("Copy command", || COMMAND.into())} <pre>{COMMAND}</pre></div>
             </section>
             {saving}
@@ -84,7 +91,13 @@ fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: b
     };
     let input =
         view! { <input type="file" multiple aria-label=label on:change=open /> }.attr("webkitdirectory", is_folder);
-    view! { <span class="button chooser" class:primary=!is_folder><span aria-hidden="true">{text}</span> {input}</span> }.into_any()
+    view! {
+        <span class="button chooser" class:primary=!is_folder>
+            <span aria-hidden="true">{text}</span>
+            {input}
+        </span>
+    }
+    .into_any()
 }
 
 async fn sample() -> Result<Vec<Offer>, String> {

@@ -45,7 +45,9 @@ pub fn save_button(console @ Console { source, .. }: Console, quota: Option<Text
             <button type="button" on:click=move |_| is_saving.set(!is_saving.get_untracked())>
                 {move || if is_saving.get() { "Stop saving" } else { "Save snapshot" }}
             </button>
-            <span role="status" class="faint step">{move || is_saving.get().then(|| step.get())}</span>
+            <span role="status" class="faint step">
+                {move || is_saving.get().then(|| step.get())}
+            </span>
             {field_error(move || failure.get().filter(|_| !is_saving.get()))}
         }
         .into_any(),

@@ -2,7 +2,7 @@
 
 use web_sys::{Element, KeyboardEvent};
 
-use crate::focus::{all_in, click, first_in, focus};
+use crate::dom::{all_in, click, first_in, focus};
 
 pub fn row_of(element: &Element) -> Option<(Element, usize)> {
     let row = element.closest("[data-place]").ok()??;
@@ -12,6 +12,10 @@ pub fn row_of(element: &Element) -> Option<(Element, usize)> {
 
 /// Acts within the row, or gives the place to go to. None for a key that is not the table's.
 pub fn handle(event: &KeyboardEvent, target: &Element, places: usize, page: usize) -> Option<Option<usize>> {
+    if event.key() == "a" && (event.ctrl_key() || event.meta_key()) {
+        click(&first_in(&target.closest("[role=table]").ok()??, ".table-head [type=checkbox]")?, false);
+        return Some(None);
+    }
     let (row, place) = row_of(target).filter(|_| !(event.ctrl_key() || event.meta_key() || event.alt_key()))?;
     let (is_on_row, last) = (*target == row, places.saturating_sub(1));
     Some(Some(match &*event.key() {

@@ -29,10 +29,11 @@ pub use sheet::{Row, Sheet};
 use pin::Pin;
 use slots::Slots;
 
-use crate::focus::{first_in, focus};
+use crate::dom::{CURRENT_ROW, first_in, focus};
+use crate::focus::focus_in_place;
 use crate::reactive::keyed;
 
-/// In pixels, as in table.css.
+/// In pixels, as in style/3-table.css.
 const ROW_HEIGHT: usize = 32;
 const SPARE_ROWS: usize = 3;
 /// No table is taller than the window less its heading and filter.
@@ -137,7 +138,12 @@ pub fn Table(
     let on_key = move |event: ev::KeyboardEvent| {
         let Some(scroller) = scroller.get_untracked() else { return };
         let page = (scroller.client_height().max(0) as usize / ROW_HEIGHT).saturating_sub(1).max(1);
-        let Some(destination) = keys::handle(&event, &event_target(&event), places.get_untracked(), page) else {
+        let target: Element = event_target(&event);
+        if target == **scroller && event.key().starts_with("Arrow") {
+            event.prevent_default();
+            return first_in(&scroller, CURRENT_ROW).iter().for_each(focus);
+        }
+        let Some(destination) = keys::handle(&event, &target, places.get_untracked(), page) else {
             return;
         };
         event.prevent_default();
@@ -150,6 +156,16 @@ pub fn Table(
             request_animation_frame(move || _ = go());
         }
     };
+    // A row that is scrolled away gives its element to another, which must not get the focus with it.
+    Effect::new(move || {
+        let is_gone =
+            !range.read().contains(&cursor.get_untracked()) && cursor.get_untracked() < places.get_untracked();
+        scroller
+            .get_untracked()
+            .filter(|it| is_gone && first_in(it, "[data-place]:focus-within").is_some())
+            .iter()
+            .for_each(|it| focus_in_place(it));
+    });
     let on_focus = move |event: ev::FocusEvent| {
         keys::row_of(&event_target(&event)).into_iter().for_each(|(_, place)| cursor.set(place))
     };
@@ -160,7 +176,16 @@ pub fn Table(
     };
 
     view! {
-        <div class="table-scroller" tabindex="-1" node_ref=scroller on:scroll=on_scroll on:pointermove=on_pointer on:pointerleave=move |_| unpin() on:keydown=on_key on:focusin=on_focus>
+        <div
+            class="table-scroller"
+            tabindex="-1"
+            node_ref=scroller
+            on:scroll=on_scroll
+            on:pointermove=on_pointer
+            on:pointerleave=move |_| unpin()
+            on:keydown=on_key
+            on:focusin=on_focus
+        >
             <div
                 class="table"
                 role="table"
@@ -188,7 +213,10 @@ pub fn Table(
                                 sheet,
                                 range,
                                 in_view,
-                                slots, current, whole, open,
+                                slots,
+                                current,
+                                whole,
+                                open,
                                 selection,
                                 on_action,
                             },

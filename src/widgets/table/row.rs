@@ -8,7 +8,7 @@ use web_sys::{Element, MouseEvent};
 
 use super::slots::Slots;
 use super::{Cell, Heading, Row, Selection, Sheet};
-use crate::focus::first_in;
+use crate::dom::first_in;
 
 #[derive(Clone, Copy)]
 pub struct Surroundings {
@@ -36,7 +36,11 @@ pub fn row(
     let first_cell = Memo::new(move |_| row.read().as_ref().and_then(|row| row.cells.first().cloned()));
     let other_cells = move || {
         let cell = |(cell, heading): (&Cell, &Heading)| {
-            view! { <div role="cell" class=heading.is_figure.then_some("end")>{cell.clone().view()}</div> }
+            view! {
+                <div role="cell" class=heading.is_figure.then_some("end")>
+                    {cell.clone().view()}
+                </div>
+            }
         };
         row.read().iter().flat_map(|row| &row.cells).zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()
     };
@@ -62,7 +66,13 @@ pub fn row(
             <div role="cell">
                 {selection.map(|selection| selection.box_for_row(sheet, name, is_selected))}
                 {move || first_cell.get().map(Cell::view)}
-                <button type="button" class="in-full" tabindex="-1" title="Show the whole row" aria-label="Show the whole row"></button>
+                <button
+                    type="button"
+                    class="in-full"
+                    tabindex="-1"
+                    title="Show the whole row"
+                    aria-label="Show the whole row"
+                ></button>
             </div>
             {other_cells}
         </div>

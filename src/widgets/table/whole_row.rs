@@ -18,7 +18,10 @@ pub fn dialog(headings: &[Heading], cells: Vec<Cell>, close: impl Fn() + Copy + 
         let text = Some(cell.into_text()).filter(|text| !text.is_empty())?;
         Some(view! {
             <dt>{reveal(&heading.title).into_owned()}</dt>
-            <dd><span>{reveal(&text).into_owned()} <span class="hint">{hint}</span></span> {copy_button("Copy", move || text.clone())}</dd>
+            <dd>
+                <span>{reveal(&text).into_owned()} <span class="hint">{hint}</span></span>
+                {copy_button("Copy", move || text.clone())}
+            </dd>
         })
     };
     let lines: Vec<_> = headings.iter().zip(cells).filter_map(line).collect();

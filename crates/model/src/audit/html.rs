@@ -40,6 +40,7 @@ impl Report {
                     @for (name, reason) in &self.unreadable {
                         p .partial { (reveal(name)) " could not be read: " (reveal(reason)) }
                     }
+                    @for reason in &self.unlisted { p .partial { "Some quotas could not be read. " (reveal(reason)) } }
                     @for quota in quotas { (section(quota)) }
                 }
             }
@@ -72,6 +73,7 @@ fn section(report: &QuotaReport) -> Markup {
                 }
             }
         }
+        @if let Some(usage) = report.true_usage() { p { strong { "Counted afresh. " } (reveal(&usage)) } }
         @for kind in kinds { p { strong { (kind.title()) ". " } (kind.meaning()) " " (kind.remedy()) } }
         @for gap in &report.unchecked {
             p { strong .partial { (reveal(&gap.title())) ". " } (reveal(&gap.reason)) }

@@ -144,7 +144,17 @@ impl Evidence<'_> {
             };
             unchecked.insert(gap.resource.clone(), gap);
         }
+        let mut recounted = Vec::new();
+        if !findings.is_empty() && self.only_seen.is_none() {
+            let pairs = self.quota.recounted(self.members, self.census, self.now).zip(self.quota.gauges());
+            recounted.extend(
+                pairs
+                    .filter(|(ours, theirs)| ours.used.is_some_and(|used| used != theirs.used.unwrap_or_default()))
+                    .map(|(ours, _)| ours),
+            );
+        }
         QuotaReport {
+            recounted,
             quota: self.quota.clone(),
             selected: self.members.len(),
             findings,

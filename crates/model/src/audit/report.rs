@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Finding;
 use crate::quantity::Quantity;
-use crate::quota::{Advice, Quota};
+use crate::quota::{Advice, Gauge, Quota};
 use crate::text::{Text, counted};
 
 const FORMAT: u32 = 1;
@@ -56,6 +56,8 @@ pub struct QuotaReport {
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub advice: Vec<Advice>,
+    /// The totals by our own count, where they are not the status's.
+    pub recounted: Vec<Gauge>,
 }
 
 impl QuotaReport {
@@ -65,6 +67,12 @@ impl QuotaReport {
             (true, false) => Verdict::Partial,
             (true, true) => Verdict::Agrees,
         }
+    }
+
+    /// What the findings add up to.
+    pub fn true_usage(&self) -> Option<String> {
+        let gauges = self.recounted.iter().filter(|_| !self.findings.is_empty()).map(Gauge::summary);
+        gauges.reduce(|all, next| all + ". " + &next).map(|all| all + ".")
     }
 
     pub fn add_unchecked(&mut self, more: Unchecked) {
@@ -86,6 +94,8 @@ pub struct Report {
     pub quotas: Vec<Arc<QuotaReport>>,
     /// Quotas that could not be read at all, each with the reason.
     pub unreadable: Vec<(Text, String)>,
+    /// Why there may be quotas that are not here even by name.
+    pub unlisted: Vec<String>,
 }
 
 impl Report {
@@ -111,6 +121,7 @@ impl Report {
             json!({
                 "name": report.quota.meta.name, "verdict": report.verdict(), "selector": report.quota.selector.to_string(),
                 "selectedProjects": report.selected, "findings": report.findings.iter().map(finding).collect::<Value>(),
+                "trueUsage": report.true_usage(),
                 "unchecked": report.unchecked, "advice": report.advice,
             })
         };
@@ -118,7 +129,7 @@ impl Report {
         let quotas: Value = self.quotas.iter().map(quota).chain(self.unreadable.iter().map(unreadable)).collect();
         format!(
             "{:#}\n",
-            json!({ "format": FORMAT, "cluster": self.cluster, "user": self.user, "time": self.time(), "quotas": quotas })
+            json!({ "format": FORMAT, "cluster": self.cluster, "user": self.user, "time": self.time(), "quotas": quotas, "unlisted": self.unlisted })
         )
     }
 }

@@ -16,7 +16,7 @@ use crate::node::Node;
 use crate::object::{Kind, Object, Target};
 use crate::order;
 use crate::project::{Coverage, Project, REQUESTER};
-use crate::quota::Quota;
+use crate::quota::{Quota, QuotaCoverage};
 use crate::text::{Text, counted};
 use crate::usage::{Census, Needs, Source};
 
@@ -30,6 +30,7 @@ pub struct Known {
     pub projects: Option<Vec<Arc<Project>>>,
     pub coverage: Coverage,
     pub quotas: Option<Vec<Arc<Quota>>>,
+    pub quota_coverage: QuotaCoverage,
     pub default_node_selector: Option<Text>,
     /// Who becomes the requester of a project that is requested.
     pub user: Option<Text>,
@@ -143,6 +144,13 @@ pub fn assess(known: &Known, change: &Change, census: &Census, now: i64) -> Vec<
     let reaches_other_projects = outlook.projects.is_empty() && !draws_on(change).is_empty();
     if known.coverage != Coverage::Whole && reaches_other_projects {
         consequences.push(Consequence::unchecked("other projects", "Only some of the cluster’s projects can be seen."));
+    }
+    if known.quota_coverage != QuotaCoverage::Whole && known.quotas.is_some() && !outlook.projects.is_empty() {
+        let gap = Consequence::unchecked(
+            "other quotas",
+            "Only some of the cluster’s quotas can be seen, and the rest may select by the same keys.",
+        );
+        consequences.push(Consequence { severity: Severity::Note, ..gap });
     }
     order::sort_by_key(&mut consequences, |consequence| consequence.severity);
     consequences

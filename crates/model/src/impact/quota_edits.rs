@@ -7,8 +7,8 @@ use super::{Consequence, Outlook, Severity, named, of_kind, subject};
 use crate::audit::add_needs;
 use crate::change::{Change, ObjectChange, Verb};
 use crate::object::{Kind, Object, Target};
-use crate::project::Project;
-use crate::quota::{Fullness, Gauge, Quota, advice};
+use crate::project::{Coverage, Project};
+use crate::quota::{Fullness, Gauge, Quota, SELECTS_NOTHING, advice};
 use crate::usage::{Census, Needs, Source};
 
 fn changes_spec(change: &&ObjectChange) -> bool {
@@ -58,7 +58,7 @@ pub fn assess(outlook: &Outlook<'_>, census: &Census, now: i64) -> Vec<Consequen
     if is_touched(outlook.change) && outlook.known.projects.is_none() {
         return vec![Consequence::unchecked("projects", "The projects could not be listed.")];
     }
-    revisions(outlook).iter().flat_map(|revision| revision.consequences(census, now)).collect()
+    revisions(outlook).iter().flat_map(|revision| revision.consequences(outlook.known.coverage, census, now)).collect()
 }
 
 fn without(projects: &[Arc<Project>], others: &[Arc<Project>]) -> Vec<Arc<Project>> {
@@ -66,7 +66,7 @@ fn without(projects: &[Arc<Project>], others: &[Arc<Project>]) -> Vec<Arc<Projec
 }
 
 impl Revision {
-    fn consequences(&self, census: &Census, now: i64) -> Vec<Consequence> {
+    fn consequences(&self, coverage: Coverage, census: &Census, now: i64) -> Vec<Consequence> {
         let moved = |projects: &[Arc<Project>], severity, (singular, plural): (&str, &str), detail: &str| {
             let targets: Vec<Target> =
                 projects.iter().map(|each| Target::named(Kind::Project, &each.meta.name)).collect();
@@ -111,7 +111,8 @@ impl Revision {
         // The form names what is invalid at its field.
         let new = advice(after, &self.members, census)
             .into_iter()
-            .filter(|each| each.kind != "invalid" && !known.contains(each));
+            .filter(|each| each.kind != "invalid" && !known.contains(each))
+            .filter(|each| each.kind != SELECTS_NOTHING || coverage == Coverage::Whole);
         all.extend(new.map(|each| {
             Consequence::new(
                 if each.kind == "too-few-bytes" { Severity::Danger } else { Severity::Warning },

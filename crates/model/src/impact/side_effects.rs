@@ -36,7 +36,7 @@ fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
         }
         (Kind::Node, Field::Label(_)) if replaces && has_machine => (
             Note,
-            "The label may be put back",
+            "A Machine may restore the label",
             "If the node’s Machine has it in its spec, the Machine API copies it back.",
         ),
         (Kind::Node, Field::Annotation(key)) if key.starts_with("machineconfiguration.openshift.io/") => (

@@ -49,6 +49,9 @@ pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<A
             "So it limits nothing. Values are compared exactly: look for near misses.".into(),
         );
     }
+    if quota.hard.is_empty() {
+        advise("no-limits", "It sets no limit".into(), "So it holds no project back.".into());
+    }
     if let system @ [_, ..] = names(|each| is_platform(&each.meta.name)).as_slice() {
         let detail = format!("{}. Add a condition that only tenants meet.", listed(system));
         advise("system-namespaces", format!("It takes in {}", counted(system.len(), "system namespace")), detail);

@@ -26,6 +26,17 @@ pub use index::QuotaIndex;
 pub use near_miss::{NearMisses, Slip, marked};
 pub use room::{LocalQuota, Room, room};
 
+/// How much of the cluster's quotas a list holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum QuotaCoverage {
+    #[default]
+    Whole,
+    /// Every quota that now selects one of the known projects. An edit may bring a project under another.
+    OverProjects,
+    /// Nothing follows from a quota's absence.
+    Partial,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quota {
     pub meta: Meta,

@@ -212,7 +212,7 @@ fn lag_and_churn_are_told_from_a_fault() {
 #[test]
 fn reports_have_their_stable_shape_and_keep_text_as_text() {
     let quotas = vec![Arc::new(with_evidence(&reporting("secrets", 1), Some(2), |it| it.audit()))];
-    let report = Report { quotas, user: "<img src=x>".into(), ..Report::default() };
+    let report = Report { quotas, user: "<img src=x>\u{202e}".into(), ..Report::default() };
     let json: Value = serde_json::from_str(&report.to_json()).unwrap();
     assert_eq!(
         [&json["format"], &json["quotas"][0]["name"], &json["quotas"][0]["verdict"]],
@@ -222,5 +222,6 @@ fn reports_have_their_stable_shape_and_keep_text_as_text() {
         ["kind", "project", "resource", "reported", "expected"].map(|key| text(&json["quotas"][0]["findings"][0][key]));
     assert_eq!(finding, ["wrong-usage", "p", "secrets", "1", "2"]);
     let html = report.to_html();
+    assert!(html.contains("U+202E") && !html.contains('\u{202e}'));
     assert!(html.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("<img"));
 }

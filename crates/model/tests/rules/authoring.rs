@@ -84,9 +84,9 @@ fn advice_names_each_flaw_of_design() {
     };
     let good = || json!({ "annotations": { "a": "b" } });
     assert!(kinds(good(), json!({ "pods": 1, "openshift.io/imagestreams": 1 }), &["p"]).is_empty());
-    assert_eq!(kinds(json!({}), json!({}), &[]), ["invalid", "selects-nothing"]);
-    assert_eq!(kinds(good(), json!({}), &["openshift-dns"]), ["system-namespaces"]);
-    assert_eq!(kinds(good(), json!({}), &["default"]), ["system-namespaces", "not-enforced"]);
+    assert_eq!(kinds(json!({}), json!({}), &[]), ["invalid", "selects-nothing", "no-limits"]);
+    assert_eq!(kinds(good(), json!({ "pods": 1 }), &["openshift-dns"]), ["system-namespaces"]);
+    assert_eq!(kinds(good(), json!({ "pods": 1 }), &["default"]), ["system-namespaces", "not-enforced"]);
     assert_eq!(
         kinds(good(), json!({ "memory": "512m", "nvidia.com/gpu": 1 }), &["p"; 101]),
         ["too-few-bytes", "limits-nothing", "too-many-projects"]

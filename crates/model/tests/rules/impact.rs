@@ -14,6 +14,7 @@ fn cluster() -> Known {
         "namespaces": [{ "namespace": "edge", "status": { "used": { "pods": 2, "cpu": 1 } } }] });
     Known {
         coverage: Default::default(),
+        quota_coverage: Default::default(),
         nodes: Some(vec![
             node("app", json!({ "region": "app" }), json!({})),
             node("infra", json!({ "region": "infra" }), json!({})),

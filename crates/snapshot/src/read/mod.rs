@@ -5,6 +5,7 @@ mod object;
 mod yaml;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -60,26 +61,39 @@ impl Type {
 
 /// `on_progress` hears how much of the file is done, from 0 to 1.
 pub fn read(bytes: &[u8], place: &Place, on_part: &mut dyn FnMut(Part), on_progress: fn(f32)) {
-    if let Err(Malformed { line, reason }) = take_apart(bytes, place, on_part, on_progress) {
-        on_part(Part::Failure { line, reason });
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+    let taken = match ARCHIVE_STARTS.iter().any(|start| bytes.starts_with(start)) {
+        true => Err(Malformed::whole(UNPACK_FIRST)),
+        false => take_apart(without_fence(&text), is_garbled, place, on_part, on_progress),
+    };
+    if let Err(Malformed { line, reason }) = taken {
+        on_part(Part::Failure { line, reason, resources: resources_named_in(&text) });
     }
 }
 
+/// A broken file still shows what it was about, and those lists are then known to have holes.
+fn resources_named_in(text: &str) -> BTreeSet<String> {
+    let kinds = text.split("kind").skip(1).filter_map(|rest| {
+        let value = rest.trim_start_matches('"').strip_prefix(':')?.trim_start_matches([' ', '"']);
+        value.split(|c: char| !c.is_ascii_alphanumeric()).next()
+    });
+    let kinds: BTreeSet<&str> = kinds.map(|kind| kind.trim_end_matches("List")).collect();
+    kinds.into_iter().filter_map(|kind| Type { api_version: None, kind: Some(kind.into()) }.resource()).collect()
+}
+
 fn take_apart(
-    bytes: &[u8],
+    text: &str,
+    is_garbled: bool,
     place: &Place,
     on_part: &mut dyn FnMut(Part),
     on_progress: fn(f32),
 ) -> Result<(), Malformed> {
-    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
-    let text = without_fence(&text);
     let is_json = text.trim_start().starts_with(['{', '[']);
     let documents = match place {
         Place::Timestamp => {
             text.lines().filter_map(gathering_time).map(Part::Time).for_each(on_part);
             return Ok(());
         }
-        _ if ARCHIVE_STARTS.iter().any(|start| bytes.starts_with(start)) => Err(Malformed::whole(UNPACK_FIRST)),
         _ if is_garbled || text.contains('\0') => Err(Malformed {
             line: text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).map(|at| at + 1),
             reason: "It is not text in UTF-8, or in UTF-16 with a byte-order mark.".into(),

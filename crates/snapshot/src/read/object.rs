@@ -35,7 +35,7 @@ impl<'de> Visitor<'de> for &mut Type {
 
 impl Type {
     /// As `resource.group`, by the rule that Kubernetes itself guesses with.
-    fn resource(&self) -> Option<String> {
+    pub fn resource(&self) -> Option<String> {
         let kind = self.kind.as_deref().filter(|kind| !kind.is_empty())?.to_lowercase();
         let plural = match kind.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
             _ if kind == "endpoints" => kind,

@@ -19,6 +19,7 @@ pub enum Encoding {
 /// An object that could not be decoded. The rest of its list is still good.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
+    /// Empty for a part of the list whose objects are not even known by name.
     pub name: Text,
     pub reason: DecodeError,
 }

@@ -96,7 +96,8 @@ fn state(spec: Spec, status: Status) -> NodeState {
         readiness: match ready.map(|condition| condition.status.as_str()) {
             Some("True") => Readiness::Ready,
             Some("False") => Readiness::NotReady,
-            _ => Readiness::Unknown,
+            Some(_) => Readiness::Unknown,
+            None => Readiness::Unstated,
         },
         cordoned: spec.unschedulable,
         taints: spec.taints.iter().map(taint).collect(),

@@ -57,7 +57,8 @@ pub fn create_panel(console: Console, original: &str) -> AnyView {
     let original = untrack(|| store.quotas.get(original));
     let initial = original.as_ref().map(|quota| format!("{}-copy", quota.meta.name)).unwrap_or_default();
     let name = NameBox::new(console, Kind::Quota, validate::quota_name, &initial);
-    let on_created = Callback::new(move |name: Text| navigation.go(Route::object(Kind::Quota, &name)));
+    let on_created =
+        Callback::new(move |name: Text| navigation.adjust(|route| *route = Route::object(Kind::Quota, &name)));
     let objects = Memo::new(move |_| vec![Object::blank(Kind::Quota, &name.name.read())]);
     let purpose =
         Purpose::Create { verb: Verb::Create.into(), is_complete: Signal::derive(move || name.is_good()), on_created };
