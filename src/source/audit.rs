@@ -70,10 +70,7 @@ impl Source {
         match self {
             Self::Live(api) => {
                 let tell = |fraction: f64| {
-                    tell(AuditProgress {
-                        step: "Checking that the audit’s differences last",
-                        fraction: 0.9 + 0.1 * fraction,
-                    })
+                    tell(AuditProgress { step: "Confirming the audit’s findings", fraction: 0.9 + 0.1 * fraction })
                 };
                 reports = api.settle(reports, (projects.items, coverage), has_usage, &tell).await?;
             }

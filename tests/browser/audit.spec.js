@@ -83,7 +83,7 @@ test("a status that catches up is no finding; one that never comes is", async ({
     ["missing-project", "late", null, null, null],
   ]);
   await ui.button("Audit again").click();
-  await expect(page.getByRole("main")).toContainText("differences last");
+  await expect(page.getByRole("main")).toContainText("Confirming the audit");
   await cluster.patch(path, { metadata: { annotations: { [frozen]: null } } });
   await expect(page.getByRole("main")).toContainText("Status agrees with audit");
 });
@@ -188,7 +188,7 @@ test("a status that arrives during the second reading is checked too, and so is 
     });
   };
   await ui.open("#/quotas/tardy");
-  await expect(page.getByRole("main")).toContainText("differences last");
+  await expect(page.getByRole("main")).toContainText("Confirming the audit");
   await report("3");
   await ui.expectColumn("Findings", "Finding", ["Wrong usage"]);
   await report("0");
