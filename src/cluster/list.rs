@@ -88,8 +88,6 @@ impl Api {
                 reader.push(&chunk.subarray(start, start + SLICE_BYTES).to_vec())?;
                 pacer.pace().await;
             }
-            // Frees it now. Left to the collector, a node list's chunks hold 30 MiB.
-            _ = chunk.buffer().transfer_with_length(0);
         }
         // Drawing the list is a task of its own.
         yield_to_browser().await;
