@@ -127,6 +127,8 @@ test("a table of 3,000 rows draws only those in view", async ({ ui, page, cluste
   expect((await ui.download("Export Usage by project as CSV")).trimEnd().split("\n")).toHaveLength(3001);
   await ui.filter.fill("row-1234");
   await ui.expectColumn("Usage by project", "pods", ["1,234"]);
+  // The audit may still be reading the quota again when it goes.
+  ui.expectErrors(/404/);
   await cluster.delete(path);
   await expect(page.getByRole("main")).toContainText("There is no such quota");
 });
