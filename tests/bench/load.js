@@ -67,6 +67,15 @@ async function use(page, seconds, eachRound = () => {}) {
   }
 }
 
+/** As in a hidden tab, which a headless browser does not have. */
+async function withholdFrames(seconds) {
+  const [request, waiting] = [window.requestAnimationFrame, []];
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  await new Promise((resolve) => window.setTimeout(resolve, seconds * 1000));
+  window.requestAnimationFrame = request;
+  waiting.forEach((callback) => request(callback));
+}
+
 export const underLoad = (seconds) => async (run) => {
   const [{ page, browser }, flood, lags] = [run, await startFlood(run.cluster), []];
   await loaded({ page, address: flood.address }, "#/nodes?cols=label:sent");
@@ -74,8 +83,9 @@ export const underLoad = (seconds) => async (run) => {
   await use(page, 1);
   await longestTask(page);
   flood.start();
-  const lag = () => Date.now() - document.querySelector("[data-place='0'] [title^='Filter by sent']").textContent;
-  const noteLag = async () => lags.push(await page.evaluate(lag));
+  const stamp = page.locator("[data-place='0'] [title^='Filter by sent']").first();
+  const lag = () => stamp.evaluate((cell) => Date.now() - cell.textContent);
+  const noteLag = async () => lags.push(await lag());
   await use(page, seconds / 5, noteLag);
   const figures = { "Memory after a fifth of the time, MiB": await rendererMemory(browser) };
   await use(page, (seconds * 4) / 5, noteLag);
@@ -85,6 +95,11 @@ export const underLoad = (seconds) => async (run) => {
     "Nodes: longest task": await longestTask(page),
     "Nodes: most that the screen lags": Math.max(...lags),
   });
+
+  await page.evaluate(withholdFrames, Math.min(seconds, 60) / 2);
+  await setTimeout(500);
+  figures["After a time with no frames: longest task"] = await longestTask(page);
+  figures["After a time with no frames: lag"] = await lag();
 
   await page.evaluate(() => (location.hash = "#/quotas/all-prod"));
   await use(page, 1);
