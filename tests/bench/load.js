@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 
 import { NODES, QUOTAS } from "../support/objects.js";
-import { loaded, longestTask, rendererMemory, settled } from "./steps.js";
+import { loaded, longestTask, rendererMemory, settled, visited } from "./steps.js";
 
 async function startFlood(cluster) {
   const real = new URL(cluster.address);
@@ -54,15 +54,18 @@ async function startFlood(cluster) {
   };
 }
 
+const SELECT_ALL = { modifiers: 2, commands: ["selectAll"] };
+
 async function use(page, seconds, eachRound = () => {}) {
+  const overTable = () => document.querySelector(".filter").getBoundingClientRect().bottom + 100;
+  await page.evaluate(async () => (await window.probe.find(".filter")).focus());
   for (const end = Date.now() + seconds * 1000; Date.now() < end;) {
-    await page.locator(".filter").fill("");
-    await page.keyboard.type("-00", { delay: 100 });
-    await page
-      .getByRole("table")
-      .last()
-      .hover({ position: { x: 300, y: 100 }, force: true });
-    for (const distance of [400, 400, -400, -400]) await Promise.all([page.mouse.wheel(0, distance), setTimeout(100)]);
+    await page.press("a", SELECT_ALL);
+    await page.press("Backspace", { windowsVirtualKeyCode: 8 });
+    for (const key of "-00") await Promise.all([page.press(key), setTimeout(100)]);
+    const [x, y] = [520, await page.evaluate(overTable)];
+    await page.mouse.move(x, y);
+    for (const by of [400, 400, -400, -400]) await Promise.all([page.mouse.wheelAt(x, y, by), setTimeout(100)]);
     await eachRound();
   }
 }
@@ -83,13 +86,16 @@ export const underLoad = (seconds) => async (run) => {
   await use(page, 1);
   await longestTask(page);
   flood.start();
-  const stamp = page.locator("[data-place='0'] [title^='Filter by sent']").first();
-  const lag = () => stamp.evaluate((cell) => Date.now() - cell.textContent);
-  const noteLag = async () => lags.push(await lag());
-  await use(page, seconds / 5, noteLag);
-  const figures = { "Memory after a fifth of the time, MiB": await rendererMemory(browser) };
-  await use(page, (seconds * 4) / 5, noteLag);
-  figures["Memory at the end, MiB"] = await rendererMemory(browser);
+  const lag = () =>
+    page.evaluate(async () => {
+      const { textContent } = await window.probe.find("[data-place='0'] [title^='Filter by sent']");
+      return Date.now() - textContent;
+    });
+  const figures = {};
+  for (let fifth = 1; fifth <= 5; fifth++) {
+    await use(page, seconds / 5, async () => lags.push(await lag()));
+    figures[`Memory after ${(seconds * fifth) / 5} s, MiB`] = await rendererMemory(browser);
+  }
   Object.assign(figures, {
     "Events sent": flood.sent(),
     "Nodes: longest task": await longestTask(page),
@@ -101,7 +107,7 @@ export const underLoad = (seconds) => async (run) => {
   figures["After a time with no frames: longest task"] = await longestTask(page);
   figures["After a time with no frames: lag"] = await lag();
 
-  await page.evaluate(() => (location.hash = "#/quotas/all-prod"));
+  await visited(page, "#/quotas/all-prod", "[aria-label='Usage by project']");
   await use(page, 1);
   await longestTask(page);
   await use(page, 4);

@@ -9,30 +9,29 @@ import { FEATURES } from "./features.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
-import { installProbe } from "./probe.js";
 import { SHAPES } from "./shapes.js";
+import { atRest, drivenTab, plainTab } from "./tabs.js";
 
 const SIZES = ["small", "medium", "large"];
 
-/** Each with its measures, the number of runs, and the sizes that it runs on unless it is asked for by name. */
+/** `sizes` are those that a suite runs on unless it is asked for by name. */
 export const SUITES = {
-  pages: [PAGES, 5, SIZES],
-  features: [FEATURES, 5, ["medium", "large"]],
-  network: [NETWORK, 5, ["large"]],
-  shapes: [SHAPES, 5, ["large"]],
-  load: [[underLoad(10)], 5, ["large"]],
-  soak: [[underLoad(600)], 1, []],
+  pages: { measures: PAGES, openTab: plainTab, runs: 5, sizes: SIZES },
+  features: { measures: FEATURES, openTab: drivenTab, runs: 5, sizes: ["medium", "large"] },
+  network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
+  shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
+  load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },
+  soak: { measures: [underLoad(600)], openTab: plainTab, runs: 1, sizes: [] },
 };
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-export async function report(browser, cluster, measures, runs) {
+export async function report(browser, cluster, { measures, openTab, runs }) {
   const samples = {};
   for (let run = 0; run < runs; run++) {
     for (const measure of measures) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-      page.setDefaultTimeout(120_000);
-      await page.addInitScript(installProbe);
+      const page = await openTab(browser);
+      await atRest(browser);
       for (const [name, figure] of Object.entries(
         await measure({ browser, page, cluster, address: cluster.address }),
       )) {
@@ -57,9 +56,9 @@ if (import.meta.main) {
     console.log(`${size}, seed ${seed}`);
     const cluster = await startSandbox("--cluster", size, "--seed", String(seed), "--no-project-api");
     const [all, named] = [Object.keys(SUITES), asked(Object.keys(SUITES))];
-    for (const suite of named.length ? named : all.filter((name) => SUITES[name][2].includes(size))) {
+    for (const suite of named.length ? named : all.filter((name) => SUITES[name].sizes.includes(size))) {
       console.log(`  ${suite}`);
-      await report(browser, cluster, SUITES[suite][0], SUITES[suite][1]);
+      await report(browser, cluster, SUITES[suite]);
     }
     await cluster.stop();
   }

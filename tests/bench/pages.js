@@ -2,11 +2,13 @@
 import { NAMESPACES, NODES, QUOTAS } from "../support/objects.js";
 import {
   baseline,
+  clicked,
   loaded,
   longestTask,
   previewed,
   rendererMemory,
   settled,
+  shown,
   sortedBy,
   timed,
   typed,
@@ -23,6 +25,13 @@ async function browsing(run) {
   figures["Longest task while loading"] = await longestTask(page);
   figures["Memory above a blank page, MiB"] = (await rendererMemory(run.browser)) - blank;
   figures["Sort nodes"] = await sortedBy(page, "Memory");
+  figures["Scroll by a screen"] = await page.evaluate(() =>
+    window.probe.work(() => {
+      const scroller = document.querySelector(".table-scroller");
+      scroller.scrollBy(0, scroller.clientHeight);
+      scroller.dispatchEvent(new Event("scroll"));
+    }),
+  );
   figures["Filter nodes by selector"] = await typed(page, ".filter", "topology.kubernetes.io/zone in (us-east-1b)");
   figures["Change of page"] = await visited(page, "#/projects", "[aria-label=Projects] [role=cell]");
   figures["Which quotas select which projects"] = await sortedBy(page, "Quotas");
@@ -43,6 +52,11 @@ async function largestQuota(run) {
   return { "all-prod, with usage by project": rows, "Sort usage by project": await sortedBy(run.page, "pods") };
 }
 
+const discard = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("aside button")].find((it) => it.textContent === "Discard").click(),
+  );
+
 async function previews(run) {
   const { page } = run;
   await loaded(run, "#/nodes");
@@ -60,16 +74,16 @@ async function previews(run) {
     "region=elsewhere",
     "left with no node",
   );
-  await page.getByRole("button", { name: "Discard" }).click();
+  await discard(page);
   await page.evaluate(() => (location.hash = "#/projects?form=default-node-selector"));
-  await page.getByRole("textbox", { name: "Node labels" }).waitFor();
+  await shown(page, "aside input.mono");
   figures["Preview a new default selector"] = await previewed(
     page,
     "aside input.mono",
     "region=infra",
     "From “region=primary”",
   );
-  await page.getByRole("button", { name: "Discard" }).click();
+  await discard(page);
   await visited(page, "#/quotas/all-prod?tab=definition", "aside [aria-label=Value]");
   figures["Preview a quota's new selector"] = await previewed(
     page,
@@ -96,8 +110,9 @@ async function labelling(run) {
   const { page, cluster } = run;
   await loaded(run, `#/nodes?q=${encodeURIComponent(RACKS)}`);
   await settled(page);
-  await page.getByRole("checkbox", { name: "Select all" }).click();
-  await page.getByRole("textbox", { name: "Add label" }).fill(`bench=${Date.now()}`);
+  await clicked(page, "[aria-label='Select all']");
+  await shown(page, "aside textarea");
+  await typed(page, "aside textarea", `bench=${Date.now()}`);
   const apply = () =>
     window.probe.until(
       () => document.querySelector("aside .primary").click(),

@@ -10,8 +10,15 @@ export function installProbe() {
   const tasks = [];
   new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
 
+  const present = async (isThere) => isThere() || seen(isThere);
+
   window.probe = {
     seen,
+    present,
+    async find(selector) {
+      await present(() => document.querySelector(selector));
+      return document.querySelector(selector);
+    },
     rows: seen(() => document.querySelector("[role=table]:not([aria-rowcount='-1'])")),
     complete: seen(() => document.querySelector("[role=table][aria-busy=false]")),
     /** Since the last call. The browser reports only tasks of 50 ms and more, so 0 stands for "none that long". */

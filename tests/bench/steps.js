@@ -1,11 +1,15 @@
 // Steps that the measures share. Each measure gets a fresh page with a cold cache, and returns its figures by name.
 import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+
+import { atRest, processes } from "./tabs.js";
 
 /** What an ordinary console pays before it draws anything: one plain list, parsed. */
 export const baseline =
   (name, path) =>
-  async ({ page, address }) => {
+  async ({ browser, page, address }) => {
     await page.goto(`${address}config.json`);
+    await atRest(browser);
     const list = async (url) => {
       const start = performance.now();
       await (await fetch(url)).json();
@@ -21,9 +25,15 @@ export async function loaded({ page, address }, route) {
 
 /** Waits for the lists that load behind the open page. */
 export const settled = (page) =>
-  page.waitForFunction(
-    () => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3,
+  page.evaluate(() =>
+    window.probe.present(
+      () => [...document.querySelectorAll("nav a")].filter((link) => /\d/.test(link.textContent)).length >= 3,
+    ),
   );
+export const shown = (page, selector) =>
+  page.evaluate((selector) => window.probe.find(selector).then(Boolean), selector);
+export const clicked = (page, selector) =>
+  page.evaluate(async (selector) => (await window.probe.find(selector)).click(), selector);
 export const typed = (page, selector, text) =>
   page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
 export const sortedBy = (page, title) =>
@@ -55,18 +65,20 @@ export const visited = (page, route, selector) =>
 
 /** The first move loads the rest of the console. */
 export async function warmed(page) {
-  await Promise.all([page.waitForResponse(/split_later/), page.mouse.move(5, 5)]);
-  await page.waitForTimeout(300);
+  await page.mouse.move(5, 5);
+  const hasLoaded = () => performance.getEntriesByType("resource").some(({ name }) => name.includes("split_later"));
+  while (!(await page.evaluate(hasLoaded))) await setTimeout(50);
+  await setTimeout(300);
 }
 
 export const longestTask = (page) => page.evaluate(() => window.probe.longestTask());
 
-/** Resident memory of the largest renderer, in MiB. Linux only. */
+/** Resident memory of the largest renderer, in MiB, other than the one that draws the browser's own bars. Linux only. */
 export async function rendererMemory(browser) {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  const resident = ({ id }) => readFileSync(`/proc/${id}/status`, "utf8").match(/RssAnon:\s+(\d+)/)[1] / 1024;
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(resident));
+  const read = ({ id }, file) => readFileSync(`/proc/${id}/${file}`, "utf8");
+  const isPage = (each) => each.type === "renderer" && !read(each, "cmdline").includes("--top-chrome-webui");
+  const resident = (each) => read(each, "status").match(/RssAnon:\s+(\d+)/)[1] / 1024;
+  return Math.max(...(await processes(browser)).filter(isPage).map(resident));
 }
 
 export async function timed(work) {
