@@ -46,7 +46,8 @@ impl Navigation {
             question: RwSignal::new(None),
         };
         mark_visited();
-        window_event_listener(ev::hashchange, move |_| navigation.follow_address_bar());
+        // `hashchange` comes a task later, by when the old page may have taken a key and written its own address back.
+        window_event_listener(ev::popstate, move |_| navigation.follow_address_bar());
         window_event_listener(ev::beforeunload, move |event| {
             if untrack(|| navigation.must_ask()) {
                 event.prevent_default();

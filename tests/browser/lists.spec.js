@@ -74,6 +74,19 @@ test("filter, sort, columns and the open object survive a reload", async ({ ui, 
   await expect(ui.panel).toHaveAccessibleName("search-prod");
 });
 
+test("a link takes effect before the next key can reach the old page", async ({ ui, page }) => {
+  await ui.open("#/nodes");
+  await ui.expectRow("Nodes", { Name: "infra-0" });
+  await page.getByRole("link", { name: "Projects" }).evaluate((link) => {
+    link.click();
+    const box = document.querySelector(".filter");
+    box.value = "edge-router";
+    box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Projects");
+  expect(page.url()).toContain("#/projects");
+});
+
 test("every column sorts, figures by value", async ({ ui, page }) => {
   await ui.open("#/nodes?q=rack=r003");
   await ui.button("Memory").click();
