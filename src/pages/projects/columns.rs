@@ -37,6 +37,6 @@ fn quotas(Console { store, .. }: Console) -> Column<Project> {
         availability::absent_cell(&store.quotas.load.read())
             .unwrap_or_else(|| availability::quotas_cell(store, &selecting(project)))
     };
-    let key = move |project: &Project| Key::text(store.quota_index.read().first_selecting(&project.meta).as_ref());
+    let key = move |project: &Project| Key::text(store.quota_index.read().first_selecting(&project.meta, "").as_ref());
     Column::new("quotas", "Quotas", (190, 2), cell, key)
 }

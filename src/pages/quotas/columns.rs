@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use model::object::Kind;
+use model::project::Project;
 use model::quota::{Gauge, Quota};
 use model::text::count;
+use rustc_hash::FxHashMap;
 
 use super::{idleness, tone};
 use crate::pages::list::age_column;
@@ -12,8 +16,12 @@ use crate::widgets::table::{Cell, Chip, Column, Key};
 
 pub fn columns(console: Console) -> Vec<Column<Quota>> {
     let store = console.store;
-    let counts = derived(move || store.projects.with_all(|projects| store.quota_index.read().members(projects)));
-    let seen = move |quota: &Quota| counts.read().as_ref()?.get(&quota.meta.name).map(|members| members.len());
+    let counts = derived(move || {
+        let count =
+            |projects: &[Arc<Project>]| store.quota_index.read().sharing(&mut projects.iter().map(|it| &it.meta));
+        store.projects.with_all(count).map(FxHashMap::from_iter)
+    });
+    let seen = move |quota: &Quota| Some(counts.read().as_ref()?.get(&quota.meta.name).copied().unwrap_or(0));
     let selected = move |quota: &Quota| seen(quota).filter(|_| store.sees_all_members());
     let unseen = move |quota: &Quota| {
         if store.sees_all_members() { 0 } else { quota.rows_beyond(&store.projects.objects.read()) }

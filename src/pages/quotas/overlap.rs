@@ -27,6 +27,10 @@ fn tightest(Console { store, .. }: Console, quota: &str) -> Option<Gauge> {
 /// For the table of usage by project. A quota that leaves the project no room is named with its resource.
 pub fn column(console: Console, own: Text) -> Column<Member> {
     let store = console.store;
+    let besides = own.clone();
+    let first_other = move |member: &Member| {
+        store.quota_index.read().first_selecting(&store.projects.get(&member.name)?.meta, &besides)
+    };
     let others = move |member: &Member| {
         let mut names = store
             .projects
@@ -36,7 +40,6 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
         names.retain(|name| *name != own);
         names
     };
-    let sorted_by = others.clone();
     let cell = move |member: &Member| {
         if let Some(absent) =
             [Kind::Project, Kind::Quota].into_iter().find_map(|kind| availability::absent_cell(&store.load(kind)))
@@ -57,7 +60,7 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             None => availability::quotas_cell(store, &names),
         }
     };
-    Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(sorted_by(member).first()))
+    Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(first_other(member).as_ref()))
 }
 
 pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
@@ -65,8 +68,8 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     let own = Memo::new(move |_| quota.with(|quota| (quota.meta.name.clone(), quota.selector.clone())));
     let neighbours = derived(move || {
         let ((name, selector), projects) = (own.get(), store.projects.objects.read());
-        let members = projects.iter().map(|project| &project.meta).filter(|project| selector.matches(project));
-        let others = store.quota_index.read().sharing(members).into_iter().filter(|(other, _)| *other != name);
+        let mut members = projects.iter().map(|project| &project.meta).filter(|project| selector.matches(project));
+        let others = store.quota_index.read().sharing(&mut members).into_iter().filter(|(other, _)| *other != name);
         others.map(|(name, shared)| Arc::new(Neighbour { name, shared })).collect::<Vec<_>>()
     });
     let table = move |()| {

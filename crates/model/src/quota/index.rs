@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Quota;
 use crate::meta::{Meta, Space};
@@ -23,6 +23,7 @@ struct Group {
 pub struct QuotaIndex {
     groups: Vec<Group>,
     by_value: FxHashMap<(Space, Text), FxHashMap<Text, Vec<usize>>>,
+    /// Those that ask for no value, in order of their first quota's name.
     unfiled: Vec<usize>,
 }
 
@@ -43,6 +44,7 @@ impl QuotaIndex {
                 group.quotas.push(quota.meta.name.clone());
             }
         }
+        order::sort_by_key(&mut index.unfiled, |&at| index.groups.get(at).and_then(|group| group.quotas.first()));
         index
     }
 
@@ -73,13 +75,23 @@ impl QuotaIndex {
         position
     }
 
-    fn matching<'a>(&'a self, project: &'a Meta) -> impl Iterator<Item = (usize, &'a Group)> {
+    fn among<'a>(
+        &'a self,
+        candidates: impl IntoIterator<Item = &'a usize>,
+        project: &'a Meta,
+    ) -> impl Iterator<Item = (usize, &'a Group)> {
+        let groups = candidates.into_iter().filter_map(|&at| Some((at, self.groups.get(at)?)));
+        groups.filter(|(_, group)| group.selector.matches(project))
+    }
+
+    fn filed_matching<'a>(&'a self, project: &'a Meta) -> impl Iterator<Item = (usize, &'a Group)> {
         let filed =
             self.by_value.iter().filter_map(|((space, key), values)| values.get(project.pairs(*space).get(key)?));
-        let candidates = filed.flatten().chain(&self.unfiled);
-        candidates
-            .filter_map(|&at| Some((at, self.groups.get(at)?)))
-            .filter(|(_, group)| group.selector.matches(project))
+        self.among(filed.flatten(), project)
+    }
+
+    fn matching<'a>(&'a self, project: &'a Meta) -> impl Iterator<Item = (usize, &'a Group)> {
+        self.filed_matching(project).chain(self.among(&self.unfiled, project))
     }
 
     pub fn selects(&self, project: &Meta) -> bool {
@@ -93,9 +105,11 @@ impl QuotaIndex {
         names
     }
 
-    /// The first name of `selecting`, at less cost.
-    pub fn first_selecting(&self, project: &Meta) -> Option<Text> {
-        self.matching(project).filter_map(|(_, group)| group.quotas.first()).min().cloned()
+    /// The first name of `selecting` other than `besides`, at less cost.
+    pub fn first_selecting(&self, project: &Meta, besides: &str) -> Option<Text> {
+        // The second has it if the first is `besides`.
+        let groups = self.filed_matching(project).chain(self.among(&self.unfiled, project).take(2));
+        groups.filter_map(|(_, group)| group.quotas.iter().find(|name| ***name != *besides)).min().cloned()
     }
 
     /// The projects of each quota. Quotas with the same selector share one list.
@@ -113,10 +127,23 @@ impl QuotaIndex {
     }
 
     /// The quotas that select any of these projects, with how many of them.
-    pub fn sharing<'a>(&'a self, projects: impl Iterator<Item = &'a Meta>) -> Vec<(Text, usize)> {
-        let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
-        projects.flat_map(|project| self.matching(project)).for_each(|(at, _)| *counts.entry(at).or_default() += 1);
-        let groups = self.groups.iter().enumerate().filter_map(|(at, group)| Some((group, *counts.get(&at)?)));
+    pub fn sharing<'a>(&'a self, projects: &mut dyn Iterator<Item = &'a Meta>) -> Vec<(Text, usize)> {
+        let mut counts = vec![0; self.groups.len()];
+        let mut count = |at: usize, projects: usize| counts.get_mut(at).into_iter().for_each(|sum| *sum += projects);
+        let unfiled = self.unfiled.iter().filter_map(|&at| self.groups.get(at));
+        let keys: FxHashSet<(Space, &Text)> =
+            unfiled.flat_map(|group| group.selector.conditions()).map(|each| (each.space, &each.key)).collect();
+        // The unfiled selectors cannot tell apart projects that agree on their keys, so one project stands for all.
+        let mut alike: FxHashMap<Vec<Option<&Text>>, (&Meta, usize)> = FxHashMap::default();
+        for project in projects {
+            self.filed_matching(project).for_each(|(at, _)| count(at, 1));
+            let values = keys.iter().map(|(space, key)| project.pairs(*space).get(key)).collect();
+            alike.entry(values).or_insert((project, 0)).1 += 1;
+        }
+        for (project, likes) in alike.into_values() {
+            self.among(&self.unfiled, project).for_each(|(at, _)| count(at, likes));
+        }
+        let groups = self.groups.iter().zip(counts).filter(|(_, count)| *count > 0);
         groups.flat_map(|(group, count)| group.quotas.iter().map(move |name| (name.clone(), count))).collect()
     }
 

@@ -89,6 +89,24 @@ proptest! {
             quotas.iter().filter(|each| each.selector.matches(&project.meta)).map(|each| each.meta.name.clone()).collect();
         let index = QuotaIndex::new(&quotas);
         prop_assert_eq!(index.members(std::slice::from_ref(&project)).values().map(|all| all.len()).sum::<usize>(), expected.len());
+        for besides in ["", "q0", "q1"] {
+            let first = expected.iter().find(|name| ***name != *besides).cloned();
+            prop_assert_eq!(index.first_selecting(&project.meta, besides), first);
+        }
         prop_assert_eq!(index.selecting(&project.meta), expected);
+    }
+
+    #[test]
+    fn the_index_counts_as_trying_every_selector_on_every_project_does(
+        selectors in prop::collection::vec(some_selector(), 0..9),
+        pairs in prop::collection::vec((some_pairs(), some_pairs()), 0..12),
+    ) {
+        let named = |(at, selector)| quota(&format!("q{at}"), selector, json!({}), Value::Null);
+        let quotas: Vec<_> = selectors.into_iter().enumerate().map(named).collect();
+        let projects: Vec<_> = pairs.into_iter().map(|(labels, annotations)| project("p", labels, annotations)).collect();
+        let counted = quotas.iter().map(|each| (each.meta.name.clone(), each.members(&projects).len()));
+        let mut counts = QuotaIndex::new(&quotas).sharing(&mut projects.iter().map(|each| &each.meta));
+        counts.sort();
+        prop_assert_eq!(counts, counted.filter(|(_, count)| *count > 0).collect::<Vec<_>>());
     }
 }
