@@ -22,18 +22,20 @@ impl Api {
     pub async fn identity(self) -> Identity {
         let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview" });
         let url = self.url("/apis/authentication.k8s.io/v1/selfsubjectreviews", "");
+        let read = async |path| persist(usize::MAX, async || self.json(path).await).await;
         let (user, system, groups, versions) = futures::join!(
             persist(usize::MAX, async || Request::with_body("POST", url.clone(), &review).json().await),
-            persist(usize::MAX, async || self.json("/api/v1/namespaces/kube-system").await),
-            persist(usize::MAX, async || self.json("/apis").await),
-            persist(usize::MAX, async || self.json("/api").await),
+            read("/api/v1/namespaces/kube-system"),
+            read("/apis"),
+            read("/api"),
         );
         // Every OpenShift user may get this role, whose uid is as lasting.
         let landmark = match system {
-            Err(failure) if failure.is_forbidden() => self
-                .json("/apis/rbac.authorization.k8s.io/v1/clusterroles/basic-user")
-                .await
-                .map(|role| ("basic-user", role)),
+            Err(failure) if failure.is_forbidden() => {
+                read("/apis/rbac.authorization.k8s.io/v1/clusterroles/basic-user")
+                    .await
+                    .map(|role| ("basic-user", role))
+            }
             system => system.map(|namespace| ("kube-system", namespace)),
         };
         let groups = groups.ok().and_then(|answer| answer.get("groups")?.as_array().cloned()).unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gloo_timers::future::sleep;
+use leptos::ev;
 use leptos::prelude::*;
 use model::object::Kind;
 use model::quota::Quota;
@@ -15,12 +16,13 @@ use crate::cluster::{Api, collection_path, follow, follow_nodes, follow_projects
 use crate::reactive::{set_if_changed, spawn_scoped};
 use crate::route::{Route, Section};
 use crate::source::Source;
+use crate::store::Store;
 
 const AUDIT_HEAD_START_SECONDS: i64 = 5;
 const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
-    let Console { store, has_api, navigation, .. } = console;
+    let Console { store, has_api, .. } = console;
     let api = match console.source {
         Source::Live(api) => api,
         // The second wasm has opened the snapshot, so it is here.
@@ -29,25 +31,10 @@ pub fn start(console: Console) {
         }
     };
     later::once_loaded(move |later| (later.follow_journal)(console.journal, store));
-    spawn_scoped(async move {
-        while !api.is_there().await {
-            if has_api.get_untracked() {
-                has_api.set(false);
-                navigation.adjust(|route| {
-                    route.section = if route.section == Section::Overview { Section::Open } else { route.section }
-                });
-            }
-            sleep(API_RECHECK).await;
-        }
-        set_if_changed(has_api, true);
-    });
+    spawn_scoped(look_for_api(console, api));
+    work_ahead(store);
     // Someone else who signs in has other rights, and may see other things.
-    let user_changes = Memo::new(move |before: Option<&(usize, Option<Text>)>| {
-        let ((changes, known), user) =
-            (before.cloned().unwrap_or_default(), store.identity.get().and_then(|it| it.user));
-        (changes + usize::from(known.is_some() && user.is_some() && known != user), user.or(known))
-    });
-    let user_changes = Memo::new(move |_| user_changes.read().0);
+    let user_changes = user_changes(store);
     Effect::new(move || {
         if user_changes.get() > 0 {
             store.start_over();
@@ -58,15 +45,63 @@ pub fn start(console: Console) {
     });
 }
 
-fn follow_cluster(console: Console, api: Api) {
-    let Console { store, navigation, .. } = console;
-    // Whoever signs in again may be someone else. Asking also finds out when that happens, as open sockets do not.
+/// With no API behind it, the console starts on the page that opens files.
+async fn look_for_api(Console { has_api, navigation, .. }: Console, api: Api) {
+    while !api.is_there().await {
+        if has_api.get_untracked() {
+            has_api.set(false);
+            navigation.adjust(|route| {
+                route.section = if route.section == Section::Overview { Section::Open } else { route.section }
+            });
+        }
+        sleep(API_RECHECK).await;
+    }
+    set_if_changed(has_api, true);
+}
+
+/// What the other pages draw on is worked out as soon as the lists are here, so that no click waits for it.
+fn work_ahead(store: Store) {
+    let kinds = [Kind::Node, Kind::Project, Kind::Quota, Kind::Scheduler];
+    let is_ready = Memo::new(move |_| kinds.into_iter().all(|kind| !store.load(kind).is_arriving()));
+    Effect::new(move || {
+        if is_ready.get() {
+            spawn_scoped(async move {
+                yield_to_browser().await;
+                _ = (store.placements.read_untracked(), store.quota_index.read_untracked());
+            });
+        }
+    });
+}
+
+/// How often one user has taken another's place.
+fn user_changes(store: Store) -> Memo<usize> {
+    let with_last_user = Memo::new(move |before: Option<&(usize, Option<Text>)>| {
+        let ((changes, known), user) =
+            (before.cloned().unwrap_or_default(), store.identity.get().and_then(|it| it.user));
+        (changes + usize::from(known.is_some() && user.is_some() && known != user), user.or(known))
+    });
+    Memo::new(move |_| with_last_user.read().0)
+}
+
+/// Whoever signs in again, here or in another tab, may be someone else. Open sockets do not tell, so the console asks.
+fn follow_identity(store: Store, api: Api) {
+    let returned = Trigger::new();
+    let listener = window_event_listener(ev::focus, move |_| returned.notify());
+    on_cleanup(move || listener.remove());
     Effect::new(move || {
         if !is_signed_out() {
             store.verdicts.update(|verdicts| verdicts.clear());
         }
-        spawn_scoped(async move { store.identity.set(Some(api.identity().await)) });
     });
+    Effect::new(move || {
+        _ = (is_signed_out(), returned.track());
+        spawn_scoped(async move { set_if_changed(store.identity, Some(api.identity().await)) });
+    });
+}
+
+fn follow_cluster(console: Console, api: Api) {
+    let Console { store, navigation, .. } = console;
+    follow_identity(store, api);
     spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
 
     // One quota is a small part of the list, and is all that its page needs at first.

@@ -98,6 +98,27 @@ for (const proxyName of ["caddy", "nginx"]) {
       await ui.expectColumn("Projects", "Name", ["billing-prod", "billing-stage", "ledger-dev", "search-prod"]);
     });
 
+    test("someone else signs in from another tab, and the page notices on return", async ({
+      door,
+      ui,
+      page,
+      context,
+    }) => {
+      ui.expectErrors(/40[13]|WebSocket|Loading the image/);
+      await ui.open("#/projects");
+      await expect(page.getByRole("banner")).toContainText(door.user);
+      await ui.expectRow("Projects", { Name: "dma" });
+      await context.clearCookies();
+      const tab = await context.newPage();
+      await tab.goto(ui.address);
+      await signIn(tab, "dev");
+      await tab.close();
+      // Playwright keeps every page focused.
+      await page.evaluate(() => dispatchEvent(new FocusEvent("focus")));
+      await expect(page.getByRole("banner")).toContainText("dev");
+      await ui.expectColumn("Projects", "Name", ["billing-prod", "billing-stage", "ledger-dev", "search-prod"]);
+    });
+
     test("nothing answers without a sign-in, and the proxy has no rights of its own", async ({
       door: { ask },
       team,
