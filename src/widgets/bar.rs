@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use model::quota::Slice;
 
+use super::markup::{Markup, element, span};
 use super::message::Tone;
 
 fn width(fraction: f64) -> String {
@@ -11,15 +12,10 @@ fn width(fraction: f64) -> String {
 }
 
 /// Past its end, the bar is striped, so that over looks different from full.
-pub fn meter(fraction: f64, tone: Tone) -> AnyView {
-    let fill = (fraction > 0.0).then(|| view! { <span style:width=width(fraction)></span> });
-    let is_over = fraction > 1.0;
-    view! {
-        <span class=format!("meter {}", tone.class()) class:over=is_over aria-hidden="true">
-            {fill}
-        </span>
-    }
-    .into_any()
+pub fn meter(fraction: f64, tone: Tone) -> Markup {
+    let fill = (fraction > 0.0).then(|| element("span").with("--fill-width", width(fraction)));
+    let class = format!("meter {}{}", tone.class(), if fraction > 1.0 { " over" } else { "" });
+    span(class).with("aria-hidden", "true").around(fill.into_iter().collect())
 }
 
 pub fn series_class(series: Option<usize>) -> String {

@@ -2,6 +2,8 @@
 
 use leptos::prelude::*;
 
+use super::markup::{Markup, span};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tone {
     Bad,
@@ -25,8 +27,12 @@ impl Tone {
     }
 }
 
+pub fn status_markup(tone: Tone, text: String) -> Markup {
+    span(format!("status {}", tone.class())).saying(text)
+}
+
 pub fn status(tone: Tone, text: impl Into<String>) -> AnyView {
-    view! { <span class=format!("status {}", tone.class())>{text.into()}</span> }.into_any()
+    status_markup(tone, text.into()).view()
 }
 
 pub fn notice(tone: Tone, title: impl Into<String>, body: impl IntoView + 'static) -> AnyView {

@@ -4,6 +4,7 @@ pub mod bar;
 pub mod button;
 pub mod dialog;
 pub mod field;
+pub mod markup;
 pub mod message;
 pub mod panel;
 pub mod popover;

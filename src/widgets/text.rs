@@ -3,21 +3,14 @@
 use leptos::prelude::*;
 use model::text::{reveal, shorten};
 
+use super::markup::{Markup, element};
+
 const LINE_LIMIT: usize = 400;
 
 /// On one line. Quotes mark a value that is empty, or that starts or ends with a space.
 pub fn legible(text: &str) -> String {
     let shown = reveal(&shorten(text, LINE_LIMIT)).into_owned();
     if text.is_empty() || text.starts_with(' ') || text.ends_with(' ') { format!("\"{shown}\"") } else { shown }
-}
-
-pub fn dash() -> AnyView {
-    view! {
-        <span class="faint" role="img" aria-label="none">
-            "–"
-        </span>
-    }
-    .into_any()
 }
 
 pub fn code(text: &str) -> AnyView {
@@ -40,10 +33,10 @@ pub fn facts(facts: Vec<(&'static str, Option<AnyView>)>) -> AnyView {
 }
 
 /// Runs of text, of which the marked ones show their spaces too.
-pub fn marked(runs: Vec<(String, bool)>) -> AnyView {
+pub fn marked(runs: Vec<(String, bool)>) -> Vec<Markup> {
     let run = |(run, is_marked): (String, bool)| match is_marked {
-        true => view! { <mark>{reveal(&run).replace(' ', "·")}</mark> }.into_any(),
-        false => reveal(&shorten(&run, LINE_LIMIT)).into_owned().into_any(),
+        true => element("mark").saying(reveal(&run).replace(' ', "·")),
+        false => Markup::Text(reveal(&shorten(&run, LINE_LIMIT)).into_owned()),
     };
-    runs.into_iter().map(run).collect_view().into_any()
+    runs.into_iter().map(run).collect()
 }

@@ -3,6 +3,7 @@ import { NAMESPACES, NODES, QUOTAS } from "../support/objects.js";
 import {
   baseline,
   clicked,
+  lastKey,
   loaded,
   longestTask,
   previewed,
@@ -32,10 +33,11 @@ async function browsing(run) {
       scroller.dispatchEvent(new Event("scroll"));
     }),
   );
-  figures["Filter nodes by selector"] = await typed(page, ".filter", "topology.kubernetes.io/zone in (us-east-1b)");
+  figures["Filter nodes, pasted"] = await typed(page, ".filter", "topology.kubernetes.io/zone=us-east-1a");
+  figures["Filter nodes by selector"] = await lastKey(page, ".filter", "topology.kubernetes.io/zone in (us-east-1b)");
   figures["Change of page"] = await visited(page, "#/projects", "[aria-label=Projects] [role=cell]");
   figures["Which quotas select which projects"] = await sortedBy(page, "Quotas");
-  figures["Filter projects by text"] = await typed(page, ".filter", "staff ledger");
+  figures["Filter projects by text"] = await lastKey(page, ".filter", "staff ledger");
   return figures;
 }
 

@@ -36,6 +36,13 @@ export const clicked = (page, selector) =>
   page.evaluate(async (selector) => (await window.probe.find(selector)).click(), selector);
 export const typed = (page, selector, text) =>
   page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
+
+/** Types key by key, and times the last. */
+export async function lastKey(page, selector, text) {
+  for (let length = 1; length < text.length; length++) await typed(page, selector, text.slice(0, length));
+  return typed(page, selector, text);
+}
+
 export const sortedBy = (page, title) =>
   page.evaluate(
     (title) => window.probe.work(() => document.querySelector(`[role=columnheader] [title="${title}"]`).click()),

@@ -11,6 +11,7 @@ use model::text::quoted;
 
 use crate::pages::{Console, availability};
 use crate::route::Route;
+use crate::widgets::markup::views;
 use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::{self, code, link};
 
@@ -80,7 +81,7 @@ fn line(condition: &Condition, project: &Meta) -> impl IntoView + use<> {
         (None, _) => format!("it has no such {}", condition.space.noun()).into_any(),
         (Some(actual), Test::Equals(wanted)) if !holds => view! {
             "it has "
-            <code>"\"" {text::marked(marked(actual, wanted))} "\""</code>
+            <code>"\"" {views(text::marked(marked(actual, wanted)))} "\""</code>
         }
         .into_any(),
         (Some(actual), _) => view! {

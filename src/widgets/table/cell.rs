@@ -1,11 +1,14 @@
 //! What a cell holds, as data, so that an unchanged row is not drawn again.
 
-use leptos::prelude::*;
+use std::borrow::Cow;
+
+use leptos::prelude::AnyView;
 use model::text::{count, shorten};
 
 use crate::widgets::bar::{meter, series_class};
-use crate::widgets::message::{Tone, status};
-use crate::widgets::text::{dash, legible, marked};
+use crate::widgets::markup::{Markup, element, span, views};
+use crate::widgets::message::{Tone, status_markup};
+use crate::widgets::text::{legible, marked};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chip {
@@ -93,66 +96,39 @@ impl Cell {
     }
 
     pub fn view(self) -> AnyView {
+        views(self.markup())
+    }
+
+    pub fn markup(self) -> Vec<Markup> {
         match self {
-            Self::Pending => view! { <span class="skeleton"></span> }.into_any(),
-            Self::Missing => dash(),
-            Self::Chips(chips) if chips.is_empty() => dash(),
-            Self::Text(text) => clipped(legible(&text), legible(&text)),
-            Self::Hinted { text, hint } => clipped(legible(&text), hint),
-            Self::Link { text, href, swatch } => view! {
-                {swatch.map(|series| view! { <span class=format!("swatch {}", series_class(series))></span> })}
-                <a class="clip" href=href title=legible(&text) tabindex="-1">
-                    {legible(&text)}
-                </a>
+            Self::Pending => vec![span("skeleton")],
+            Self::Missing => vec![span("faint").with("role", "img").with("aria-label", "none").saying("–".into())],
+            Self::Chips(chips) if chips.is_empty() => Self::Missing.markup(),
+            Self::Chips(chips) => chips.into_iter().map(chip).collect(),
+            Self::Text(text) => vec![clipped(legible(&text)).saying(legible(&text))],
+            Self::Hinted { text, hint } => vec![clipped(hint).saying(legible(&text))],
+            Self::Link { text, href, swatch } => {
+                let swatch = swatch.map(|series| span(format!("swatch {}", series_class(series))));
+                swatch.into_iter().chain([anchor("clip", Some(href), legible(&text)).saying(legible(&text))]).collect()
             }
-            .into_any(),
-            Self::Status(tone, text) => view! {
-                <span class="clip" title=text.clone()>
-                    {status(tone, text.clone())}
-                </span>
+            Self::Status(tone, text) => vec![clipped(text.clone()).around(vec![status_markup(tone, text)])],
+            Self::Meter { text, hint, fraction, tone, href } => {
+                vec![meter(fraction, tone), anchor(format!("clip figure {}", tone.class()), href, hint).saying(text)]
             }
-            .into_any(),
-            Self::Chips(chips) => chips.into_iter().map(chip).collect_view().into_any(),
-            Self::Meter { text, hint, fraction, tone, href } => view! {
-                {meter(fraction, tone)}
-                <a class=format!("clip figure {}", tone.class()) title=hint href=href tabindex="-1">
-                    {text}
-                </a>
-            }
-            .into_any(),
             Self::Marked(runs) => {
                 let whole = legible(&runs.iter().map(|(run, _)| run.as_str()).collect::<String>());
-                view! {
-                    <code class="clip" title=whole>
-                        {marked(runs)}
-                    </code>
-                }
-                .into_any()
+                vec![element("code").with("class", "clip").with("title", whole).around(marked(runs))]
             }
             Self::Heat { text, hint, fraction, tone } => {
                 let strength = format!("{:.0}%", fraction.clamp(0.0, 1.0) * 22.0 + 4.0);
-                view! {
-                    <span class=format!("heat {}", tone.class()) style=("--strength", strength) title=hint>
-                        {text}
-                    </span>
-                }
-                .into_any()
+                vec![
+                    span(format!("heat {}", tone.class()))
+                        .with("--strength", strength)
+                        .with("title", hint)
+                        .saying(text),
+                ]
             }
-            Self::Action { text, hint, bar } => view! {
-                <button
-                    type="button"
-                    class="link"
-                    tabindex="-1"
-                    data-action=bar.is_none().then_some("")
-                    aria-label=format!("{text}: {hint}")
-                    aria-disabled=bar.is_some().then_some("true")
-                    data-reason=bar.clone()
-                    title=bar.clone().unwrap_or_else(|| hint.clone())
-                >
-                    {text}
-                </button>
-            }
-            .into_any(),
+            Self::Action { text, hint, bar } => vec![action(text, hint, bar)],
         }
     }
 
@@ -172,19 +148,24 @@ impl Cell {
     }
 }
 
-fn clipped(text: String, hint: String) -> AnyView {
-    view! {
-        <span class="clip" title=hint>
-            {text}
-        </span>
-    }
-    .into_any()
+fn clipped(hint: String) -> Markup {
+    span("clip").with("title", hint)
 }
 
-fn chip(Chip { text, href, hint, .. }: Chip) -> impl IntoView {
-    view! {
-        <a class="chip" href=href title=shorten(&hint, 1000).into_owned() tabindex="-1">
-            {legible(&text)}
-        </a>
+/// The arrow keys reach it, and Tab does not.
+fn anchor(class: impl Into<Cow<'static, str>>, href: Option<String>, hint: String) -> Markup {
+    element("a").with("class", class).with_some("href", href).with("title", hint).with("tabindex", "-1")
+}
+
+fn chip(Chip { text, href, hint, .. }: Chip) -> Markup {
+    anchor("chip", href, shorten(&hint, 1000).into_owned()).saying(legible(&text))
+}
+
+fn action(text: &'static str, hint: String, bar: Option<String>) -> Markup {
+    let button = element("button").with("type", "button").with("class", "link").with("tabindex", "-1");
+    let button = button.with("aria-label", format!("{text}: {hint}")).saying(text.into());
+    match bar {
+        Some(reason) => button.with("aria-disabled", "true").with("data-reason", reason.clone()).with("title", reason),
+        None => button.with("data-action", "").with("title", hint),
     }
 }

@@ -1,5 +1,6 @@
 //! The one table. It draws only the rows in view.
 
+mod body;
 mod cell;
 mod column;
 mod fixed;
@@ -10,7 +11,6 @@ mod pin;
 mod row;
 mod selection;
 mod sheet;
-mod slots;
 mod whole_row;
 
 use leptos::prelude::*;
@@ -26,8 +26,9 @@ pub use selection::{Names, Selection};
 
 pub use sheet::{Row, Sheet};
 
+use body::Body;
 use pin::Pin;
-use slots::Slots;
+use row::{Clicks, Standing};
 
 use crate::dom::{CURRENT_ROW, first_in, focus};
 use crate::focus::focus_in_place;
@@ -107,13 +108,33 @@ pub fn Table(
             .filter(|cursor| range.read().contains(cursor))
             .unwrap_or(top_row.get().min(places.get().saturating_sub(1)))
     });
-    let slots = Memo::new(move |before: Option<&Slots>| {
-        slots::assign(
-            before.map_or(&[], Vec::as_slice),
-            &in_view.read().iter().map(|row| row.name.clone()).collect::<Vec<_>>(),
-        )
+    let (group, mut body) = (NodeRef::<html::Div>::new(), Body::default());
+    Effect::new(move || {
+        let (Some(group), range) = (group.get(), range.get()) else { return };
+        // A row that is scrolled away gives its element to another, which must not get the focus with it.
+        let is_gone = !range.contains(&cursor.get_untracked()) && cursor.get_untracked() < places.get_untracked();
+        if is_gone && group.matches(":focus-within") == Ok(true) {
+            scroller.get_untracked().iter().for_each(|scroller| focus_in_place(scroller));
+        }
+        let wanted = {
+            let (headings, current, open) = (sheet.headings.read(), current.get(), open.get());
+            let selected = selection.map(|selection| selection.names.read());
+            let line = |(place, row): (usize, &Row)| {
+                let is_selected = selected.as_ref().map(|names| names.contains(&row.name));
+                let standing =
+                    Standing { place, is_current: place == current, is_open: *open == *row.name, is_selected };
+                (row.name.clone(), row::markup(row, &headings, standing))
+            };
+            range.zip(in_view.read().iter()).map(line).collect()
+        };
+        _ = body.draw(&group, wanted);
     });
-    let order = Memo::new(move |_| slots.read().iter().map(|(slot, _)| *slot).collect::<Vec<_>>());
+    let row_at = move |place: usize| untrack(|| in_view.read().get(place.checked_sub(range.read().start)?).cloned());
+    let on_click = move |event: ev::MouseEvent| {
+        if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| row_at(place)) {
+            Clicks { sheet, whole, selection, on_action }.take(&event, row);
+        }
+    };
     let tracks = move || {
         let track = |heading: &Heading| format!("minmax({}px,{}fr) ", heading.width.0, heading.width.1);
         sheet.headings.read().iter().map(track).collect::<String>()
@@ -129,10 +150,7 @@ pub fn Table(
     let on_pointer = move |event: ev::PointerEvent| {
         let place = keys::row_of(&event_target(&event)).map(|(_, place)| place);
         if place != pin.read_untracked().as_ref().map(|pin| pin.place) {
-            let name = |place: usize| {
-                untrack(|| Some(in_view.read().get(place.checked_sub(range.read().start)?)?.name.clone()))
-            };
-            pin.set(place.and_then(|place| Some(Pin { name: name(place)?, place })));
+            pin.set(place.and_then(|place| Some(Pin { name: row_at(place)?.name, place })));
         }
     };
     let on_key = move |event: ev::KeyboardEvent| {
@@ -156,16 +174,6 @@ pub fn Table(
             request_animation_frame(move || _ = go());
         }
     };
-    // A row that is scrolled away gives its element to another, which must not get the focus with it.
-    Effect::new(move || {
-        let is_gone =
-            !range.read().contains(&cursor.get_untracked()) && cursor.get_untracked() < places.get_untracked();
-        scroller
-            .get_untracked()
-            .filter(|it| is_gone && first_in(it, "[data-place]:focus-within").is_some())
-            .iter()
-            .for_each(|it| focus_in_place(it));
-    });
     let on_focus = move |event: ev::FocusEvent| {
         keys::row_of(&event_target(&event)).into_iter().for_each(|(_, place)| cursor.set(place))
     };
@@ -203,26 +211,9 @@ pub fn Table(
                     role="rowgroup"
                     style:height=move || pixels(places.get())
                     style:padding-top=move || pixels(range.read().start)
-                >
-                    <For
-                        each=move || order.get()
-                        key=|slot| *slot
-                        children=move |slot| row::row(
-                            slot,
-                            row::Surroundings {
-                                sheet,
-                                range,
-                                in_view,
-                                slots,
-                                current,
-                                whole,
-                                open,
-                                selection,
-                                on_action,
-                            },
-                        )
-                    />
-                </div>
+                    node_ref=group
+                    on:click=on_click
+                ></div>
             </div>
             {move || is_empty.get().then(|| when_empty.run())}
         </div>

@@ -1,81 +1,81 @@
-//! One row. It is drawn again only when its own cells change.
-
-use std::ops::Range;
+//! One row: how it looks, and what a click in it does.
 
 use leptos::prelude::*;
 use model::text::Text;
 use web_sys::{Element, MouseEvent};
 
-use super::slots::Slots;
 use super::{Cell, Heading, Row, Selection, Sheet};
 use crate::dom::first_in;
+use crate::widgets::markup::{Markup, element};
+use crate::widgets::text::legible;
+
+pub struct Standing {
+    pub place: usize,
+    /// Whether it is the one in the tab order.
+    pub is_current: bool,
+    pub is_open: bool,
+    /// None in a table without check boxes.
+    pub is_selected: Option<bool>,
+}
+
+/// A row without cells is a gap.
+pub fn markup(
+    row: &Row,
+    headings: &[Heading],
+    Standing { place, is_current, is_open, is_selected }: Standing,
+) -> Markup {
+    let cell = |(at, (cell, heading)): (usize, (&Cell, &Heading))| {
+        let (frame, content) = (element("div").with("role", "cell"), cell.clone().markup());
+        if at > 0 {
+            return frame.with_some("class", heading.is_figure.then_some("end")).around(content);
+        }
+        let check_box = is_selected.map(|is_selected| check_box(&row.name, is_selected));
+        frame.around(check_box.into_iter().chain(content).chain([whole_row_button()]).collect())
+    };
+    element("div")
+        .with("role", "row")
+        .with_some("aria-hidden", row.cells.is_empty().then_some("true"))
+        .with_some("class", (is_selected == Some(true)).then_some("selected"))
+        .with("data-place", place.to_string())
+        .with("tabindex", if is_current { "0" } else { "-1" })
+        .with("aria-rowindex", (place + 2).to_string())
+        .with_some("aria-current", is_open.then_some("true"))
+        .around(row.cells.iter().zip(headings).enumerate().map(cell).collect())
+}
+
+fn check_box(name: &str, is_selected: bool) -> Markup {
+    let input = element("input")
+        .with("type", "checkbox")
+        .with("tabindex", "-1")
+        .with("aria-label", format!("Select {}", legible(name)))
+        .with_some("checked", is_selected.then_some(""));
+    element("label").with("class", "check").around(vec![input])
+}
+
+fn whole_row_button() -> Markup {
+    let button = element("button").with("type", "button").with("class", "in-full").with("tabindex", "-1");
+    button.with("title", "Show the whole row").with("aria-label", "Show the whole row")
+}
 
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct Clicks {
     pub sheet: Sheet,
-    pub range: Memo<Range<usize>>,
-    pub in_view: Memo<Vec<Row>>,
-    pub slots: Memo<Slots>,
-    /// The place of the row that is in the tab order.
-    pub current: Memo<usize>,
-    pub open: Signal<String>,
     /// The cells of the row that is shown in full.
     pub whole: RwSignal<Option<Vec<Cell>>>,
     pub selection: Option<Selection>,
     pub on_action: Option<Callback<Text>>,
 }
 
-pub fn row(
-    slot: usize,
-    Surroundings { sheet, range, in_view, slots, current, open, whole, selection, on_action }: Surroundings,
-) -> impl IntoView {
-    let position = Memo::new(move |_| slots.read().iter().position(|(each, _)| *each == slot));
-    let place = Memo::new(move |_| position.get().map(|at| range.read().start + at));
-    let row = Memo::new(move |_| position.get().and_then(|at| in_view.read().get(at).cloned()));
-    let name = Memo::new(move |_| row.read().as_ref().map(|row| row.name.clone()).unwrap_or_default());
-    let first_cell = Memo::new(move |_| row.read().as_ref().and_then(|row| row.cells.first().cloned()));
-    let other_cells = move || {
-        let cell = |(cell, heading): (&Cell, &Heading)| {
-            view! {
-                <div role="cell" class=heading.is_figure.then_some("end")>
-                    {cell.clone().view()}
-                </div>
+impl Clicks {
+    pub fn take(self, event: &MouseEvent, row: Row) {
+        match (event_target::<Element>(event), self.selection, self.on_action) {
+            (target, Some(selection), _) if target.tag_name() == "INPUT" => {
+                selection.toggle(self.sheet, &row.name, event)
             }
-        };
-        row.read().iter().flat_map(|row| &row.cells).zip(sheet.headings.read().iter()).skip(1).map(cell).collect_view()
-    };
-    let is_selected =
-        Memo::new(move |_| selection.is_some_and(|selection| selection.names.read().contains(&*name.read())));
-    let on_click = move |event: MouseEvent| match (event_target::<Element>(&event), on_action) {
-        (target, _) if target.class_name() == "in-full" => whole.set(row.get_untracked().map(|row| row.cells)),
-        (target, Some(on_action)) if target.has_attribute("data-action") => on_action.run(name.get_untracked()),
-        (target, _) => follow_first_link(&target),
-    };
-    view! {
-        <div
-            role="row"
-            aria-hidden=move || first_cell.read().is_none().then_some("true")
-            class:selected=is_selected
-            class:gap=move || first_cell.read().is_none()
-            data-place=place
-            tabindex=move || if place.get() == Some(current.get()) { "0" } else { "-1" }
-            aria-rowindex=move || place.get().map(|place| place + 2)
-            aria-current=move || (**open.read() == **name.read()).then_some("true")
-            on:click=on_click
-        >
-            <div role="cell">
-                {selection.map(|selection| selection.box_for_row(sheet, name, is_selected))}
-                {move || first_cell.get().map(Cell::view)}
-                <button
-                    type="button"
-                    class="in-full"
-                    tabindex="-1"
-                    title="Show the whole row"
-                    aria-label="Show the whole row"
-                ></button>
-            </div>
-            {other_cells}
-        </div>
+            (target, _, _) if target.class_name() == "in-full" => self.whole.set(Some(row.cells)),
+            (target, _, Some(on_action)) if target.has_attribute("data-action") => on_action.run(row.name),
+            (target, _, _) => follow_first_link(&target),
+        }
     }
 }
 

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use web_sys::{HtmlInputElement, MouseEvent};
 
 use super::Sheet;
-use crate::widgets::text::legible;
 
 pub type Names = FxHashSet<Text>;
 
@@ -31,28 +30,18 @@ impl Selection {
         self.propose.run(names);
     }
 
-    pub(super) fn box_for_row(self, sheet: Sheet, name: Memo<Text>, is_selected: Memo<bool>) -> AnyView {
-        let label = move || format!("Select {}", legible(&name.read()));
-        let on_click = move |event: MouseEvent| {
-            let (name, rows) = (name.get_untracked(), sheet.names.get_untracked());
-            let position = |name: &Text| rows.iter().position(|row| row == name);
-            let Some(end) = position(&name) else { return };
-            let start = self
-                .anchor
-                .get_value()
-                .filter(|_| event.shift_key())
-                .and_then(|anchor| position(&anchor))
-                .unwrap_or(end);
+    /// For a click on a row's box.
+    pub(super) fn toggle(self, sheet: Sheet, name: &Text, event: &MouseEvent) {
+        let rows = sheet.names.get_untracked();
+        let position = |name: &Text| rows.iter().position(|row| row == name);
+        let is_selected = || self.names.read_untracked().contains(name);
+        if let Some(end) = position(name) {
+            let anchor = self.anchor.get_value().filter(|_| event.shift_key());
+            let start = anchor.and_then(|anchor| position(&anchor)).unwrap_or(end);
             self.anchor.set_value(Some(name.clone()));
-            self.set(rows.get(start.min(end)..=start.max(end)).unwrap_or_default(), !is_selected.get_untracked());
-            event_target::<HtmlInputElement>(&event).set_checked(is_selected.get_untracked());
-        };
-        view! {
-            <label class="check">
-                <input type="checkbox" tabindex="-1" aria-label=label prop:checked=is_selected on:click=on_click />
-            </label>
+            self.set(rows.get(start.min(end)..=start.max(end)).unwrap_or_default(), !is_selected());
         }
-        .into_any()
+        event_target::<HtmlInputElement>(event).set_checked(is_selected());
     }
 
     pub(super) fn box_for_all(self, sheet: Sheet) -> AnyView {

@@ -41,7 +41,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         let tone = tone(gauge.fullness());
         view! {
             <code class="clip">{legible(&gauge.resource)}</code>
-            {meter(gauge.fullness().pressure().unwrap_or_default(), tone)}
+            {meter(gauge.fullness().pressure().unwrap_or_default(), tone).view()}
             <span class="figures">{gauge.figures()}</span>
             {status(tone, gauge.verdict())}
         }
