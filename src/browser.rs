@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use leptos::prelude::{document, set_timeout, window};
-use wasm_bindgen::{JsCast, JsValue};
+use leptos::prelude::{document, window};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, MessageChannel, Storage, Url};
+use web_sys::{MessageChannel, Storage};
 
 /// Seconds since the epoch.
 pub fn now() -> i64 {
@@ -73,24 +72,4 @@ pub fn local_storage() -> Option<Storage> {
 
 pub fn session_storage() -> Option<Storage> {
     window().session_storage().ok().flatten()
-}
-
-/// Hands the text to the user as a file.
-pub fn download(name: &str, media_type: &str, text: &str) {
-    download_pieces(name, media_type, &js_sys::Array::of1(&text.into()));
-}
-
-pub fn download_pieces(name: &str, media_type: &str, pieces: &js_sys::Array) {
-    let save = || -> Result<(), JsValue> {
-        let options = BlobPropertyBag::new();
-        options.set_type(media_type);
-        let url = Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(pieces, &options)?)?;
-        let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
-        anchor.set_href(&url);
-        anchor.set_download(name);
-        anchor.click();
-        set_timeout(move || _ = Url::revoke_object_url(&url), Duration::from_secs(60));
-        Ok(())
-    };
-    _ = save();
 }

@@ -5,6 +5,7 @@ mod browser;
 mod cluster;
 mod config;
 mod dom;
+mod download;
 mod focus;
 mod journal;
 mod navigation;

@@ -12,16 +12,28 @@ use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
 use model::usage::{Census, Needs};
+use rustc_hash::FxHashMap;
 use wire::{Decode, List};
 
 use super::{Api, Failure};
-use crate::browser::{self, Pacer, Stopwatch};
+use crate::browser::{self, Pacer, Stopwatch, yield_to_browser};
 
 /// How long a status may lag before a difference is a finding.
 const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(200);
+const QUOTAS_PER_TASK: usize = 50;
 
 type Case = (QuotaReport, Vec<Suspect>);
+
+/// The projects of each quota, worked out between frames.
+pub async fn members_of_each(quotas: &[Arc<Quota>], projects: &[Arc<Project>]) -> FxHashMap<Text, Arc<[Arc<Project>]>> {
+    let mut members = FxHashMap::default();
+    for some in quotas.chunks(QUOTAS_PER_TASK) {
+        yield_to_browser().await;
+        members.extend(QuotaIndex::new(some).members(projects));
+    }
+    members
+}
 
 impl Api {
     pub async fn quotas_and_projects(
@@ -63,7 +75,7 @@ impl Api {
             let names: Vec<Text> = open.map(|(report, _)| report.quota.meta.name.clone()).collect();
             let quotas = self.quotas(Quota::decoder(), Some(&names), &names_of(&projects)).await?.items;
             let only_seen = coverage.only_seen(&projects);
-            let members = QuotaIndex::new(&quotas).members(&projects);
+            let members = members_of_each(&quotas, &projects).await;
             for case in cases.iter_mut().filter(|(_, suspects)| !suspects.is_empty()) {
                 let meta = &case.0.quota.meta;
                 let Some((quota, members)) =

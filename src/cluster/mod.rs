@@ -19,6 +19,7 @@ mod tenant;
 mod visible;
 mod write;
 
+pub use audit::members_of_each;
 pub use census::SEPARATE_LISTS_LIMIT;
 pub use failure::Failure;
 pub use follow::{follow, follow_nodes};

@@ -15,7 +15,7 @@ use snapshot::{Collected, Header, Kept, Resource};
 use wire::{Decode, List};
 
 use super::census::By;
-use super::{Api, Failure, collection_path};
+use super::{Api, Failure, collection_path, members_of_each};
 use crate::browser::{Pacer, now};
 
 type Objects = Vec<Arc<Kept>>;
@@ -138,7 +138,7 @@ impl Api {
 
     async fn save_counts(self, header: &mut Header, quotas: &[Arc<Quota>], projects: &[Arc<Project>]) {
         let (mut needs, mut census, members) =
-            (Needs::new(), Census::default(), QuotaIndex::new(quotas).members(projects));
+            (Needs::new(), Census::default(), members_of_each(quotas, projects).await);
         let mut pacer = Pacer::start();
         for quota in quotas {
             add_needs(&mut needs, quota, members.get(&quota.meta.name).map_or(&[], |members| members));

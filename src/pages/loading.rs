@@ -23,6 +23,7 @@ const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
     let Console { store, has_api, .. } = console;
+    work_ahead(store);
     let api = match console.source {
         Source::Live(api) => api,
         // The second wasm has opened the snapshot, so it is here.
@@ -32,7 +33,6 @@ pub fn start(console: Console) {
     };
     later::once_loaded(move |later| (later.follow_journal)(console.journal, store));
     spawn_scoped(look_for_api(console, api));
-    work_ahead(store);
     // Someone else who signs in has other rights, and may see other things.
     let user_changes = user_changes(store);
     Effect::new(move || {

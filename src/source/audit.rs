@@ -6,7 +6,7 @@ use std::sync::Arc;
 use leptos::prelude::ReadValue;
 use model::audit::{Evidence, Kind, QuotaReport, Report, Unchecked, add_needs};
 use model::project::{Coverage, Project};
-use model::quota::{Quota, QuotaIndex};
+use model::quota::Quota;
 use model::text::Text;
 use model::usage::{Census, Gap, Needs};
 use snapshot::Snapshot;
@@ -15,7 +15,7 @@ use wire::List;
 
 use super::Source;
 use crate::browser::Pacer;
-use crate::cluster::Failure;
+use crate::cluster::{Failure, members_of_each};
 use crate::store::Store;
 
 #[derive(Clone, PartialEq)]
@@ -41,7 +41,7 @@ impl Source {
             Self::Live(api) => api.quotas_and_projects(only).await?,
             Self::Files(snapshot) => quotas_and_projects(&snapshot.read_value(), only)?,
         };
-        let members = QuotaIndex::new(&quotas.items).members(&projects.items);
+        let members = members_of_each(&quotas.items, &projects.items).await;
         let members_of = |quota: &Quota| members.get(&quota.meta.name).map_or(&[][..], |members| members);
 
         let (mut needs, mut census, mut pacer) = (Needs::new(), Census::default(), Pacer::start());

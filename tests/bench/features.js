@@ -24,7 +24,9 @@ async function others(run) {
   await loaded(run, "#/projects");
   await settled(page);
   await warmed(page);
+  await longestTask(page);
   const figures = { "Export all projects": await timed(() => downloaded(page, "Export Projects")) };
+  figures["Longest task while exporting"] = await longestTask(page);
   await page.keyboard.press("Control+k");
   figures["Palette, a key"] = await typed(page, "dialog input", "ledger");
   await page.keyboard.press("Escape");

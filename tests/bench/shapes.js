@@ -3,7 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
 import { downloaded, opened } from "./features.js";
-import { sortedBy, typed, visited } from "./steps.js";
+import { longestTask, sortedBy, typed, visited } from "./steps.js";
+import { atRest } from "./tabs.js";
 
 const many = (count, pair) => Object.fromEntries(Array.from({ length: count }, (_, at) => pair(at)));
 
@@ -59,6 +60,8 @@ const shape = (name) => async (run) => {
   figures.quotas = await visited(page, "#/quotas", "[aria-label=Quotas] [role=cell]");
   figures["a quota"] = await visited(page, "#/quotas/owner-1", "[aria-label='Usage by project']");
   figures.overview = await visited(page, "#/", ".concerns li");
+  await atRest(run.browser);
+  figures["longest task"] = await longestTask(page);
   return Object.fromEntries(Object.entries(figures).map(([what, figure]) => [`${name}: ${what}`, figure]));
 };
 

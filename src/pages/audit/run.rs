@@ -8,8 +8,9 @@ use leptos::prelude::*;
 use model::audit::{Report, Verdict};
 use model::object::Kind;
 
-use crate::browser::{download, local_time};
+use crate::browser::local_time;
 use crate::cluster::Failure;
+use crate::download::download;
 use crate::pages::{Console, availability};
 use crate::reactive::{derived, spawn_scoped};
 use crate::source::{AuditProgress, Extent};

@@ -35,16 +35,12 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
     });
     let has_remarks =
         Memo::new(move |_| breakdown.read().members.iter().any(|member| member.standing != Standing::Counted));
+    let name = subject.quota.read_untracked().meta.name.clone();
+    let overlap = overlap::column(console, name.clone());
     let columns = derived(move || {
-        let name = subject.quota.read_untracked().meta.name.clone();
         let usage = resources.get().into_iter().map(|(resource, hard)| usage_column(name.clone(), resource, hard));
         let remarks = has_remarks.get().then(remark_column);
-        [project_column(subject)]
-            .into_iter()
-            .chain(remarks)
-            .chain(usage)
-            .chain([overlap::column(console, name.clone())])
-            .collect::<Vec<_>>()
+        [project_column(subject)].into_iter().chain(remarks).chain(usage).chain([overlap.clone()]).collect::<Vec<_>>()
     });
     let sort =
         sort_or(console, move || resources.read().first().map_or("project".into(), |(name, _)| format!("-{name}")));

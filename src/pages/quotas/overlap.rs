@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::object::Kind;
-use model::quota::{Fullness, Gauge, Member, Standing};
+use model::quota::{Fullness, Gauge, Member, Quota, Standing};
 use model::text::{Text, count};
+use rustc_hash::FxHashMap;
 
 use super::detail::Subject;
 use super::tone;
@@ -25,8 +26,7 @@ fn tightest(Console { store, .. }: Console, quota: &str) -> Option<Gauge> {
 }
 
 /// For the table of usage by project. A quota that leaves the project no room is named with its resource.
-pub fn column(console: Console, own: Text) -> Column<Member> {
-    let store = console.store;
+pub fn column(Console { store, .. }: Console, own: Text) -> Column<Member> {
     let besides = own.clone();
     let first_other = move |member: &Member| {
         store.quota_index.read().first_selecting(&store.projects.get(&member.name)?.meta, &besides)
@@ -40,6 +40,13 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
         names.retain(|name| *name != own);
         names
     };
+    let spent = derived(move || {
+        let spent = |quota: &Arc<Quota>| {
+            let gauge = quota.tightest()?;
+            matches!(gauge.fullness(), Fullness::Full | Fullness::Over { .. }).then(|| (quota.meta.name.clone(), gauge))
+        };
+        store.quotas.objects.read().iter().filter_map(spent).collect::<FxHashMap<Text, Gauge>>()
+    });
     let cell = move |member: &Member| {
         if let Some(absent) =
             [Kind::Project, Kind::Quota].into_iter().find_map(|kind| availability::absent_cell(&store.load(kind)))
@@ -50,10 +57,8 @@ pub fn column(console: Console, own: Text) -> Column<Member> {
             return Cell::Status(Tone::Quiet, "Not known".into());
         }
         let names = others(member);
-        let spent = |name: &Text| {
-            tightest(console, name).filter(|gauge| matches!(gauge.fullness(), Fullness::Full | Fullness::Over { .. }))
-        };
-        match names.iter().find_map(|name| Some((name, spent(name)?))) {
+        let spent = spent.read();
+        match names.iter().find_map(|name| Some((name, spent.get(name)?))) {
             Some((name, gauge)) => {
                 Cell::Status(tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
             }

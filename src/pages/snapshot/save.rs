@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use model::text::Text;
 
-use crate::browser::{Pacer, download_pieces};
 use crate::cluster::Saving;
+use crate::download::download_pieces;
 use crate::pages::Console;
 use crate::reactive::spawn_scoped;
 use crate::widgets::field::field_error;
@@ -14,28 +14,18 @@ pub fn save_button(console @ Console { source, .. }: Console, quota: Option<Text
     let api = source.api()?;
     let (is_saving, step, failure) = (RwSignal::new(false), RwSignal::new(String::new()), RwSignal::new(None));
     let save = move |quota: Option<Text>| async move {
-        let Saving { mut header, objects } =
-            api.save(quota.as_ref(), &|what| step.set(format!("Reading {what}…"))).await?;
+        let tell = |what: &str| step.set(format!("Reading {what}…"));
+        let Saving { mut header, objects } = api.save(quota.as_ref(), &tell).await.map_err(|it| it.to_string())?;
         (header.cluster, header.user) = untrack(|| console.cluster_and_user()).unwrap_or_default();
-        let (pieces, mut pacer) = (js_sys::Array::new(), Pacer::start());
-        for piece in snapshot::write(&header, &objects) {
-            pieces.push(&piece.into());
-            pacer.pace().await;
-        }
         let name = format!("{}-{}.json", quota.as_deref().unwrap_or("snapshot"), header.time.replace(':', ""));
-        download_pieces(&name, "application/json", &pieces);
-        Ok(())
+        let saved = download_pieces(&name, "application/json", snapshot::write(&header, &objects)).await;
+        saved.map_err(|_| "The browser could not make the file.".to_owned())
     };
     Effect::new(move || {
         if is_saving.get() {
             let saving = save(quota.clone());
             spawn_scoped(async move {
-                failure.set(
-                    saving
-                        .await
-                        .err()
-                        .map(|failure: crate::cluster::Failure| format!("No snapshot was saved. {failure}")),
-                );
+                failure.set(saving.await.err().map(|reason| format!("No snapshot was saved. {reason}")));
                 is_saving.set(false);
             });
         }

@@ -95,9 +95,9 @@ pub fn Table(
         let top = top_row.get().min(places.get().saturating_sub(rows_in_view.get()));
         top.saturating_sub(SPARE_ROWS)..places.get().min(top + rows_in_view.get() + SPARE_ROWS)
     });
-    let in_view = Memo::new(move |_| {
-        let Some(shifted) = displacement.get() else { return sheet.rows.run(range.get()) };
-        let row = |place| shifted.position_at(place).and_then(|at| sheet.rows.run(at..at + 1).pop());
+    let in_view = Memo::new(move |_| -> Vec<Row> {
+        let Some(shifted) = displacement.get() else { return sheet.rows.run(range.get()).collect() };
+        let row = |place| shifted.position_at(place).and_then(|at| sheet.rows.run(at..at + 1).next());
         range
             .get()
             .map(|place| row(place).unwrap_or_else(|| Row { name: format!(" {place}").into(), cells: Vec::new() }))

@@ -8,8 +8,9 @@ use model::export::to_csv;
 use model::text::Text;
 
 use super::{Cell, Column, Heading};
-use crate::browser::download;
-use crate::reactive::derived;
+use crate::browser::Pacer;
+use crate::download::download;
+use crate::reactive::{derived, spawn_scoped};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -21,7 +22,8 @@ pub struct Row {
 pub struct Sheet {
     pub headings: Memo<Vec<Heading>>,
     pub count: Memo<usize>,
-    pub rows: Callback<Range<usize>, Vec<Row>>,
+    /// The rows that are in this range now. Their cells are worked out as they are taken.
+    pub rows: Callback<Range<usize>, Box<dyn Iterator<Item = Row>>>,
     /// Of all rows, in order.
     pub names: Memo<Vec<Text>>,
 }
@@ -30,13 +32,7 @@ impl Sheet {
     /// Downloads every row that passes the filter, in the order and with the columns that are shown.
     pub fn export_button(self, label: &str, class: &'static str) -> AnyView {
         let file = format!("{}.csv", label.to_lowercase().replace(' ', "-"));
-        let export = move |_| {
-            let titles = self.headings.get_untracked().into_iter().map(|heading| heading.title).collect();
-            let rows = untrack(|| self.rows.run(0..self.count.get()))
-                .into_iter()
-                .map(|row| row.cells.into_iter().map(Cell::into_text).collect());
-            download(&file, "text/csv", &to_csv([titles].into_iter().chain(rows)));
-        };
+        let export = move |_| spawn_scoped(self.export(file.clone()));
         view! {
             <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>
                 "Export"
@@ -45,18 +41,29 @@ impl Sheet {
         .into_any()
     }
 
+    async fn export(self, file: String) {
+        let mut lines = vec![self.headings.get_untracked().into_iter().map(|heading| heading.title).collect()];
+        let (mut rows, mut pacer) = (untrack(|| self.rows.run(0..self.count.get())), Pacer::start());
+        while let Some(row) = untrack(|| rows.next()) {
+            lines.push(row.cells.into_iter().map(Cell::into_text).collect());
+            pacer.pace().await;
+        }
+        download(&file, "text/csv", &to_csv(lines.into_iter()));
+    }
+
     pub fn new<T: Send + Sync + 'static>(
         rows: Memo<Vec<Arc<T>>>,
         columns: Memo<Vec<Column<T>>>,
         name: fn(&T) -> &Text,
     ) -> Self {
-        let draw = move |range: Range<usize>| {
-            let (rows, columns) = (rows.read(), columns.read());
-            let row = |row: &Arc<T>| Row {
-                name: name(row).clone(),
-                cells: columns.iter().map(|column| (column.cell)(row)).collect(),
+        let draw = move |range: Range<usize>| -> Box<dyn Iterator<Item = Row>> {
+            let readers: Vec<_> = columns.read().iter().map(|column| column.cell.clone()).collect();
+            let rows: Vec<_> = rows.read().iter().take(range.end).skip(range.start).cloned().collect();
+            let row = move |row: Arc<T>| Row {
+                name: name(&row).clone(),
+                cells: readers.iter().map(|read| read(&row)).collect(),
             };
-            rows.iter().take(range.end).skip(range.start).map(row).collect()
+            Box::new(rows.into_iter().map(row))
         };
         Self {
             headings: Memo::new(move |_| columns.read().iter().map(|column| column.heading.clone()).collect()),
