@@ -62,11 +62,15 @@ impl Source {
 
         let (mut reports, only_seen) = (Vec::new(), coverage.only_seen(&projects.items));
         for quota in &quotas.items {
+            pacer.pace().await;
             reports.push(
                 Evidence { quota, members: members_of(quota), only_seen, census: &census, now: store.time() }.audit(),
             );
-            pacer.pace().await;
         }
+        // Freeing every pod is a task's worth of work.
+        pacer.pace().await;
+        drop(census);
+        pacer.pace().await;
         match self {
             Self::Live(api) => {
                 let tell = |fraction: f64| {

@@ -34,7 +34,7 @@ use crate::dom::{CURRENT_ROW, first_in, focus};
 use crate::focus::focus_in_place;
 use crate::reactive::keyed;
 
-/// In pixels, as in style/3-table.css.
+/// In pixels, as in style/07-table.css.
 const ROW_HEIGHT: usize = 32;
 const SPARE_ROWS: usize = 3;
 /// No table is taller than the window less its heading and filter.
