@@ -87,6 +87,28 @@ test("a link takes effect before the next key can reach the old page", async ({ 
   expect(page.url()).toContain("#/projects");
 });
 
+test("a long undo history is dropped on scrolling, and typing goes on where it was", async ({ ui, page }) => {
+  const scroll = async () => {
+    await ui.table("Nodes").hover({ force: true });
+    await page.evaluate(() => void (window.wheeled = new Promise((done) => addEventListener("wheel", () => done()))));
+    await page.mouse.wheel(0, 10);
+    await page.evaluate(() => window.wheeled);
+  };
+  await ui.open("#/nodes");
+  await ui.filter.pressSequentially("w");
+  await scroll();
+  await page.keyboard.press("Control+z");
+  await expect(ui.filter).toHaveValue("");
+
+  const long = "x".repeat(201);
+  await ui.filter.pressSequentially(long);
+  await page.keyboard.press("ArrowLeft");
+  await scroll();
+  await page.keyboard.press("Control+z");
+  await page.keyboard.type("y");
+  await expect(ui.filter).toHaveValue(`${long.slice(1)}yx`);
+});
+
 test("every column sorts, figures by value", async ({ ui, page }) => {
   await ui.open("#/nodes?q=rack=r003");
   await ui.button("Memory").click();
