@@ -10,7 +10,7 @@ use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 use crate::browser::Pacer;
 
 /// The browser copies a part in one task.
-const PART_BYTES: usize = 1 << 20;
+const PART_BYTES: usize = 64 * 1024;
 
 pub fn download(name: &str, media_type: &str, text: &str) {
     _ = offer(name, media_type, &Array::of1(&text.into()));

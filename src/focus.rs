@@ -45,11 +45,13 @@ pub fn keep() {
         on_press.set(event_target::<Element>(&event).closest(HAVENS) != Ok(None))
     });
     let restore = Closure::<dyn Fn()>::new(move || {
-        if !is_held.get() || document().active_element().is_some_and(|active| active.tag_name() != "BODY") {
+        let is_lost = || document().active_element().is_none_or(|active| active.tag_name() == "BODY");
+        if !is_held.get() || !is_lost() {
             return;
         }
-        let nearest = latest.borrow().iter().find(|each| each.is_connected()).cloned();
-        if let Some(nearest) = nearest.or_else(|| first_on_page("main")) {
+        // An element that is gone or hidden takes no focus.
+        let trail = latest.borrow().clone();
+        for nearest in trail.into_iter().chain(first_on_page("main")).take_while(|_| is_lost()) {
             let row = (nearest.class_name() == "table-scroller").then(|| first_in(&nearest, CURRENT_ROW)).flatten();
             focus_in_place(&row.unwrap_or(nearest));
         }

@@ -111,6 +111,38 @@ test("a row's own buttons are reached sideways, and the whole row can be read an
   await tabTo(page, value.getByRole("button"));
   await press(page, "Enter");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(long);
+  await press(page, "Escape");
+  await expect(row(page, "wordy")).toBeFocused();
+});
+
+test("keys that come faster than frames all reach a row", async ({ ui, page, cluster }) => {
+  await makeNodes(cluster, "hasty", 90);
+  await ui.open("#/nodes?q=hasty");
+  await expect(ui.table("Nodes")).toHaveAttribute("aria-rowcount", "91");
+  await press(page, "ArrowDown");
+  await page.evaluate(async () => {
+    for (const key of ["End", "Home", "End", "ArrowUp"]) {
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+      for (let microtask = 0; microtask < 20; microtask++) await null;
+    }
+  });
+  await expect(row(page, "hasty-88")).toBeFocused();
+  await expect(row(page, "hasty-88")).toBeInViewport({ ratio: 0.9 });
+});
+
+test("neither the focus nor selected text passes to another row", async ({ ui, page, cluster }) => {
+  await makeNodes(cluster, "own-b", 3);
+  await ui.open("#/nodes?q=own-");
+  await expect(ui.table("Nodes")).toHaveAttribute("aria-rowcount", "4");
+  await press(page, "ArrowDown", "ArrowDown");
+  await row(page, "own-b-01").evaluate((element) => getSelection().selectAllChildren(element));
+  await makeNodes(cluster, "own-a", 2);
+  await expect(row(page, "own-b-01")).toHaveAttribute("aria-rowindex", "5");
+  await expect(row(page, "own-b-01")).toBeFocused();
+  await expect(row(page, "own-b-01")).toHaveAttribute("tabindex", "0");
+  await makeNodes(cluster, "own-0", 40);
+  await expect(page.locator(".table-scroller")).toBeFocused();
+  expect(await page.evaluate(() => getSelection().toString())).toBe("");
 });
 
 test("the focus stays near when its element goes", async ({ ui, page, cluster }) => {

@@ -3,11 +3,12 @@
 
 use std::collections::VecDeque;
 
-use leptos::prelude::document;
+use leptos::prelude::{document, window};
 use model::text::Text;
 use wasm_bindgen::JsValue;
 use web_sys::Node;
 
+use crate::dom::takes_text;
 use crate::widgets::markup::{Drawn, Markup};
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub struct Body {
 impl Body {
     pub fn draw(&mut self, group: &Node, wanted: Vec<(Text, Markup)>) -> Result<(), JsValue> {
         let kept = self.worth_keeping(&wanted);
+        self.unselect_all_but(&kept)?;
         let is_free = |(name, _): &mut (Text, Drawn)| !kept.contains(name);
         let mut old = std::mem::take(&mut self.rows);
         for (name, markup) in wanted {
@@ -41,15 +43,36 @@ impl Body {
         old.into_iter().try_for_each(|(_, left)| self.put_aside(group, left))
     }
 
+    /// The name of the row that holds the focus.
+    pub fn focused(&self) -> Option<Text> {
+        let focused = document().active_element()?.closest("[data-place]").ok()??;
+        self.rows.iter().find(|(_, drawn)| *drawn.node() == *focused).map(|(name, _)| name.clone())
+    }
+
     /// An element that moves is styled and laid out anew. So where few rows stay, all but the focused are drawn over.
     fn worth_keeping(&self, wanted: &[(Text, Markup)]) -> Vec<Text> {
-        let mut staying: Vec<_> =
-            self.rows.iter().filter(|(old, _)| wanted.iter().any(|(name, _)| name == old)).collect();
+        let is_wanted = |old: &&Text| wanted.iter().any(|(name, _)| name == *old);
+        let staying: Vec<Text> = self.rows.iter().map(|(name, _)| name).filter(is_wanted).cloned().collect();
         if staying.len() * 2 < wanted.len() {
-            let focused = document().active_element();
-            staying.retain(|(_, drawn)| drawn.node().contains(focused.as_deref()));
+            return self.focused().into_iter().filter(|focused| staying.contains(focused)).collect();
         }
-        staying.into_iter().map(|(name, _)| name.clone()).collect()
+        staying
+    }
+
+    /// Selected text would otherwise turn into another row's, and be copied as that.
+    fn unselect_all_but(&self, kept: &[Text]) -> Result<(), JsValue> {
+        let mut going = self.rows.iter().filter(|(name, _)| !kept.contains(name)).peekable();
+        // Asking for the selection makes the browser lay the page out.
+        if going.peek().is_none() || document().active_element().is_some_and(|active| takes_text(&active)) {
+            return Ok(());
+        }
+        let Some(selection) = window().get_selection()?.filter(|it| !it.is_collapsed()) else { return Ok(()) };
+        if going
+            .any(|(_, drawn)| selection.contains_node_with_allow_partial_containment(drawn.node(), true) == Ok(true))
+        {
+            selection.remove_all_ranges()?;
+        }
+        Ok(())
     }
 
     fn put_aside(&mut self, group: &Node, drawn: Drawn) -> Result<(), JsValue> {

@@ -3,6 +3,7 @@
 mod body;
 mod cell;
 mod column;
+mod drawing;
 mod fixed;
 mod head;
 mod keys;
@@ -26,12 +27,11 @@ pub use selection::{Names, Selection};
 
 pub use sheet::{Row, Sheet};
 
-use body::Body;
+use drawing::Scene;
 use pin::Pin;
-use row::{Clicks, Standing};
+use row::Clicks;
 
 use crate::dom::{CURRENT_ROW, first_in, focus};
-use crate::focus::focus_in_place;
 use crate::reactive::keyed;
 
 /// In pixels, as in style/07-table.css.
@@ -98,40 +98,13 @@ pub fn Table(
     let in_view = Memo::new(move |_| -> Vec<Row> {
         let Some(shifted) = displacement.get() else { return sheet.rows.run(range.get()).collect() };
         let row = |place| shifted.position_at(place).and_then(|at| sheet.rows.run(at..at + 1).next());
-        range
-            .get()
-            .map(|place| row(place).unwrap_or_else(|| Row { name: format!(" {place}").into(), cells: Vec::new() }))
-            .collect()
+        range.get().map(|place| row(place).unwrap_or_else(|| Row::gap(place))).collect()
     });
-    let current = Memo::new(move |_| {
-        Some(cursor.get())
-            .filter(|cursor| range.read().contains(cursor))
-            .unwrap_or(top_row.get().min(places.get().saturating_sub(1)))
-    });
-    let (group, mut body) = (NodeRef::<html::Div>::new(), Body::default());
-    Effect::new(move || {
-        let (Some(group), range) = (group.get(), range.get()) else { return };
-        // A row that is scrolled away gives its element to another, which must not get the focus with it.
-        let is_gone = !range.contains(&cursor.get_untracked()) && cursor.get_untracked() < places.get_untracked();
-        if is_gone && group.matches(":focus-within") == Ok(true) {
-            scroller.get_untracked().iter().for_each(|scroller| focus_in_place(scroller));
-        }
-        let wanted = {
-            let (headings, current, open) = (sheet.headings.read(), current.get(), open.get());
-            let selected = selection.map(|selection| selection.names.read());
-            let line = |(place, row): (usize, &Row)| {
-                let is_selected = selected.as_ref().map(|names| names.contains(&row.name));
-                let standing =
-                    Standing { place, is_current: place == current, is_open: *open == *row.name, is_selected };
-                (row.name.clone(), row::markup(row, &headings, standing))
-            };
-            range.zip(in_view.read().iter()).map(line).collect()
-        };
-        _ = body.draw(&group, wanted);
-    });
-    let row_at = move |place: usize| untrack(|| in_view.read().get(place.checked_sub(range.read().start)?).cloned());
+    let (group, wants_focus) = (NodeRef::<html::Div>::new(), RwSignal::new(false));
+    let scene = Scene { sheet, range, in_view, top_row, cursor, wants_focus, open, selection };
+    scene.keep_drawn(scroller, group);
     let on_click = move |event: ev::MouseEvent| {
-        if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| row_at(place)) {
+        if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| scene.row_at(place)) {
             Clicks { sheet, whole, selection, on_action }.take(&event, row);
         }
     };
@@ -150,7 +123,7 @@ pub fn Table(
     let on_pointer = move |event: ev::PointerEvent| {
         let place = keys::row_of(&event_target(&event)).map(|(_, place)| place);
         if place != pin.read_untracked().as_ref().map(|pin| pin.place) {
-            pin.set(place.and_then(|place| Some(Pin { name: row_at(place)?.name, place })));
+            pin.set(place.and_then(|place| Some(Pin { name: scene.row_at(place)?.name, place })));
         }
     };
     let on_key = move |event: ev::KeyboardEvent| {
@@ -167,11 +140,13 @@ pub fn Table(
         event.prevent_default();
         let Some(place) = destination else { return };
         unpin();
-        let go = move || first_in(&scroller, &format!("[data-place='{place}']")).inspect(focus);
-        if go().is_none() {
-            // Its row is drawn first, and the focus then scrolls to it.
-            top_row.set(place.saturating_sub(page / 2));
-            request_animation_frame(move || _ = go());
+        match first_in(&scroller, &format!("[data-place='{place}']")) {
+            Some(row) => focus(&row),
+            None => {
+                top_row.set(place.saturating_sub(page / 2));
+                cursor.set(place);
+                wants_focus.set(true);
+            }
         }
     };
     let on_focus = move |event: ev::FocusEvent| {

@@ -18,7 +18,6 @@ pub struct Standing {
     pub is_selected: Option<bool>,
 }
 
-/// A row without cells is a gap.
 pub fn markup(
     row: &Row,
     headings: &[Heading],
@@ -34,7 +33,7 @@ pub fn markup(
     };
     element("div")
         .with("role", "row")
-        .with_some("aria-hidden", row.cells.is_empty().then_some("true"))
+        .with_some("aria-hidden", row.is_gap().then_some("true"))
         .with_some("class", (is_selected == Some(true)).then_some("selected"))
         .with("data-place", place.to_string())
         .with("tabindex", if is_current { "0" } else { "-1" })

@@ -18,6 +18,17 @@ pub struct Row {
     pub cells: Vec<Cell>,
 }
 
+impl Row {
+    /// Holds the place of a row that has gone from under the pointer. No object's name starts with a space.
+    pub(super) fn gap(place: usize) -> Self {
+        Self { name: format!(" {place}").into(), cells: Vec::new() }
+    }
+
+    pub(super) fn is_gap(&self) -> bool {
+        self.cells.is_empty()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Sheet {
     pub headings: Memo<Vec<Heading>>,
