@@ -76,7 +76,7 @@ test("filter, sort, columns and the open object survive a reload", async ({ ui, 
 
 test("a link takes effect before the next key can reach the old page", async ({ ui, page }) => {
   await ui.open("#/nodes");
-  await ui.expectRow("Nodes", { Name: "infra-0" });
+  await expect(ui.table("Nodes")).toHaveAttribute("aria-busy", "false");
   await page.getByRole("link", { name: "Projects" }).evaluate((link) => {
     link.click();
     const box = document.querySelector(".filter");

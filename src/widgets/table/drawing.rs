@@ -5,11 +5,11 @@ use std::ops::Range;
 use leptos::html;
 use leptos::prelude::*;
 use model::text::Text;
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 
 use super::body::Body;
 use super::row::{self, Standing};
-use super::{Row, Selection, Sheet};
+use super::{ROW_HEIGHT, Row, Selection, Sheet};
 use crate::dom::{CURRENT_ROW, first_in, focus};
 use crate::focus::focus_in_place;
 use crate::reactive::set_if_changed;
@@ -18,6 +18,7 @@ use crate::widgets::markup::Markup;
 #[derive(Clone, Copy)]
 pub struct Scene {
     pub sheet: Sheet,
+    pub places: Memo<usize>,
     pub range: Memo<Range<usize>>,
     pub in_view: Memo<Vec<Row>>,
     pub top_row: RwSignal<usize>,
@@ -34,8 +35,12 @@ impl Scene {
         let (mut body, current) = (Body::default(), Memo::new(move |_| self.current()));
         Effect::new(move || {
             let (Some(scroller), Some(group)) = (scroller.get(), group.get()) else { return };
-            // Ahead of `current`, which is derived from them. See "Effects" in docs/architecture.md.
-            _ = (self.range.track(), self.in_view.track());
+            // Each is read ahead of those derived from it. See "Effects" in docs/architecture.md.
+            let (places, start) = (self.places.get(), self.range.read().start);
+            self.in_view.track();
+            for (property, rows) in [("height", places), ("padding-top", start)] {
+                _ = HtmlElement::style(&group).set_property(property, &format!("{}px", rows * ROW_HEIGHT));
+            }
             let has_gone = body.focused().is_some_and(|name| self.follow_focused(&name, &scroller));
             _ = body.draw(&group, self.markup(current.get()));
             if self.wants_focus.get() {

@@ -101,7 +101,7 @@ pub fn Table(
         range.get().map(|place| row(place).unwrap_or_else(|| Row::gap(place))).collect()
     });
     let (group, wants_focus) = (NodeRef::<html::Div>::new(), RwSignal::new(false));
-    let scene = Scene { sheet, range, in_view, top_row, cursor, wants_focus, open, selection };
+    let scene = Scene { sheet, places, range, in_view, top_row, cursor, wants_focus, open, selection };
     scene.keep_drawn(scroller, group);
     let on_click = move |event: ev::MouseEvent| {
         if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| scene.row_at(place)) {
@@ -114,7 +114,6 @@ pub fn Table(
     };
     let least_width =
         move || format!("{}px", sheet.headings.read().iter().map(|each| u32::from(each.width.0)).sum::<u32>());
-    let pixels = |rows: usize| format!("{}px", rows * ROW_HEIGHT);
     let is_empty = Memo::new(move |_| sheet.count.get() == 0);
     let on_scroll = move |event: ev::Event| {
         unpin();
@@ -182,13 +181,7 @@ pub fn Table(
                 style:min-width=least_width
             >
                 {head::head(sheet, selection, sort, on_sort)}
-                <div
-                    role="rowgroup"
-                    style:height=move || pixels(places.get())
-                    style:padding-top=move || pixels(range.read().start)
-                    node_ref=group
-                    on:click=on_click
-                ></div>
+                <div role="rowgroup" node_ref=group on:click=on_click></div>
             </div>
             {move || is_empty.get().then(|| when_empty.run())}
         </div>
