@@ -116,8 +116,8 @@ test("a row's own buttons are reached sideways, and the whole row can be read an
 });
 
 test("keys that come faster than frames all reach a row", async ({ ui, page, cluster }) => {
-  await makeNodes(cluster, "hasty", 90);
-  await ui.open("#/nodes?q=hasty");
+  await makeNodes(cluster, "brisk", 90);
+  await ui.open("#/nodes?q=group=brisk");
   await expect(ui.table("Nodes")).toHaveAttribute("aria-rowcount", "91");
   await press(page, "ArrowDown");
   await page.evaluate(async () => {
@@ -126,8 +126,8 @@ test("keys that come faster than frames all reach a row", async ({ ui, page, clu
       for (let microtask = 0; microtask < 20; microtask++) await null;
     }
   });
-  await expect(row(page, "hasty-88")).toBeFocused();
-  await expect(row(page, "hasty-88")).toBeInViewport({ ratio: 0.9 });
+  await expect(row(page, "brisk-88")).toBeFocused();
+  await expect(row(page, "brisk-88")).toBeInViewport({ ratio: 0.9 });
 });
 
 test("neither the focus nor selected text passes to another row", async ({ ui, page, cluster }) => {
