@@ -128,21 +128,24 @@ test("keys that come faster than frames all reach a row", async ({ ui, page, clu
   });
   await expect(row(page, "brisk-88")).toBeFocused();
   await expect(row(page, "brisk-88")).toBeInViewport({ ratio: 0.9 });
+  await cluster.delete(`${NODES}?labelSelector=group=brisk`);
 });
 
 test("neither the focus nor selected text passes to another row", async ({ ui, page, cluster }) => {
-  await makeNodes(cluster, "own-b", 3);
-  await ui.open("#/nodes?q=own-");
+  const make = (group, count) => makeNodes(cluster, group, count, { crowd: "own" });
+  await make("own-b", 3);
+  await ui.open("#/nodes?q=crowd=own");
   await expect(ui.table("Nodes")).toHaveAttribute("aria-rowcount", "4");
   await press(page, "ArrowDown", "ArrowDown");
   await row(page, "own-b-01").evaluate((element) => getSelection().selectAllChildren(element));
-  await makeNodes(cluster, "own-a", 2);
+  await make("own-a", 2);
   await expect(row(page, "own-b-01")).toHaveAttribute("aria-rowindex", "5");
   await expect(row(page, "own-b-01")).toBeFocused();
   await expect(row(page, "own-b-01")).toHaveAttribute("tabindex", "0");
-  await makeNodes(cluster, "own-0", 40);
+  await make("own-0", 40);
   await expect(page.locator(".table-scroller")).toBeFocused();
   expect(await page.evaluate(() => getSelection().toString())).toBe("");
+  await cluster.delete(`${NODES}?labelSelector=crowd=own`);
 });
 
 test("the focus stays near when its element goes", async ({ ui, page, cluster }) => {
