@@ -78,7 +78,7 @@ async function start() {
   // The console tells of a bad config.json itself.
   const asked = fetchEarly(section, name).catch(() => {});
   if (name || !["nodes", "projects", "quotas"].includes(section)) {
-    const later = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: `${assets}split_later.wasm` };
+    const later = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: `${assets}split_lazy.wasm` };
     document.head.append(Object.assign(document.createElement("link"), later));
   }
   /** @type {[{ default: (options: { module_or_path: Promise<Response> }) => Promise<unknown> }, ...unknown[]]} */

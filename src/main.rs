@@ -1,26 +1,21 @@
 //! The Shiftmeter console. docs/architecture.md has the map.
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
-mod browser;
+mod app;
 mod cluster;
-mod config;
-mod dom;
-mod download;
-mod focus;
-mod journal;
-mod navigation;
+mod features;
 mod pages;
-mod reactive;
+mod platform;
 mod route;
 mod source;
 mod store;
 mod widgets;
 
-use leptos::prelude::*;
-
+use app::Shell;
 use cluster::Api;
-use config::Config;
-use pages::Shell;
+use leptos::prelude::*;
+use platform::config::Config;
+use platform::focus;
 
 /// Decoding a list is mostly allocating, which this does faster than the standard allocator.
 #[cfg(target_family = "wasm")]

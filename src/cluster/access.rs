@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::Api;
 use super::http::Request;
-use crate::browser::now;
+use crate::platform::browser::now;
 use crate::store::{Store, Verdict};
 
 const VERDICT_LIFE_SECONDS: i64 = 30;

@@ -11,12 +11,12 @@ use model::order;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaIndex};
 use model::text::Text;
-use model::usage::{Census, Needs};
+use model::usage::{Inventory, Needs};
 use rustc_hash::FxHashMap;
 use wire::{Decode, List};
 
 use super::{Api, Failure};
-use crate::browser::{self, Pacer, Stopwatch, yield_to_browser};
+use crate::platform::browser::{self, Pacer, Stopwatch, yield_to_browser};
 
 /// How long a status may lag before a difference is a finding.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -63,13 +63,13 @@ impl Api {
         while waiting.elapsed() < deadline && cases.iter().any(|(_, suspects)| !suspects.is_empty()) {
             tell(waiting.elapsed().div_duration_f64(deadline));
             sleep(PAUSE).await;
-            let (mut needs, mut census) = (Needs::new(), Census::default());
+            let (mut needs, mut inventory) = (Needs::new(), Inventory::default());
             let suspects = cases.iter().flat_map(|(_, suspects)| suspects);
             suspects.clone().for_each(|suspect| suspect.add_needs(&mut needs));
             if suspects.clone().any(|suspect| suspect.check().resource.is_none()) {
                 projects = self.projects(Project::decoder()).await?.0.items;
             }
-            self.census(&needs, &mut census, &|_| {}).await;
+            self.inventory(&needs, &mut inventory, &|_| {}).await;
             // The status is read last, which gives it the most time to catch up.
             let open = cases.iter().filter(|(_, suspects)| !suspects.is_empty());
             let names: Vec<Text> = open.map(|(report, _)| report.quota.meta.name.clone()).collect();
@@ -84,7 +84,7 @@ impl Api {
                     abandon(case);
                     continue;
                 };
-                let evidence = Evidence { quota, members, only_seen, census: &census, now: browser::now() };
+                let evidence = Evidence { quota, members, only_seen, inventory: &inventory, now: browser::now() };
                 let has_caught_up = case
                     .1
                     .extract_if(.., |suspect| !suspect.read_again(&evidence))
@@ -104,10 +104,10 @@ impl Api {
 
     /// Audits the quota afresh, and tells whether that brought new suspects.
     async fn reopen(self, (report, suspects): &mut Case, earlier: Evidence<'_>, has_usage: bool) -> bool {
-        let (mut needs, mut census) = (Needs::new(), Census::default());
+        let (mut needs, mut inventory) = (Needs::new(), Inventory::default());
         add_needs(&mut needs, &report.quota, if has_usage { earlier.members } else { &[] });
-        self.census(&needs, &mut census, &|_| {}).await;
-        *report = Evidence { census: &census, now: browser::now(), ..earlier }.audit();
+        self.inventory(&needs, &mut inventory, &|_| {}).await;
+        *report = Evidence { inventory: &inventory, now: browser::now(), ..earlier }.audit();
         let known: BTreeSet<Check> = suspects.iter().map(|suspect| suspect.check().clone()).collect();
         suspects.extend(report.findings.drain(..).filter(|finding| !known.contains(&finding.check)).map(Suspect::new));
         suspects.len() > known.len()

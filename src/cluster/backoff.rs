@@ -11,11 +11,11 @@ pub struct Backoff {
 }
 
 /// Tries a read again while its failure is a passing one, `attempts` times in all.
-pub async fn persist<T>(attempts: usize, read: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+pub async fn retry<T>(attempts: usize, read: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
     let mut backoff = Backoff::new(Duration::from_millis(300), Duration::from_secs(6));
     for _ in 1..attempts {
         match read().await {
-            Err(failure) if failure.is_passing() => backoff.wait(Some(&failure)).await,
+            Err(failure) if failure.is_transient() => backoff.wait(Some(&failure)).await,
             result => return result,
         }
     }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
 use model::text::Text;
-use model::usage::{Census, Gap};
+use model::usage::{Gap, Inventory};
 use serde_json::Value;
 
-use super::backoff::persist;
-use super::census::{ATTEMPTS, READS_AT_ONCE, Refusals};
+use super::backoff::retry;
 use super::http::Request;
+use super::inventory::{ATTEMPTS, READS_AT_ONCE, Refusals};
 use super::paths::{CORE, namespaced_path, segment};
 use super::{Api, Failure};
 
@@ -28,11 +28,11 @@ impl Api {
         self,
         kind: &Text,
         projects: &BTreeSet<Text>,
-        census: &mut Census,
+        inventory: &mut Inventory,
         on_progress: &dyn Fn(usize),
     ) -> Result<(), Gap> {
         let (resource, group) = kind.split_once('.').unwrap_or((kind, ""));
-        let root = persist(ATTEMPTS, async || self.discover(resource, group).await).await;
+        let root = retry(ATTEMPTS, async || self.discover(resource, group).await).await;
         let root = &root.map_err(|failure| Gap::Failed(failure.to_string()))?.ok_or(Gap::NoSuchResource)?;
         // A row names no namespace, so each project takes a request, unless the whole cluster has none.
         let is_empty = projects.len() > READS_AT_ONCE
@@ -47,7 +47,7 @@ impl Api {
             if refusals.are_hopeless(count.as_ref().err()) {
                 break;
             }
-            census.inventory_mut(&project).counts.extend(count.ok().map(|count| (kind.clone(), count)));
+            inventory.project_mut(&project).counts.extend(count.ok().map(|count| (kind.clone(), count)));
             on_progress(1);
         }
         refusals.reason.map(Gap::Failed).map_or(Ok(()), Err)
@@ -55,7 +55,7 @@ impl Api {
 
     async fn rows(self, path: &str, limit: &str) -> Result<usize, Failure> {
         let url = self.url(path, &format!("includeObject=None{limit}"));
-        let table = persist(ATTEMPTS, async || Request::get(url.clone(), TABLE).json().await).await?;
+        let table = retry(ATTEMPTS, async || Request::get(url.clone(), TABLE).json().await).await?;
         if has(&table, "kind", "Table") {
             Ok(items(&table, "rows").len())
         } else {

@@ -47,7 +47,7 @@ impl Failure {
     }
 
     /// Whether the same request may well succeed later.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(self.code(), None | Some(401 | 429 | 500..))
     }
 

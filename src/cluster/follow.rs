@@ -17,7 +17,7 @@ use super::http::{JSON, Request};
 use super::list::Recency;
 use super::socket::{Heard, Socket};
 use super::{Api, Failure, collection_path};
-use crate::browser::{Stopwatch, now};
+use crate::platform::browser::{Stopwatch, now};
 use crate::store::{Collection, Freshness, Load};
 
 /// A browser shows no pings. So the server is asked to end each watch, and one that outlasts that is dead.

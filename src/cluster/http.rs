@@ -16,7 +16,7 @@ use web_sys::{
 use wire::{Encoding, Status};
 
 use super::Failure;
-use crate::reactive::set_if_changed;
+use crate::platform::reactive::set_if_changed;
 
 pub const JSON: &str = "application/json";
 /// A little longer than the API server's own limit on a request.

@@ -3,7 +3,7 @@
 use model::text::Text;
 use serde_json::{Value, json};
 
-use super::backoff::persist;
+use super::backoff::retry;
 use super::http::Request;
 use super::{Api, Failure};
 use crate::store::Identity;
@@ -22,9 +22,9 @@ impl Api {
     pub async fn identity(self) -> Identity {
         let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview" });
         let url = self.url("/apis/authentication.k8s.io/v1/selfsubjectreviews", "");
-        let read = async |path| persist(usize::MAX, async || self.json(path).await).await;
+        let read = async |path| retry(usize::MAX, async || self.json(path).await).await;
         let (user, system, groups, versions) = futures::join!(
-            persist(usize::MAX, async || Request::with_body("POST", url.clone(), &review).json().await),
+            retry(usize::MAX, async || Request::with_body("POST", url.clone(), &review).json().await),
             read("/api/v1/namespaces/kube-system"),
             read("/apis"),
             read("/api"),

@@ -4,12 +4,12 @@ use model::meta::HasMeta;
 use model::order;
 use wire::{Decoder, List, ListReader};
 
-use super::backoff::persist;
-use super::census::ATTEMPTS;
+use super::backoff::retry;
 use super::http::{JSON, Request};
+use super::inventory::ATTEMPTS;
 use super::paths::segment;
 use super::{Api, Failure};
-use crate::browser::{Pacer, yield_to_browser};
+use crate::platform::browser::{Pacer, yield_to_browser};
 
 const SLICE_BYTES: u32 = 128 * 1024;
 /// A list that bypasses the server's cache is held in its memory, and must finish within a minute.
@@ -57,7 +57,7 @@ impl Api {
 
     /// Never from a cache, and sorted by name.
     pub(super) async fn latest<T: HasMeta>(self, path: &str, decoder: Decoder<T>) -> Result<List<T>, Failure> {
-        let mut list: List<T> = persist(ATTEMPTS, async || self.list(path, decoder, Recency::Latest).await).await?;
+        let mut list: List<T> = retry(ATTEMPTS, async || self.list(path, decoder, Recency::Latest).await).await?;
         order::sort_by(&mut list.items, |a, b| a.meta().name.cmp(&b.meta().name));
         Ok(list)
     }

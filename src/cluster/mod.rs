@@ -3,13 +3,13 @@
 mod access;
 mod audit;
 mod backoff;
-mod census;
 mod count;
 mod create;
 mod failure;
 mod follow;
 mod http;
 mod identity;
+mod inventory;
 mod list;
 mod paths;
 mod read;
@@ -20,16 +20,16 @@ mod visible;
 mod write;
 
 pub use audit::members_of_each;
-pub use census::SEPARATE_LISTS_LIMIT;
 pub use failure::Failure;
 pub use follow::{follow, follow_nodes};
 pub use http::{is_signed_out, own_file};
+pub use inventory::SEPARATE_LISTS_LIMIT;
 pub use paths::{CORE, collection_path, namespaced_path};
 pub use save::Saving;
 pub use tenant::{follow_projects, follow_quotas};
 pub use write::Outcome;
 
-use crate::config::Config;
+use crate::platform::config::Config;
 
 #[derive(Clone, Copy)]
 pub struct Api {

@@ -7,7 +7,7 @@ use model::text::Text;
 use serde_json::Value;
 use wire::Decode;
 
-use super::backoff::persist;
+use super::backoff::retry;
 use super::http::{JSON, Request};
 use super::paths::{applied_quotas_path, object_path, segment};
 use super::{Api, Failure};
@@ -46,7 +46,7 @@ impl Api {
 
     /// Tries for long enough to outlast a restart. It tells whether a write with no answer has landed.
     pub(super) async fn read_patiently(self, target: &Target) -> Result<Object, Failure> {
-        persist(7, async || self.read(target).await).await
+        retry(7, async || self.read(target).await).await
     }
 
     pub(super) async fn json(self, path: &str) -> Result<Value, Failure> {

@@ -9,14 +9,14 @@ use model::object::Kind;
 use model::project::{Coverage, Project};
 use model::quota::{NearMisses, Quota, QuotaIndex};
 use model::text::Text;
-use model::usage::{Census, Gap, Needs, Source};
+use model::usage::{Gap, Inventory, Need, Needs};
 use snapshot::resource::{ALL, NAMESPACES, NODES, QUOTAS, SCHEDULERS};
 use snapshot::{Collected, Header, Kept, Resource};
 use wire::{Decode, List};
 
-use super::census::By;
+use super::inventory::By;
 use super::{Api, Failure, collection_path, members_of_each};
-use crate::browser::{Pacer, now};
+use crate::platform::browser::{Pacer, now};
 
 type Objects = Vec<Arc<Kept>>;
 
@@ -137,24 +137,24 @@ impl Api {
     }
 
     async fn save_counts(self, header: &mut Header, quotas: &[Arc<Quota>], projects: &[Arc<Project>]) {
-        let (mut needs, mut census, members) =
-            (Needs::new(), Census::default(), members_of_each(quotas, projects).await);
+        let (mut needs, mut inventory, members) =
+            (Needs::new(), Inventory::default(), members_of_each(quotas, projects).await);
         let mut pacer = Pacer::start();
         for quota in quotas {
             add_needs(&mut needs, quota, members.get(&quota.meta.name).map_or(&[], |members| members));
             pacer.pace().await;
         }
-        needs.retain(|source, _| matches!(source, Source::Count(_)));
-        self.census(&needs, &mut census, &|_| {}).await;
-        for (project, inventory) in census.inventories {
+        needs.retain(|need, _| matches!(need, Need::Count(_)));
+        self.inventory(&needs, &mut inventory, &|_| {}).await;
+        for (project, inventory) in inventory.projects {
             for (resource, count) in inventory.counts {
                 header.counts.entry(resource).or_default().insert(project.clone(), count);
             }
         }
-        for (source, gap) in census.gaps {
+        for (need, gap) in inventory.gaps {
             match gap {
-                Gap::NoSuchResource => _ = header.not_installed.insert(source.to_string().into()),
-                Gap::Failed(reason) => _ = header.failures.insert(source.to_string().into(), reason),
+                Gap::NoSuchResource => _ = header.not_installed.insert(need.to_string().into()),
+                Gap::Failed(reason) => _ = header.failures.insert(need.to_string().into(), reason),
             }
         }
     }

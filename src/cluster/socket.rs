@@ -9,7 +9,7 @@ use gloo_timers::future::sleep;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, WebSocket};
 
-use crate::browser::Stopwatch;
+use crate::platform::browser::Stopwatch;
 
 pub enum Heard {
     Opened,

@@ -14,7 +14,7 @@ use super::backoff::Backoff;
 use super::follow::{Follower, follow_until_refused, give_up_for_now};
 use super::paths::PROJECTS;
 use super::{Api, Failure, collection_path};
-use crate::browser::{Stopwatch, now};
+use crate::platform::browser::{Stopwatch, now};
 use crate::store::{Freshness, Load, Store};
 
 const POLL_PAUSE: Duration = Duration::from_secs(3);

@@ -11,9 +11,9 @@ use model::project::Coverage;
 use model::text::{Text, count};
 use wire::{DecodeError, Decoder, Encoding, List, Unreadable};
 
-use super::backoff::persist;
-use super::census::{ATTEMPTS, READS_AT_ONCE, SEPARATE_LISTS_LIMIT};
+use super::backoff::retry;
 use super::http::{JSON, Request};
+use super::inventory::{ATTEMPTS, READS_AT_ONCE, SEPARATE_LISTS_LIMIT};
 use super::list::Recency;
 use super::paths::{PROJECTS, applied_quotas_path, segment};
 use super::{Api, Failure, collection_path};
@@ -73,7 +73,7 @@ impl Api {
         };
         let read = async |name: &Text| {
             let url = self.url(&format!("{path}/{}", segment(name)), "");
-            match persist(ATTEMPTS, async || Request::get(url.clone(), JSON).send().await?.bytes().await).await {
+            match retry(ATTEMPTS, async || Request::get(url.clone(), JSON).send().await?.bytes().await).await {
                 Ok(bytes) => Ok(Some(Arc::new((decoder.decode)(Encoding::Json, &bytes)?))),
                 Err(Failure::Refused { code: 404, .. }) => Ok(None),
                 Err(failure) => Err(failure),
@@ -99,7 +99,7 @@ impl Api {
         }
         let read = async |project: &Text| {
             let path = applied_quotas_path(project);
-            (project.clone(), persist(ATTEMPTS, async || self.list(&path, decoder, Recency::Latest).await).await)
+            (project.clone(), retry(ATTEMPTS, async || self.list(&path, decoder, Recency::Latest).await).await)
         };
         let mut lists = stream::iter(projects).map(read).buffered(READS_AT_ONCE);
         let (mut quotas, mut unreadable, mut refused) = (BTreeMap::<Text, Arc<T>>::new(), BTreeMap::new(), Vec::new());
@@ -109,7 +109,7 @@ impl Api {
                     quotas.extend(list.items.into_iter().map(|quota| (quota.meta().name.clone(), quota)));
                     unreadable.extend(list.unreadable.into_iter().map(|each| (each.name, each.reason)));
                 }
-                Err(failure) if failure.is_passing() => return Err(failure),
+                Err(failure) if failure.is_transient() => return Err(failure),
                 Err(failure) => {
                     refused.push((Text::default(), DecodeError(format!("Those over {project}: {failure}"))))
                 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use leptos::prelude::untrack;
-use model::change::{Change, Fit, ObjectChange, Verb};
+use model::change::{Applicability, Change, ObjectChange, Verb};
 use model::meta::{HasMeta, Meta};
 use model::object::Object;
 use wire::Decode;
@@ -96,18 +96,22 @@ impl Api {
         let mut backoff = Backoff::new(Duration::from_millis(10), Duration::from_secs(1));
         let (mut last_failure, mut may_have_landed) = (Failure::Unreachable, false);
         for _ in 0..ATTEMPTS {
-            match change.fit(&known) {
-                Fit::Applies => {}
-                Fit::AlreadyDone if may_have_landed => return Outcome::Applied,
-                Fit::AlreadyDone => return Outcome::Unneeded,
-                Fit::Conflicts => return Outcome::Conflict,
-                Fit::Replaced => return Outcome::Replaced,
+            match change.applicability(&known) {
+                Applicability::Applies => {}
+                Applicability::AlreadyDone if may_have_landed => return Outcome::Applied,
+                Applicability::AlreadyDone => return Outcome::Unneeded,
+                Applicability::Conflicts => return Outcome::Conflict,
+                Applicability::Replaced => return Outcome::Replaced,
             }
             let patch = Request::with_body("PATCH", url.clone(), &change.merge_patch(&known));
             last_failure = match stored_after(patch, change, &known).await {
                 Ok(stored) => {
                     store.learn(&stored, false);
-                    return if change.fit(&stored) == Fit::AlreadyDone { Outcome::Applied } else { Outcome::Altered };
+                    return if change.applicability(&stored) == Applicability::AlreadyDone {
+                        Outcome::Applied
+                    } else {
+                        Outcome::Altered
+                    };
                 }
                 Err(failure) => failure,
             };

@@ -1,68 +1,9 @@
-//! The pages. They draw what the store holds by the model's rules, and have no rules of their own.
+//! One folder for each address. No page imports another; what they share is in `features`.
 
-mod audit;
-mod availability;
-mod changes;
-mod editor;
-mod keys;
-mod later;
-mod links;
-mod list;
-mod loading;
-mod nodes;
-mod object_panel;
-mod overview;
-mod palette;
-mod placement;
-mod projects;
-mod quotas;
-mod review;
-mod rights;
-mod shell;
-mod sidebar;
-mod snapshot;
-mod yaml;
-
-use leptos::prelude::*;
-
-pub use shell::Shell;
-
-use crate::config::Config;
-use crate::journal::Journal;
-use crate::navigation::Navigation;
-use crate::source::{Opener, Source};
-use crate::store::Store;
-
-/// What every page needs.
-#[derive(Clone, Copy)]
-pub struct Console {
-    pub config: &'static Config,
-    pub source: Source,
-    /// False while a static host answers in the API's place.
-    pub has_api: RwSignal<bool>,
-    pub opener: Opener,
-    pub store: Store,
-    pub journal: Journal,
-    pub navigation: Navigation,
-}
-
-impl Console {
-    /// For reports. Absent until the server has said.
-    fn cluster_and_user(self) -> Option<(String, String)> {
-        let identity = self.store.identity.get()?;
-        let names = match self.source.snapshot() {
-            Some(snapshot) => {
-                vec![Some(snapshot.header.cluster.clone()).filter(|name| !name.is_empty()), Some("(snapshot)".into())]
-            }
-            None => vec![
-                self.config.cluster_name.clone(),
-                identity.server.map(|server| server.to_string()),
-                identity.cluster.map(|(name, uid)| format!("({name} uid {uid})")),
-            ],
-        };
-        Some((
-            names.into_iter().flatten().collect::<Vec<_>>().join(" "),
-            identity.user.as_deref().unwrap_or("unknown").into(),
-        ))
-    }
-}
+pub mod audit;
+pub mod changes;
+pub mod nodes;
+pub mod overview;
+pub mod projects;
+pub mod quotas;
+pub mod snapshot;

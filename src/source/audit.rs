@@ -4,18 +4,18 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use leptos::prelude::ReadValue;
-use model::audit::{Evidence, Kind, QuotaReport, Report, Unchecked, add_needs};
+use model::audit::{Evidence, FindingKind, QuotaReport, Report, Unchecked, add_needs};
 use model::project::{Coverage, Project};
 use model::quota::Quota;
 use model::text::Text;
-use model::usage::{Census, Gap, Needs};
+use model::usage::{Gap, Inventory, Needs};
 use snapshot::Snapshot;
 use snapshot::resource::{NAMESPACES, QUOTAS};
 use wire::List;
 
 use super::Source;
-use crate::browser::Pacer;
 use crate::cluster::{Failure, members_of_each};
+use crate::platform::browser::Pacer;
 use crate::store::Store;
 
 #[derive(Clone, PartialEq)]
@@ -44,7 +44,7 @@ impl Source {
         let members = members_of_each(&quotas.items, &projects.items).await;
         let members_of = |quota: &Quota| members.get(&quota.meta.name).map_or(&[][..], |members| members);
 
-        let (mut needs, mut census, mut pacer) = (Needs::new(), Census::default(), Pacer::start());
+        let (mut needs, mut inventory, mut pacer) = (Needs::new(), Inventory::default(), Pacer::start());
         for quota in quotas.items.iter().filter(|_| has_usage) {
             add_needs(&mut needs, quota, members_of(quota));
             pacer.pace().await;
@@ -58,18 +58,19 @@ impl Source {
             });
         };
         count(0);
-        self.census(&needs, &mut census, &count).await;
+        self.inventory(&needs, &mut inventory, &count).await;
 
         let (mut reports, only_seen) = (Vec::new(), coverage.only_seen(&projects.items));
         for quota in &quotas.items {
             pacer.pace().await;
             reports.push(
-                Evidence { quota, members: members_of(quota), only_seen, census: &census, now: store.time() }.audit(),
+                Evidence { quota, members: members_of(quota), only_seen, inventory: &inventory, now: store.time() }
+                    .audit(),
             );
         }
         // Freeing every pod is a task's worth of work.
         pacer.pace().await;
-        drop(census);
+        drop(inventory);
         pacer.pace().await;
         match self {
             Self::Live(api) => {
@@ -115,8 +116,8 @@ fn quotas_and_projects(
 /// A row that moved while the snapshot was taken need not match the objects in it.
 fn excuse_changing(snapshot: &Snapshot, report: &mut QuotaReport) {
     let Some(changing) = snapshot.header.changing.get(&report.quota.meta.name) else { return };
-    let is_moot = |kind: Kind, project: &Option<Text>| {
-        kind != Kind::WrongLimit && project.as_ref().is_some_and(|name| changing.contains(name))
+    let is_moot = |kind: FindingKind, project: &Option<Text>| {
+        kind != FindingKind::WrongLimit && project.as_ref().is_some_and(|name| changing.contains(name))
     };
     for finding in report
         .findings

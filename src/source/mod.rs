@@ -1,23 +1,18 @@
 //! Where the objects come from: the API server, or files. Pages ask here, and need not know which.
 
 mod audit;
-mod opener;
-mod picker;
 
 use std::sync::Arc;
 
+pub use audit::{AuditProgress, Extent};
 use leptos::prelude::*;
 use model::meta::HasMeta;
 use model::object::{Kind, Target};
 use model::text::Text;
-use model::usage::{Census, Gap, Needs};
+use model::usage::{Gap, Inventory, Needs};
 use snapshot::resource::{NAMESPACES, NODES, QUOTAS, SCHEDULERS};
 use snapshot::{Resource, Snapshot};
 use wire::Decode;
-
-pub use audit::{AuditProgress, Extent};
-pub use opener::{Offers, Opener};
-pub use picker::{Offer, chosen, dropped};
 
 use crate::cluster::{Api, CORE, Failure, follow, namespaced_path};
 use crate::store::{Collection, Identity, Load, Store};
@@ -51,10 +46,10 @@ impl Source {
     }
 
     /// `on_progress` hears of each source and project that is done.
-    pub async fn census(self, needs: &Needs, census: &mut Census, on_progress: &dyn Fn(usize)) {
+    pub async fn inventory(self, needs: &Needs, inventory: &mut Inventory, on_progress: &dyn Fn(usize)) {
         match self {
-            Self::Live(api) => api.census(needs, census, on_progress).await,
-            Self::Files(snapshot) => snapshot.read_value().census(needs, census),
+            Self::Live(api) => api.inventory(needs, inventory, on_progress).await,
+            Self::Files(snapshot) => snapshot.read_value().inventory(needs, inventory),
         }
     }
 

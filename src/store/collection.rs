@@ -8,8 +8,8 @@ use model::meta::{HasMeta, named, position};
 use model::order;
 use wire::{List, Unreadable};
 
-use crate::browser::Stopwatch;
-use crate::reactive::set_if_changed;
+use crate::platform::browser::Stopwatch;
+use crate::platform::reactive::set_if_changed;
 
 /// A lone event shows on the next frame. A stream of them would otherwise have every list worked out for each frame.
 const BATCH_INTERVAL: Duration = Duration::from_millis(200);

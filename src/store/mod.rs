@@ -1,10 +1,14 @@
 //! What is known of the cluster now, with its indexes. Only `cluster` and `source` write to it.
 
 mod collection;
+mod journal;
+mod opener;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use collection::{Collection, Freshness, Load};
+pub use journal::Journal;
 use leptos::prelude::*;
 use model::access::Permission;
 use model::audit::Report;
@@ -17,12 +21,11 @@ use model::pod::Pod;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
+pub use opener::{Offers, Opener};
 use rustc_hash::FxHashMap;
 
-pub use collection::{Collection, Freshness, Load};
-
-use crate::browser;
-use crate::reactive::derived;
+use crate::platform::browser;
+use crate::platform::reactive::derived;
 
 pub const SCHEDULER_NAME: &str = "cluster";
 

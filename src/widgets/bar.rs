@@ -1,7 +1,6 @@
 //! Bars. Their figures always stand beside them as text.
 
 use leptos::prelude::*;
-
 use model::quota::Slice;
 
 use super::markup::{Markup, element, span};

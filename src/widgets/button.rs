@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::browser;
+use crate::platform::browser;
 
 pub fn button(class: &'static str, text: impl Into<String>, on_click: impl Fn() + 'static) -> AnyView {
     view! {

@@ -1,5 +1,5 @@
 //! Small elements as data. A table redraws hundreds of them at each key, and Leptos, with its types erased, would remove
-//! and set every attribute of each. `Drawn` touches only what differs.
+//! and set every attribute of each. `DomNode` touches only what differs.
 
 use std::borrow::Cow;
 
@@ -76,16 +76,16 @@ pub fn views(markup: Vec<Markup>) -> AnyView {
 }
 
 /// A node of the document, with what it shows.
-pub struct Drawn {
+pub struct DomNode {
     node: Node,
     /// Empty for text.
     tag: &'static str,
     text: String,
     attributes: Vec<Attribute>,
-    children: Vec<Drawn>,
+    children: Vec<DomNode>,
 }
 
-impl Drawn {
+impl DomNode {
     pub fn new(markup: Markup) -> Result<Self, JsValue> {
         let tag = markup.tag();
         let node = if tag.is_empty() {

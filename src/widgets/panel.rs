@@ -5,7 +5,7 @@ use leptos::{ev, html};
 use web_sys::{Element, KeyboardEvent};
 
 use super::button::{Icon, icon_button};
-use crate::dom::{first_on_page, focus, takes_text};
+use crate::platform::dom::{first_on_page, focus, takes_text};
 
 #[component]
 pub fn Panel(
@@ -51,36 +51,34 @@ pub fn Panel(
 
 #[derive(Clone, Copy)]
 pub struct Tab {
-    pub id: &'static str,
     pub title: &'static str,
     /// Whether it holds something unsaved.
     pub is_marked: Signal<bool>,
 }
 
 #[component]
-pub fn Tabs(tabs: Vec<Tab>, active: Memo<&'static str>, on_select: Callback<&'static str>) -> impl IntoView {
-    let ids: Vec<&'static str> = tabs.iter().map(|tab| tab.id).collect();
+pub fn Tabs(tabs: Vec<Tab>, active: Memo<usize>, on_select: Callback<usize>) -> impl IntoView {
+    let total = tabs.len().max(1);
     let on_key = move |event: KeyboardEvent| {
         let step = match &*event.key() {
             "ArrowRight" => 1,
-            "ArrowLeft" => ids.len() - 1,
+            "ArrowLeft" => total - 1,
             _ => return,
         };
-        if let Some(&id) = ids.iter().cycle().skip_while(|id| **id != active.get()).nth(step) {
-            on_select.run(id);
-            first_on_page(&format!("#tab-{id}")).iter().for_each(focus);
-        }
+        let next = (active.get() + step) % total;
+        on_select.run(next);
+        first_on_page(&format!("#tab-{next}")).iter().for_each(focus);
     };
-    let tab = move |Tab { id, title, is_marked }: Tab| {
+    let tab = move |(at, Tab { title, is_marked }): (usize, Tab)| {
         view! {
             <button
                 type="button"
                 role="tab"
-                id=format!("tab-{id}")
+                id=format!("tab-{at}")
                 class:marked=is_marked
-                aria-selected=move || (active.get() == id).to_string()
-                tabindex=move || if active.get() == id { "0" } else { "-1" }
-                on:click=move |_| on_select.run(id)
+                aria-selected=move || (active.get() == at).to_string()
+                tabindex=move || if active.get() == at { "0" } else { "-1" }
+                on:click=move |_| on_select.run(at)
             >
                 {title}
             </button>
@@ -88,7 +86,7 @@ pub fn Tabs(tabs: Vec<Tab>, active: Memo<&'static str>, on_select: Callback<&'st
     };
     view! {
         <div class="tabs" role="tablist" on:keydown=on_key>
-            {tabs.into_iter().map(tab).collect_view()}
+            {tabs.into_iter().enumerate().map(tab).collect_view()}
         </div>
     }
 }

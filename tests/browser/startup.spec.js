@@ -51,7 +51,7 @@ test("a panic", async ({ page, cluster }) => {
 test("the node list needs only the first wasm, and a second that fails to load is told of", async ({ ui, page }) => {
   ui.expectErrors(/404|WebAssembly/);
   let requests = 0;
-  await page.route(/split_later\.wasm/, (route) =>
+  await page.route(/split_lazy\.wasm/, (route) =>
     ++requests === 1 ? route.fulfill({ status: 404, body: "" }) : route.continue(),
   );
   await ui.open("#/nodes");

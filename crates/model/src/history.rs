@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::{Change, Edit, Field, ObjectChange, Value, Verb};
+use crate::change::{Change, Edit, Field, ObjectChange, SharedEdit, Value, Verb};
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::{Text, counted, shorten};
@@ -52,11 +52,9 @@ impl Entry {
                 Some(object) => {
                     for edit in edits {
                         match edit.field.read(&object) {
-                            now if now == edit.after => reversed.push(Edit {
-                                field: edit.field.clone(),
-                                before: now,
-                                after: edit.before.clone(),
-                            }),
+                            now if now == edit.after => {
+                                reversed.push(Edit { before: now, after: edit.before.clone(), ..edit.clone() })
+                            }
                             now if now == edit.before => skip(Skip::AlreadyBack(edit.clone())),
                             now => skip(Skip::ChangedSince(edit.clone(), now)),
                         }
@@ -81,7 +79,7 @@ impl Entry {
 
     /// "Set label rack=r2; remove taint gpu:NoSchedule".
     pub fn summary(&self) -> String {
-        let edit = |(edit, _): &(Edit, usize)| match (&edit.field, &edit.after) {
+        let edit = |SharedEdit { edit, .. }: &SharedEdit| match (&edit.field, &edit.after) {
             (Field::Cordon, Some(_)) => "cordon".into(),
             (Field::Cordon, None) => "uncordon".into(),
             (field, Some(value)) => format!("set {}={}", field.in_words(), shorten(&field.show(value), 40)),

@@ -41,6 +41,39 @@ pub enum Readiness {
     Ready,
 }
 
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Health {
+    Down,
+    /// Cordoned, under pressure, or with no status.
+    Impaired,
+    Ready,
+}
+
+impl NodeState {
+    pub fn health(&self) -> Health {
+        match self.readiness {
+            Readiness::NotReady | Readiness::Unknown => Health::Down,
+            Readiness::Ready if !self.cordoned && self.pressures.is_empty() => Health::Ready,
+            Readiness::Ready | Readiness::Unstated => Health::Impaired,
+        }
+    }
+
+    /// All that is wrong with the node, worst first, or "Ready".
+    pub fn summary(&self) -> String {
+        let unready = match self.readiness {
+            Readiness::Ready => None,
+            Readiness::NotReady => Some("Not ready"),
+            Readiness::Unknown => Some("Unknown"),
+            Readiness::Unstated => Some("No status"),
+        };
+        let pressures = self.pressures.iter().map(|each| &**each);
+        let troubles: Vec<&str> =
+            unready.into_iter().chain(self.cordoned.then_some("Cordoned")).chain(pressures).collect();
+        if troubles.is_empty() { "Ready".into() } else { troubles.join(", ") }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Taint {
     pub key: Text,

@@ -97,3 +97,31 @@ pub fn listed(names: &[&str]) -> String {
         _ => names.join(", "),
     }
 }
+
+/// Short texts come back whole. Long ones lose the start and the end that they all share, so that what differs is
+/// in sight. Each keeps a little of its line on either side.
+pub fn differing_parts<const N: usize>(texts: [Option<Text>; N]) -> [Option<Text>; N] {
+    const LONG: usize = 160;
+    const CONTEXT: usize = 30;
+    let all: Vec<Vec<char>> = texts.iter().flatten().map(|text| text.chars().collect()).collect();
+    let (Some((first, others @ [_, ..])), true) = (all.split_first(), all.iter().any(|text| text.len() > LONG)) else {
+        return texts;
+    };
+    let ends = others.iter().map(|other| shared_ends(first, other));
+    let (head, tail) = ends.fold((usize::MAX, usize::MAX), |(head, tail), ends| (head.min(ends.0), tail.min(ends.1)));
+    let in_line = |c: &&char| **c != '\n';
+    let head = head - first.iter().take(head).rev().take(CONTEXT).take_while(in_line).count();
+    let tail = tail - first.iter().skip(first.len() - tail).take(CONTEXT).take_while(in_line).count();
+    let ellipsis = |cut: usize| (cut > 0).then_some('…');
+    texts.map(|text| {
+        let text = text?;
+        let middle = text.chars().take(text.chars().count().saturating_sub(tail)).skip(head);
+        Some(ellipsis(head).into_iter().chain(middle).chain(ellipsis(tail)).collect::<String>().into())
+    })
+}
+
+/// How many characters two texts share at their start, and then at their end.
+pub fn shared_ends(a: &[char], b: &[char]) -> (usize, usize) {
+    let head = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    (head, a.iter().skip(head).rev().zip(b.iter().skip(head).rev()).take_while(|(x, y)| x == y).count())
+}

@@ -9,7 +9,7 @@ use http::Request;
 use kube::Client;
 use model::pod::Pod;
 use model::quota::LocalQuota;
-use model::usage::Inventory;
+use model::usage::ProjectInventory;
 use sandbox::api::apply_all;
 use sandbox::cluster::Cluster;
 use serde_json::{Value, json};
@@ -152,7 +152,7 @@ async fn the_model_counts_as_the_real_quota_controller_does() -> Result<()> {
         assert_eq!(pods, list(client, project, "pods", Encoding::Json).await?);
         let services = Some(list(client, project, "services", Encoding::Json).await?);
         let claims = Some(list(client, project, "persistentvolumeclaims", Encoding::Json).await?);
-        let inventory = Inventory { pods: Some(pods), services, claims, ..Inventory::default() };
+        let inventory = ProjectInventory { pods: Some(pods), services, claims, ..ProjectInventory::default() };
         let counted = loop {
             let all: Vec<Arc<LocalQuota>> = list(client, project, "resourcequotas", Encoding::Json).await?;
             if all.iter().all(|quota| !quota.status.used.is_empty()) {

@@ -10,7 +10,7 @@ use model::pod::Pod;
 use model::project::Coverage;
 use model::quota::QuotaCoverage;
 use model::text::Text;
-use model::usage::{Census, Gap, Needs, Source};
+use model::usage::{Gap, Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 use wire::{DecodeError, List, Unreadable};
 
@@ -131,35 +131,35 @@ impl Snapshot {
         listed.chain(counted).collect()
     }
 
-    pub fn census(&self, needs: &Needs, census: &mut Census) {
-        for (source, names) in needs {
-            let gaps: Vec<Gap> = match source {
-                Source::PodsOnNode => self.pods_by_node(names, census).err().into_iter().collect(),
-                _ => names.iter().filter_map(|project| self.read_into(census, source, project).err()).collect(),
+    pub fn inventory(&self, needs: &Needs, inventory: &mut Inventory) {
+        for (need, names) in needs {
+            let gaps: Vec<Gap> = match need {
+                Need::PodsOnNode => self.pods_by_node(names, inventory).err().into_iter().collect(),
+                _ => names.iter().filter_map(|project| self.read_into(inventory, need, project).err()).collect(),
             };
-            census.gaps.extend(gaps.into_iter().next().map(|gap| (source.clone(), gap)));
+            inventory.gaps.extend(gaps.into_iter().next().map(|gap| (need.clone(), gap)));
         }
     }
 
-    fn read_into(&self, census: &mut Census, source: &Source, project: &Text) -> Result<(), Gap> {
-        let inventory = census.inventory_mut(project);
-        match source {
-            Source::Pods | Source::PodsOnNode => inventory.pods = Some(self.whole(PODS, project)?),
-            Source::Services => inventory.services = Some(self.whole(SERVICES, project)?),
-            Source::Claims => inventory.claims = Some(self.whole(CLAIMS, project)?),
-            Source::LimitRanges => inventory.limit_ranges = Some(self.whole(LIMIT_RANGES, project)?),
-            Source::Count(resource) => {
+    fn read_into(&self, inventory: &mut Inventory, need: &Need, project: &Text) -> Result<(), Gap> {
+        let held = inventory.project_mut(project);
+        match need {
+            Need::Pods | Need::PodsOnNode => held.pods = Some(self.whole(PODS, project)?),
+            Need::Services => held.services = Some(self.whole(SERVICES, project)?),
+            Need::Claims => held.claims = Some(self.whole(CLAIMS, project)?),
+            Need::LimitRanges => held.limit_ranges = Some(self.whole(LIMIT_RANGES, project)?),
+            Need::Count(resource) => {
                 let count = match self.header.counts.get(resource).and_then(|counts| counts.get(project)) {
                     Some(count) => *count,
                     None => self.shelf(resource, project)?.count(),
                 };
-                inventory.counts.insert(resource.clone(), count);
+                held.counts.insert(resource.clone(), count);
             }
         }
         Ok(())
     }
 
-    fn pods_by_node(&self, nodes: &BTreeSet<Text>, census: &mut Census) -> Result<(), Gap> {
+    fn pods_by_node(&self, nodes: &BTreeSet<Text>, inventory: &mut Inventory) -> Result<(), Gap> {
         if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) || self.hole(PODS.name, "").is_some() {
             return Err(Gap::Failed("The pods of some projects were not collected.".into()));
         }
@@ -169,7 +169,7 @@ impl Snapshot {
                 by_node.get_mut(&pod.node).into_iter().for_each(|pods| pods.push(pod.clone()));
             }
         }
-        census.pods_by_node.extend(by_node);
+        inventory.pods_by_node.extend(by_node);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@ use model::node::Node;
 use model::pod::Pod;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaCoverage};
-use model::usage::{Census, Gap, Needs, Source};
+use model::usage::{Gap, Inventory, Need, Needs};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -108,13 +108,13 @@ fn loose_files_collect_a_kind_everywhere_and_a_folder_only_where_its_file_is() {
         (folder.coverage, folder.time, folder.passed_over, folder.problems.len()),
         (Coverage::Partial, Some(1_798_761_600), 5, 1)
     );
-    let (everywhere, mut census) = (["a", "b", "c"].map(Into::into), Census::default());
-    folder.census(
-        &[Source::Pods, Source::Count("secrets".into())].map(|source| (source, everywhere.clone().into())).into(),
-        &mut census,
+    let (everywhere, mut inventory) = (["a", "b", "c"].map(Into::into), Inventory::default());
+    folder.inventory(
+        &[Need::Pods, Need::Count("secrets".into())].map(|need| (need, everywhere.clone().into())).into(),
+        &mut inventory,
     );
-    let pods = everywhere.each_ref().map(|name| census.inventories[name].pods.as_ref().map(Vec::len));
-    assert_eq!((pods, census.inventories["a"].counts["secrets"]), ([Some(1), None, None], 1));
+    let pods = everywhere.each_ref().map(|name| inventory.projects[name].pods.as_ref().map(Vec::len));
+    assert_eq!((pods, inventory.projects["a"].counts["secrets"]), ([Some(1), None, None], 1));
 }
 
 #[test]
@@ -207,12 +207,13 @@ fn sizes_and_archives_are_refused_before_anything_is_read() {
 fn audit(snapshot: &Snapshot) -> Vec<(String, usize, usize)> {
     let projects = snapshot.list::<Project>(NAMESPACES, "").unwrap_or_default().items;
     let audit = |quota: &std::sync::Arc<Quota>| {
-        let (members, mut needs, mut census) = (quota.members(&projects), Needs::new(), Census::default());
+        let (members, mut needs, mut inventory) = (quota.members(&projects), Needs::new(), Inventory::default());
         add_needs(&mut needs, quota, &members);
-        snapshot.census(&needs, &mut census);
+        snapshot.inventory(&needs, &mut inventory);
         let only_seen = snapshot.coverage.only_seen(&projects);
         let report =
-            Evidence { quota, members: &members, only_seen, census: &census, now: snapshot.time.unwrap_or(0) }.audit();
+            Evidence { quota, members: &members, only_seen, inventory: &inventory, now: snapshot.time.unwrap_or(0) }
+                .audit();
         (quota.meta.name.to_string(), report.findings.len(), report.unchecked.len())
     };
     snapshot.list::<Quota>(QUOTAS, "").unwrap_or_default().items.iter().map(audit).collect()

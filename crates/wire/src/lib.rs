@@ -8,11 +8,10 @@ mod shapes;
 mod status;
 mod yaml;
 
-use thiserror::Error;
-
 pub use event::Event;
 pub use list::{Encoding, List, ListReader, Unreadable};
 pub use status::Status;
+use thiserror::Error;
 pub use yaml::without_managed_fields;
 
 const PROTOBUF_MAGIC: &[u8] = b"k8s\0";

@@ -1,17 +1,12 @@
-//! The audit: of all quotas on a page of its own, and of one on that quota's page.
-
-mod of_quota;
-mod run;
-mod tables;
+//! The audit of every quota.
 
 use leptos::prelude::*;
 use model::audit::Verdict;
 use model::text::count;
 
-pub use of_quota::QuotaAudit;
-pub use run::Audit;
-
-use super::Console;
+use crate::features::audit::{Audit, tables};
+use crate::features::console::Console;
+use crate::features::tones::verdict_tone;
 use crate::source::Extent;
 use crate::widgets::message::{Tone, status};
 
@@ -22,7 +17,7 @@ pub fn page(console: Console) -> AnyView {
         let tally = |verdict: Verdict| {
             let quotas = report.count(verdict);
             status(
-                if quotas == 0 { Tone::Quiet } else { run::tone(verdict) },
+                if quotas == 0 { Tone::Quiet } else { verdict_tone(verdict) },
                 format!("{}: {}", verdict.in_words(), count(quotas)),
             )
         };

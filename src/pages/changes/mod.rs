@@ -7,10 +7,10 @@ use model::change::Verb;
 use model::history::{Entry, Skip};
 use model::text::count;
 
-use super::Console;
-use super::list::sort_or;
-use crate::browser::local_time;
-use crate::reactive::{derived, keyed};
+use crate::features::console::Console;
+use crate::features::list::sort_or;
+use crate::platform::browser::local_time;
+use crate::platform::reactive::{derived, keyed};
 use crate::widgets::message::{Tone, empty, notice};
 use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 
@@ -33,7 +33,7 @@ pub fn page(console: Console) -> AnyView {
     let sort = sort_or(console, || "-when".into());
     let rows = derived(move || sorted(&journal.entries.read(), &columns.read(), &sort.read()));
     let sheet = Sheet::new(rows, columns, |entry| &entry.id);
-    let open = navigation.part(|route| route.name.clone());
+    let open = navigation.part(|route| route.name().to_owned());
     let entry =
         move || journal.entries.read().iter().find(|entry| *entry.id == *open.read()).map(|entry| entry.id.clone());
     let when_empty = || {

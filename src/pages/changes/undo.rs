@@ -1,16 +1,17 @@
 //! One entry, and the preview of taking it back.
 
 use leptos::prelude::*;
-use model::change::{Edit, Verb};
+use model::change::Verb;
 use model::history::{Entry, Skip, Undo};
 use model::object::{Kind, Target};
-use model::text::{Text, count, counted};
+use model::text::{Text, count};
 
-use crate::browser::local_time;
-use crate::pages::editor::{edit_line, value_in_words};
-use crate::pages::projects::follow_pods;
-use crate::pages::review::{self, Proposal, Readiness, Review, object_links};
-use crate::pages::{Console, availability};
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::diff::{edit_lines, value_in_words};
+use crate::features::object_panel::watch_pods;
+use crate::features::review::{self, ApplyState, Proposal, Review, object_links};
+use crate::platform::browser::local_time;
 use crate::store::{Load, Store};
 use crate::widgets::panel::Panel;
 use crate::widgets::text::{code, legible};
@@ -33,7 +34,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         return ().into_any();
     };
     let (kind, project) = (first.target.kind, first.target.namespace.to_string());
-    follow_pods(console, move || (kind == Kind::Pod).then(|| project.clone()));
+    watch_pods(console, move || (kind == Kind::Pod).then(|| project.clone()));
 
     let undo = Memo::new(move |_| {
         let entry = entry.get()?;
@@ -46,7 +47,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
     let change = Memo::new(move |_| undo.get().unwrap_or_default().change);
     let proposal = Proposal {
         change: change.into(),
-        readiness: Readiness::of(change.into()),
+        apply_state: ApplyState::of(change.into()),
         is_staged: true.into(),
         undoes,
         on_applied: Callback::new(|_| {}),
@@ -58,7 +59,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         let objects = entry.change.objects.iter().map(|each| each.target.clone()).collect();
         Some(view! {
             {object_links(objects)}
-            {edit_lines(entry.change.distinct_edits(), kind)}
+            {edit_lines(&entry.change.distinct_edits(), Some(kind))}
         })
     };
     let undoing = move || match undo.get() {
@@ -72,7 +73,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         }
         .into_any(),
         Some(undo) => view! {
-            {edit_lines(undo.change.distinct_edits(), kind)}
+            {edit_lines(&undo.change.distinct_edits(), Some(kind))}
             {skipped(&undo)}
         }
         .into_any(),
@@ -99,18 +100,6 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         </Panel>
     }
     .into_any()
-}
-
-fn edit_lines(edits: Vec<(Edit, usize)>, kind: Kind) -> impl IntoView {
-    let is_bulk = edits.len() > 1 || edits.iter().any(|(_, objects)| *objects > 1);
-    let line = |(edit, objects): &(Edit, usize)| {
-        edit_line(edit, (is_bulk && *objects > 1).then(|| counted(*objects, kind.noun())))
-    };
-    let more = edits.len().checked_sub(LINES_SHOWN + 1).map(|more| format!("and {} more", count(more + 1)));
-    view! {
-        <ul class="pairs">{edits.iter().take(LINES_SHOWN).map(line).collect_view()}</ul>
-        <p class="faint">{more}</p>
-    }
 }
 
 fn skipped(undo: &Undo) -> Option<AnyView> {

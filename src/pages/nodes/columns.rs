@@ -1,22 +1,16 @@
 use model::amount::Unit;
-use model::node::{Node, NodeState, Readiness};
+use model::node::{Node, NodeState};
 use model::object::Kind;
 use model::quantity::Quantity;
 
-use crate::pages::Console;
-use crate::pages::list::{age_column, label_chip, labels_column};
-use crate::widgets::message::Tone;
+use crate::features::console::Console;
+use crate::features::list::{age_column, label_chip, labels_column};
+use crate::features::tones::health_tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
 
 pub fn columns(console: Console) -> Vec<Column<Node>> {
-    let status_cell = |state: &NodeState| {
-        let (tone, text) = condition(state);
-        Cell::Status(tone, text)
-    };
-    let status_key = |state: &NodeState| {
-        let (tone, text) = condition(state);
-        Key::Ranked(tone as u8, text.into())
-    };
+    let status_cell = |state: &NodeState| Cell::Status(health_tone(state.health()), state.summary());
+    let status_key = |state: &NodeState| Key::Ranked(state.health() as u8, state.summary().into());
     let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
     vec![
         of_state("status", "Status", (112, 1), status_cell, status_key).searched(),
@@ -29,26 +23,6 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
         age_column(console),
         labels_column(console, Kind::Node),
     ]
-}
-
-/// All that is wrong with a node, worst first, or "Ready".
-pub fn condition(state: &NodeState) -> (Tone, String) {
-    let unready = match state.readiness {
-        Readiness::Ready => None,
-        Readiness::NotReady => Some("Not ready"),
-        Readiness::Unknown => Some("Unknown"),
-        Readiness::Unstated => Some("No status"),
-    };
-    let troubles = unready
-        .into_iter()
-        .chain(state.cordoned.then_some("Cordoned"))
-        .chain(state.pressures.iter().map(|each| &**each));
-    match troubles.collect::<Vec<_>>().join(", ") {
-        text if text.is_empty() => (Tone::Good, "Ready".into()),
-        text => {
-            (if unready.is_some() && state.readiness != Readiness::Unstated { Tone::Bad } else { Tone::Warn }, text)
-        }
-    }
 }
 
 /// A column that waits for the whole node to arrive.

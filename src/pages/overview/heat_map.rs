@@ -6,9 +6,9 @@ use model::quota::{Fullness, Quota, by_fullness};
 use model::suggest::tally;
 use model::text::Text;
 
-use crate::pages::links::object_column;
-use crate::pages::quotas::tone;
-use crate::reactive::{derived, keyed};
+use crate::features::links::object_column;
+use crate::features::tones::fullness_tone;
+use crate::platform::reactive::{derived, keyed};
 use crate::store::Store;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
@@ -76,7 +76,7 @@ fn column(resource: Text) -> Column<Quota> {
                 text: gauge.verdict(),
                 hint: gauge.figures(),
                 fraction: fullness.pressure().unwrap_or_default(),
-                tone: tone(fullness),
+                tone: fullness_tone(fullness),
             }
         })
     };

@@ -9,11 +9,11 @@ use model::attention::{self, Concern, Topic};
 use model::object::Kind;
 use model::text::count;
 
-use super::Console;
-use super::audit::Audit;
-use super::review::tone;
-use crate::reactive::derived;
-use crate::route::{Route, Section};
+use crate::features::audit::Audit;
+use crate::features::console::Console;
+use crate::features::tones::severity_tone;
+use crate::platform::reactive::derived;
+use crate::route::{Route, Section, TabId};
 use crate::source::Extent;
 use crate::store::{Load, Store};
 use crate::widgets::button::button;
@@ -130,10 +130,10 @@ fn concerns(store: Store) -> Concerns {
 
 fn fix(concern: &Concern) -> Route {
     let tab = match concern.topic {
-        Topic::BadSelector | Topic::NoNode | Topic::Inheriting => "placement",
-        _ => "",
+        Topic::BadSelector | Topic::NoNode | Topic::Inheriting => Some(TabId::Placement),
+        _ => None,
     };
-    Route { tab: tab.into(), ..Route::target(&concern.target) }
+    Route { tab, ..Route::target(&concern.target) }
 }
 
 fn card(topic: Topic, concerns: Concerns) -> impl IntoView {
@@ -166,7 +166,7 @@ fn card(topic: Topic, concerns: Concerns) -> impl IntoView {
     };
     view! {
         <section class="card" aria-label=title>
-            <h2>{status(tone(severity), title)} <span class="faint">{move || count(total.get())}</span></h2>
+            <h2>{status(severity_tone(severity), title)} <span class="faint">{move || count(total.get())}</span></h2>
             <ul>{move || first.get().into_iter().map(line).collect_view()}</ul>
             {more}
         </section>

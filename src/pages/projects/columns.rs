@@ -2,8 +2,9 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::project::Project;
 
-use crate::pages::list::{age_column, labels_column};
-use crate::pages::{Console, availability, placement};
+use crate::features::console::Console;
+use crate::features::list::{age_column, labels_column};
+use crate::features::{availability, placement};
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key};
 

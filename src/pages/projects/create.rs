@@ -6,9 +6,10 @@ use model::text::Text;
 use model::validate;
 
 use super::titles;
-use crate::pages::editor::{self, ANNOTATIONS, Editor, LABELS, NameBox, PanelParts, Purpose};
-use crate::pages::placement::PLACEMENT;
-use crate::pages::{Console, rights};
+use crate::features::console::Console;
+use crate::features::editor::{self, ANNOTATIONS, Editor, LABELS, NameBox, PanelParts, Purpose};
+use crate::features::placement::PLACEMENT;
+use crate::features::rights;
 
 pub fn panel(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;

@@ -10,18 +10,17 @@ mod titles;
 
 use leptos::prelude::*;
 use model::object::Kind;
-
 pub use panel::panel;
-pub use pods::follow_pods;
 
-use super::later::later;
-use super::list::{List, Parts, list_page};
-use super::{Console, placement, rights};
-use crate::route::DEFAULT_SELECTOR_FORM;
+use crate::features::console::Console;
+use crate::features::lazy::lazy;
+use crate::features::list::{List, Parts, list_page};
+use crate::features::{placement, rights};
+use crate::route::Form;
 
 pub fn page(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let to_default = move || navigation.route().with_form(DEFAULT_SELECTOR_FORM).href();
+    let to_default = move || navigation.route().with_form(Form::DefaultNodeSelector).href();
     let actions = view! {
         <a class="button" href=to_default>
             "Default node selector"
@@ -37,6 +36,6 @@ pub fn page(console: Console) -> AnyView {
     let (columns, narrow) = (columns::columns(console), placement::narrow(console));
     let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", narrow, parts };
 
-    let has_panel = navigation.part(|route| !route.name.is_empty() || !route.form.is_empty());
-    (list_page(console, list), later(move || has_panel.get(), move |later| (later.project_panel)(console))).into_any()
+    let has_panel = navigation.part(|route| !route.name().is_empty() || route.form.is_some());
+    (list_page(console, list), lazy(move || has_panel.get(), move |lazy| (lazy.project_panel)(console))).into_any()
 }

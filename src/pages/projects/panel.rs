@@ -5,26 +5,27 @@ use model::meta::HasMeta;
 use model::object::{Kind, Object};
 use model::text::Text;
 
-use super::{columns, create, follow_pods, pods, room, shares, titles};
-use crate::pages::Console;
-use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::pages::object_panel::{ObjectPanel, created, object_panel};
-use crate::pages::placement::{self, PLACEMENT};
-use crate::pages::review::delete_button;
-use crate::pages::yaml::YAML;
-use crate::reactive::keyed;
-use crate::route::{DEFAULT_SELECTOR_FORM, NEW_FORM, Route};
+use super::{columns, create, pods, room, shares, titles};
+use crate::features::console::Console;
+use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
+use crate::features::object_panel::{ObjectPanel, created, object_panel, watch_pods};
+use crate::features::placement::{self, PLACEMENT};
+use crate::features::review::delete_button;
+use crate::features::yaml::YAML;
+use crate::platform::reactive::keyed;
+use crate::route::{Form, Route, TabId};
 use crate::widgets::message::status;
 use crate::widgets::text::{facts, legible};
 
 pub fn panel(console: Console) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let with_pods = navigation.part(|route| (route.tab == "pods" || !route.pod.is_empty()).then(|| route.name.clone()));
-    follow_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
-    let open = navigation.part(|route| (route.form.clone(), route.name.clone(), route.pod.clone()));
-    let panel = move |(form, name, pod): (String, String, String)| match form.as_str() {
-        NEW_FORM => create::panel(console),
-        DEFAULT_SELECTOR_FORM => placement::default_panel(console),
+    let with_pods = navigation
+        .part(|route| (route.tab == Some(TabId::Pods) || !route.pod().is_empty()).then(|| route.name().to_owned()));
+    watch_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
+    let open = navigation.part(|route| (route.form, route.name().to_owned(), route.pod().to_owned()));
+    let panel = move |(form, name, pod): (Option<Form>, String, String)| match form {
+        Some(Form::New) => create::panel(console),
+        Some(Form::DefaultNodeSelector) => placement::default_panel(console),
         _ if name.is_empty() => ().into_any(),
         _ if !pod.is_empty() => pods::panel(console, pod),
         _ => {

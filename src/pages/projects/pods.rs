@@ -2,20 +2,18 @@
 
 use leptos::prelude::*;
 use model::amount::Unit;
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 use model::pod::{Pod, Side};
-
 use model::text::counted;
 use model::usage::Counter;
-use snapshot::resource;
 
-use crate::pages::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
-use crate::pages::object_panel::{ObjectPanel, created, no_actions, object_panel};
-use crate::pages::yaml::YAML;
-use crate::pages::{Console, availability};
-use crate::reactive::{derived, keyed, spawn_scoped};
-use crate::route::Route;
-use crate::store::Load;
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
+use crate::features::object_panel::{ObjectPanel, created, no_actions, object_panel};
+use crate::features::yaml::YAML;
+use crate::platform::reactive::{derived, keyed};
+use crate::route::{Page, Route, TabId, Usage};
 use crate::widgets::message::{Tone, empty, status};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 use crate::widgets::text::{facts, legible, link};
@@ -33,7 +31,7 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
     let name = move |pod: &Pod| {
         Cell::link(
             &pod.meta.name,
-            Route { pod: pod.meta.name.to_string(), tab: String::new(), ..navigation.route() }.href(),
+            Route { page: Page::of(&Target::of(Kind::Pod, &pod.meta)), tab: None, ..navigation.route() }.href(),
         )
     };
     let requested = |title, resource: &'static str, width| {
@@ -53,14 +51,13 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
     ]
 }
 
-pub const PODS: EditorTab = EditorTab { id: "pods", title: "Pods", view: tab };
+pub const PODS: EditorTab = EditorTab { id: TabId::Pods, view: tab };
 
 fn tab(Editor { console, .. }: Editor) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let usage = navigation
-        .part(|route| route.usage.split_once(':').map(|(quota, resource)| (quota.to_owned(), resource.to_owned())));
-    let table = move |usage: Option<(String, String)>| match usage {
-        Some((quota, resource)) => charged(console, quota, resource),
+    let usage = navigation.part(|route| route.usage.clone());
+    let table = move |usage: Option<Usage>| match usage {
+        Some(Usage { quota, resource }) => charged(console, quota, resource),
         None => local_table(
             "Pods",
             derived(move || store.pods.objects.get()),
@@ -119,7 +116,7 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
             {total}
             {move || link(
                 Route {
-                    usage: String::new(),
+                    usage: None,
                     ..navigation.route()
                 }
                     .href(),
@@ -131,34 +128,14 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
     .into_any()
 }
 
-/// Pods are watched in one project at a time, never across the cluster.
-pub fn follow_pods(
-    Console { source, store, .. }: Console,
-    project: impl Fn() -> Option<String> + Send + Sync + 'static,
-) {
-    let followed = Memo::new(move |_| project());
-    Effect::new(move || {
-        if let Some(project) = followed.get() {
-            store.pods_project.set(project.as_str().into());
-            spawn_scoped(async move { source.follow_in_project(resource::PODS, &project, store.pods).await });
-            // The store itself goes when the source changes.
-            on_cleanup(move || {
-                if !store.pods.load.is_disposed() {
-                    store.pods.clear(Load::Loading)
-                }
-            });
-        }
-    });
-}
-
 fn among_pods(route: &Route) -> Route {
-    Route { pod: String::new(), tab: "pods".into(), ..route.clone() }
+    Route { page: Page::Project(route.name().into()), tab: Some(TabId::Pods), ..route.clone() }
 }
 
 pub fn panel(console: Console, name: String) -> AnyView {
     let project = move || {
         let route = console.navigation.route();
-        link(among_pods(&route).href(), &route.name)
+        link(among_pods(&route).href(), &route.name())
     };
     let kicker = view! {
         "Pod in "

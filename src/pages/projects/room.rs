@@ -7,19 +7,18 @@ use model::amount::Unit;
 use model::meta::HasMeta;
 use model::object::{Kind, Object};
 use model::quota::{LocalQuota, Room, room};
-
 use model::text::{Text, listed};
 use snapshot::resource::LOCAL_QUOTAS;
 
-use crate::pages::editor::{Editor, EditorTab};
-use crate::pages::links::object_cell;
-use crate::reactive::{derived, keyed, spawn_scoped};
-use crate::route::Route;
+use crate::features::editor::{Editor, EditorTab};
+use crate::features::links::object_cell;
+use crate::platform::reactive::{derived, keyed, spawn_scoped};
+use crate::route::{Route, TabId};
 use crate::store::{Collection, Load};
 use crate::widgets::message::{Tone, empty, notice, skeleton};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
-pub const ROOM: EditorTab = EditorTab { id: "room", title: "Room", view: tab };
+pub const ROOM: EditorTab = EditorTab { id: TabId::Room, view: tab };
 
 fn tab(editor: Editor) -> AnyView {
     let (source, store) = (editor.console.source, editor.console.store);

@@ -9,8 +9,9 @@ use model::quantity::Quantity;
 use model::quota::{Gauge, Quota, Slice};
 use model::text::count;
 
-use crate::pages::quotas::tone;
-use crate::pages::{Console, availability};
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::tones::fullness_tone;
 use crate::route::Route;
 use crate::widgets::bar::stacked_bar;
 use crate::widgets::button::button;
@@ -80,7 +81,7 @@ fn share(quota: &Quota, project: &str) -> AnyView {
             </details>
         }
     });
-    let verdict = tightest.as_ref().map(|gauge| status(tone(gauge.fullness()), gauge.verdict()));
+    let verdict = tightest.as_ref().map(|gauge| status(fullness_tone(gauge.fullness()), gauge.verdict()));
     view! {
         <div class="share">
             <div class="share-head">{name} {verdict}</div>

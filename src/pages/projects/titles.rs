@@ -4,10 +4,11 @@ use leptos::prelude::*;
 use model::change::{Field, keep_line_breaks};
 use model::project::{DESCRIPTION, DISPLAY_NAME};
 
-use crate::pages::editor::{Editor, EditorTab};
+use crate::features::editor::{Editor, EditorTab};
+use crate::route::TabId;
 use crate::widgets::field::{text_area, text_field};
 
-pub const DETAILS: EditorTab = EditorTab { id: "details", title: "Details", view: fields };
+pub const DETAILS: EditorTab = EditorTab { id: TabId::Details, view: fields };
 
 pub fn fields(editor: Editor) -> AnyView {
     let field = |key: &str| Field::Annotation(key.into());
@@ -22,7 +23,7 @@ pub fn fields(editor: Editor) -> AnyView {
             editor.set(field(key), if text.is_empty() { stored.filter(|it| it.is_empty()) } else { Some(text.into()) });
         }
     };
-    let problem = move |key| Signal::derive(move || editor.plan.read().problem_with(&field(key)));
+    let problem = move |key| Signal::derive(move || editor.resolution.read().problem_with(&field(key)));
     view! {
         {text_field("Display name", value(DISPLAY_NAME), problem(DISPLAY_NAME), set(DISPLAY_NAME))}
         {text_area("Description", value(DESCRIPTION), set(DESCRIPTION))}

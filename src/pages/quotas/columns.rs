@@ -7,10 +7,12 @@ use model::quota::{Gauge, Quota};
 use model::text::count;
 use rustc_hash::FxHashMap;
 
-use super::{idleness, tone};
-use crate::pages::list::age_column;
-use crate::pages::{Console, availability};
-use crate::reactive::derived;
+use super::idleness;
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::list::age_column;
+use crate::features::tones::fullness_tone;
+use crate::platform::reactive::derived;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
 
@@ -45,7 +47,7 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
                 text: gauge.verdict(),
                 hint: gauge.exact_figures(),
                 fraction,
-                tone: tone(gauge.fullness()),
+                tone: fullness_tone(gauge.fullness()),
                 href: None,
             }
         }

@@ -7,15 +7,17 @@ use model::change::Verb;
 use model::object::{Kind, Object, Target};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
-use super::{form, idleness, members, near_misses, overlap, selector, tone, usage};
-use crate::pages::audit::QuotaAudit;
-use crate::pages::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::pages::object_panel::{ObjectPanel, created, object_panel};
-use crate::pages::snapshot::save_button;
-use crate::pages::yaml::YAML;
-use crate::pages::{Console, availability, rights};
-use crate::reactive::{derived, keyed};
-use crate::route::{Route, Section};
+use super::{form, idleness, members, near_misses, overlap, selector, usage};
+use crate::features::console::Console;
+use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
+use crate::features::object_panel::{ObjectPanel, created, object_panel};
+use crate::features::save::save_button;
+use crate::features::tones::fullness_tone;
+use crate::features::yaml::YAML;
+use crate::features::{availability, rights};
+use crate::pages::quotas::audit::QuotaAudit;
+use crate::platform::reactive::{derived, keyed};
+use crate::route::{Route, Section, TabId};
 use crate::store::Load;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{facts, legible, link};
@@ -46,7 +48,7 @@ pub fn page(console: Console, name: String) -> AnyView {
         })
         .into_any(),
     };
-    let has_panel = navigation.part(|route| !route.tab.is_empty() && route.form.is_empty());
+    let has_panel = navigation.part(|route| route.tab.is_some() && route.form.is_none());
     let panel = move |()| {
         let (name, kicker) = (name.get_value(), "Quota".into_any());
         object_panel(
@@ -92,8 +94,8 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let selected = Memo::new(move |_| seen.get().filter(|_| store.sees_all_members()));
     let subject = Subject { quota, breakdown, selected, seen };
     let audit = QuotaAudit::new(console, quota, seen);
-    let opener = move |class: &'static str, tab: &'static str, text: &'static str| {
-        let href = move || Route { tab: tab.into(), form: String::new(), ..navigation.route() }.href();
+    let opener = move |class: &'static str, tab: TabId, text: &'static str| {
+        let href = move || Route { tab: Some(tab), form: None, ..navigation.route() }.href();
         view! {
             <a class=class href=href>
                 {text}
@@ -101,7 +103,8 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         }
         .into_any()
     };
-    let edit_bar = move || rights::bar_to(console, Verb::Update, Target::of(Kind::Quota, &quota.read().meta));
+    let edit_denial =
+        move || rights::denial_reason_for(console, Verb::Update, Target::of(Kind::Quota, &quota.read().meta));
     let description = move || quota.read().meta.annotations.get("kubernetes.io/description").map(|text| legible(text));
     view! {
         <div class="page-head">
@@ -117,13 +120,13 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
             }}
             <div class="actions">
                 {save_button(console, Some(quota.read_untracked().meta.name.clone()))}
-                {opener("button", "yaml", "YAML")} {opener("button", "labels", "Labels and annotations")}
+                {opener("button", TabId::Yaml, "YAML")} {opener("button", TabId::Labels, "Labels and annotations")}
                 {rights::new_button(console, Kind::Quota, "Duplicate")}
-                {rights::unless_barred(
+                {rights::unless_denied(
                     "Edit quota",
                     "",
-                    edit_bar,
-                    move || opener("button primary", "definition", "Edit quota"),
+                    edit_denial,
+                    move || opener("button primary", TabId::Definition, "Edit quota"),
                 )}
             </div>
         </div>
@@ -148,7 +151,7 @@ fn badges(Subject { quota, selected, .. }: Subject) -> Vec<(Tone, &'static str)>
             _ if fullness.is_near() => "Nearly full",
             _ => return None,
         };
-        Some((tone(fullness), text))
+        Some((fullness_tone(fullness), text))
     };
     idleness(&quota, selected.get()).or_else(fullness).into_iter().collect()
 }

@@ -13,9 +13,10 @@ use model::text::Text;
 
 use super::detail::Subject;
 use super::overlap;
-use crate::pages::list::{filter_box, sort_or};
-use crate::pages::{Console, availability};
-use crate::reactive::derived;
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::list::{filter_box, sort_or};
+use crate::platform::reactive::derived;
 use crate::route::Route;
 use crate::widgets::message::{Tone, empty};
 use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};

@@ -1,5 +1,6 @@
 //! The quota list, and a quota's page.
 
+mod audit;
 mod columns;
 mod detail;
 mod form;
@@ -10,25 +11,25 @@ mod selector;
 mod usage;
 mod why_not;
 
+pub use detail::page as quota_page;
 use leptos::prelude::*;
 use model::object::Kind;
-use model::quota::{Fullness, Quota};
+use model::quota::Quota;
 
-pub use detail::page as quota_page;
-
-use super::later::later;
-use super::list::{List, Parts, list_page};
-use super::{Console, rights};
-use crate::reactive::keyed;
-use crate::route::NEW_FORM;
+use crate::features::console::Console;
+use crate::features::lazy::lazy;
+use crate::features::list::{List, Parts, list_page};
+use crate::features::rights;
+use crate::platform::reactive::keyed;
+use crate::route::Form;
 use crate::store::Load;
 use crate::widgets::message::Tone;
 
 pub fn page(console: Console) -> AnyView {
-    let name = console.navigation.part(|route| route.name.clone());
+    let name = console.navigation.part(|route| route.name().to_owned());
     let page = move |name: String| {
         if !name.is_empty() {
-            return later(|| true, move |later| (later.quota_page)(console, name.clone()));
+            return lazy(|| true, move |lazy| (lazy.quota_page)(console, name.clone()));
         }
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let actions = rights::new_button(console, Kind::Quota, "New quota");
@@ -36,25 +37,15 @@ pub fn page(console: Console) -> AnyView {
         let narrow = Callback::new(|all| all);
         list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, parts })
     };
-    let has_form = console.navigation.part(|route| route.form == NEW_FORM);
+    let has_form = console.navigation.part(|route| route.form == Some(Form::New));
     let has_form = move || has_form.get() && *console.store.quotas.load.read() != Load::Loading;
-    (keyed(move || Some(name.get()), page), later(has_form, move |later| (later.quota_form)(console))).into_any()
+    (keyed(move || Some(name.get()), page), lazy(has_form, move |lazy| (lazy.quota_form)(console))).into_any()
 }
 
 /// On a quota's page, the new quota starts as a copy of that one.
 pub fn new_form(console: Console) -> AnyView {
-    let original = console.navigation.part(|route| route.name.clone());
+    let original = console.navigation.part(|route| route.name().to_owned());
     keyed(move || Some(original.get()), move |original| form::create_panel(console, &original))
-}
-
-pub fn tone(fullness: Fullness) -> Tone {
-    match fullness {
-        Fullness::Over { .. } | Fullness::UnreadableLimit => Tone::Bad,
-        Fullness::Full => Tone::Warn,
-        Fullness::Room { .. } if fullness.is_near() => Tone::Warn,
-        Fullness::Room { .. } => Tone::Plain,
-        Fullness::NotAllowed | Fullness::NotCounted => Tone::Quiet,
-    }
 }
 
 /// Why the quota has no usage to show, if it has none. `selected` is unknown until the projects are here.

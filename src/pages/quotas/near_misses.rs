@@ -10,10 +10,11 @@ use model::quota::{NearMisses, Slip, marked};
 use model::text::{Text, quoted};
 
 use super::detail::Subject;
-use crate::pages::links::object_column;
-use crate::pages::review::QuickFix;
-use crate::pages::{Console, rights};
-use crate::reactive::{derived, keyed};
+use crate::features::console::Console;
+use crate::features::links::object_column;
+use crate::features::review::QuickFix;
+use crate::features::rights;
+use crate::platform::reactive::{derived, keyed};
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
 struct Miss {
@@ -91,7 +92,7 @@ fn columns(console: Console) -> Vec<Column<Miss>> {
         };
         let hint =
             format!("on {}, {}", miss.project.name, change.edits.iter().map(set).collect::<Vec<_>>().join(" and "));
-        Cell::Action { text: "Fix", hint, bar: rights::bar(console, &change) }
+        Cell::Action { text: "Fix", hint, denial_reason: rights::denial_reason(console, &change) }
     };
     let first = |text: fn(&Slip) -> &Text| move |miss: &Miss| Key::text(miss.slips.first().map(text));
     vec![

@@ -9,10 +9,11 @@ use model::text::{Text, count};
 use rustc_hash::FxHashMap;
 
 use super::detail::Subject;
-use super::tone;
-use crate::pages::links::object_column;
-use crate::pages::{Console, availability};
-use crate::reactive::{derived, keyed};
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::links::object_column;
+use crate::features::tones::fullness_tone;
+use crate::platform::reactive::{derived, keyed};
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
@@ -60,7 +61,7 @@ pub fn column(Console { store, .. }: Console, own: Text) -> Column<Member> {
         let spent = spent.read();
         match names.iter().find_map(|name| Some((name, spent.get(name)?))) {
             Some((name, gauge)) => {
-                Cell::Status(tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
+                Cell::Status(fullness_tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
             }
             None => availability::quotas_cell(store, &names),
         }
@@ -79,7 +80,7 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     });
     let table = move |()| {
         let state = move |each: &Neighbour| {
-            let describe = |gauge: Gauge| Cell::Status(tone(gauge.fullness()), gauge.summary());
+            let describe = |gauge: Gauge| Cell::Status(fullness_tone(gauge.fullness()), gauge.summary());
             tightest(console, &each.name).map_or(Cell::Missing, describe)
         };
         let pressure = move |each: &Neighbour| {

@@ -7,7 +7,7 @@ use model::usage::Scope;
 
 use super::detail::Subject;
 use super::why_not::why_not;
-use crate::pages::Console;
+use crate::features::console::Console;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::code;
 

@@ -5,7 +5,8 @@ use model::quota::{Quota, Split};
 use model::text::Text;
 
 use super::detail::Subject;
-use super::{idleness, tone};
+use super::idleness;
+use crate::features::tones::fullness_tone;
 use crate::widgets::bar::stacked_bar;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::legible;
@@ -62,7 +63,7 @@ fn line(
         .into_any(),
     };
     let (tone, verdict) =
-        idle.map_or_else(|| (tone(gauge.fullness()), gauge.verdict()), |(tone, reason)| (tone, reason.into()));
+        idle.map_or_else(|| (fullness_tone(gauge.fullness()), gauge.verdict()), |(tone, reason)| (tone, reason.into()));
     let remarks = [
         split.rows_differ.map(|sum| {
             let total = unit.long(gauge.used.unwrap_or_default());

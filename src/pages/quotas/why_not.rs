@@ -9,7 +9,8 @@ use model::quota::marked;
 use model::selector::{Condition, Selector, Test};
 use model::text::quoted;
 
-use crate::pages::{Console, availability};
+use crate::features::availability;
+use crate::features::console::Console;
 use crate::route::Route;
 use crate::widgets::markup::views;
 use crate::widgets::message::{Tone, notice, status};

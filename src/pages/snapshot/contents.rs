@@ -9,7 +9,7 @@ use model::text::{count, counted, listed};
 use snapshot::resource::{ALL, NAMESPACES, QUOTAS};
 use snapshot::{Collected, Problem, Snapshot};
 
-use crate::source::Opener;
+use crate::store::Opener;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Cell, fixed_table};

@@ -1,21 +1,17 @@
 //! The page where files are opened as a snapshot, and a snapshot is saved.
 
-mod banner;
 mod contents;
-mod drop_zone;
-mod save;
 
+pub use contents::refusal;
 use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
-pub use banner::banner;
-pub use drop_zone::drop_zone;
-pub use save::save_button;
-
-use super::Console;
-use crate::browser::asset;
 use crate::cluster::own_file;
-use crate::source::{Offer, Opener, chosen};
+use crate::features::console::Console;
+use crate::features::save::save_button;
+use crate::platform::browser::asset;
+use crate::platform::picker::{Offer, chosen};
+use crate::store::Opener;
 use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice};
 

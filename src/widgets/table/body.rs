@@ -8,21 +8,21 @@ use model::text::Text;
 use wasm_bindgen::JsValue;
 use web_sys::Node;
 
-use crate::dom::takes_text;
-use crate::widgets::markup::{Drawn, Markup};
+use crate::platform::dom::takes_text;
+use crate::widgets::markup::{DomNode, Markup};
 
 #[derive(Default)]
 pub struct Body {
-    rows: VecDeque<(Text, Drawn)>,
+    rows: VecDeque<(Text, DomNode)>,
     /// Out of the document.
-    spares: Vec<Drawn>,
+    spares: Vec<DomNode>,
 }
 
 impl Body {
     pub fn draw(&mut self, group: &Node, wanted: Vec<(Text, Markup)>) -> Result<(), JsValue> {
         let kept = self.worth_keeping(&wanted);
         self.unselect_all_but(&kept)?;
-        let is_free = |(name, _): &mut (Text, Drawn)| !kept.contains(name);
+        let is_free = |(name, _): &mut (Text, DomNode)| !kept.contains(name);
         let mut old = std::mem::take(&mut self.rows);
         for (name, markup) in wanted {
             let is_kept = kept.contains(&name);
@@ -33,7 +33,7 @@ impl Body {
             let at = own.or_else(|| old.iter_mut().position(is_free));
             let drawn = match at.and_then(|at| old.remove(at)).map(|(_, drawn)| drawn).or_else(|| self.spares.pop()) {
                 Some(mut drawn) => drawn.show(markup).map(|()| drawn)?,
-                None => Drawn::new(markup)?,
+                None => DomNode::new(markup)?,
             };
             if at != Some(0) {
                 group.insert_before(drawn.node(), old.front().map(|(_, next)| next.node()))?;
@@ -75,7 +75,7 @@ impl Body {
         Ok(())
     }
 
-    fn put_aside(&mut self, group: &Node, drawn: Drawn) -> Result<(), JsValue> {
+    fn put_aside(&mut self, group: &Node, drawn: DomNode) -> Result<(), JsValue> {
         group.remove_child(drawn.node()).map(|_| self.spares.push(drawn))
     }
 }

@@ -82,7 +82,7 @@ pub enum Cell {
         text: &'static str,
         hint: String,
         /// Why it cannot be taken.
-        bar: Option<String>,
+        denial_reason: Option<String>,
     },
 }
 
@@ -128,7 +128,7 @@ impl Cell {
                         .saying(text),
                 ]
             }
-            Self::Action { text, hint, bar } => vec![action(text, hint, bar)],
+            Self::Action { text, hint, denial_reason } => vec![action(text, hint, denial_reason)],
         }
     }
 
@@ -161,10 +161,10 @@ fn chip(Chip { text, href, hint, .. }: Chip) -> Markup {
     anchor("chip", href, shorten(&hint, 1000).into_owned()).saying(legible(&text))
 }
 
-fn action(text: &'static str, hint: String, bar: Option<String>) -> Markup {
+fn action(text: &'static str, hint: String, denial_reason: Option<String>) -> Markup {
     let button = element("button").with("type", "button").with("class", "link").with("tabindex", "-1");
     let button = button.with("aria-label", format!("{text}: {hint}")).saying(text.into());
-    match bar {
+    match denial_reason {
         Some(reason) => button.with("aria-disabled", "true").with("data-reason", reason.clone()).with("title", reason),
         None => button.with("data-action", "").with("title", hint),
     }

@@ -8,15 +8,15 @@ use model::text::Text;
 use web_sys::{Element, HtmlElement};
 
 use super::body::Body;
-use super::row::{self, Standing};
+use super::row::{self, RowState};
 use super::{ROW_HEIGHT, Row, Selection, Sheet};
-use crate::dom::{CURRENT_ROW, first_in, focus};
-use crate::focus::focus_in_place;
-use crate::reactive::set_if_changed;
+use crate::platform::dom::{CURRENT_ROW, first_in, focus};
+use crate::platform::focus::focus_in_place;
+use crate::platform::reactive::set_if_changed;
 use crate::widgets::markup::Markup;
 
 #[derive(Clone, Copy)]
-pub struct Scene {
+pub struct Viewport {
     pub sheet: Sheet,
     pub places: Memo<usize>,
     pub range: Memo<Range<usize>>,
@@ -30,7 +30,7 @@ pub struct Scene {
     pub selection: Option<Selection>,
 }
 
-impl Scene {
+impl Viewport {
     pub fn keep_drawn(self, scroller: NodeRef<html::Div>, group: NodeRef<html::Div>) {
         let (mut body, current) = (Body::default(), Memo::new(move |_| self.current()));
         Effect::new(move || {
@@ -83,9 +83,9 @@ impl Scene {
         let selected = self.selection.map(|selection| selection.names.read());
         let line = |(place, row): (usize, &Row)| {
             let is_selected = selected.as_ref().map(|names| names.contains(&row.name));
-            let standing =
-                Standing { place, is_current: current == Some(place), is_open: *open == *row.name, is_selected };
-            (row.name.clone(), row::markup(row, &headings, standing))
+            let state =
+                RowState { place, is_current: current == Some(place), is_open: *open == *row.name, is_selected };
+            (row.name.clone(), row::markup(row, &headings, state))
         };
         self.range.get().zip(self.in_view.read().iter()).map(line).collect()
     }

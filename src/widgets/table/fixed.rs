@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use model::text::Text;
 
 use super::{Cell, Column, Key, local_table};
-use crate::reactive::derived;
+use crate::platform::reactive::derived;
 
 struct Line {
     id: Text,

@@ -2,7 +2,7 @@
 
 use web_sys::{Element, KeyboardEvent};
 
-use crate::dom::{all_in, click, first_in, focus};
+use crate::platform::dom::{all_in, click, first_in, focus};
 
 pub fn row_of(element: &Element) -> Option<(Element, usize)> {
     let row = element.closest("[data-place]").ok()??;

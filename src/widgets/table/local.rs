@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use model::text::Text;
 
 use super::{Column, Progress, Sheet, Table, sorted};
-use crate::reactive::derived;
+use crate::platform::reactive::derived;
 
 pub struct LocalTable<T: Send + Sync + 'static> {
     pub label: &'static str,

@@ -14,25 +14,22 @@ mod selection;
 mod sheet;
 mod whole_row;
 
-use leptos::prelude::*;
-use leptos::{ev, html};
-use model::text::Text;
-use web_sys::Element;
-
 pub use cell::{Cell, Chip};
 pub use column::{Column, Heading, Key, sorted};
+use drawing::Viewport;
 pub use fixed::fixed_table;
+use leptos::prelude::*;
+use leptos::{ev, html};
 pub use local::{LocalTable, local_table};
-pub use selection::{Names, Selection};
-
-pub use sheet::{Row, Sheet};
-
-use drawing::Scene;
+use model::text::Text;
 use pin::Pin;
 use row::Clicks;
+pub use selection::{Names, Selection};
+pub use sheet::{Row, Sheet};
+use web_sys::Element;
 
-use crate::dom::{CURRENT_ROW, first_in, focus};
-use crate::reactive::keyed;
+use crate::platform::dom::{CURRENT_ROW, first_in, focus};
+use crate::platform::reactive::keyed;
 
 /// In pixels, as in style/07-table.css.
 const ROW_HEIGHT: usize = 32;
@@ -101,10 +98,10 @@ pub fn Table(
         range.get().map(|place| row(place).unwrap_or_else(|| Row::gap(place))).collect()
     });
     let (group, wants_focus) = (NodeRef::<html::Div>::new(), RwSignal::new(false));
-    let scene = Scene { sheet, places, range, in_view, top_row, cursor, wants_focus, open, selection };
-    scene.keep_drawn(scroller, group);
+    let viewport = Viewport { sheet, places, range, in_view, top_row, cursor, wants_focus, open, selection };
+    viewport.keep_drawn(scroller, group);
     let on_click = move |event: ev::MouseEvent| {
-        if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| scene.row_at(place)) {
+        if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| viewport.row_at(place)) {
             Clicks { sheet, whole, selection, on_action }.take(&event, row);
         }
     };
@@ -122,7 +119,7 @@ pub fn Table(
     let on_pointer = move |event: ev::PointerEvent| {
         let place = keys::row_of(&event_target(&event)).map(|(_, place)| place);
         if place != pin.read_untracked().as_ref().map(|pin| pin.place) {
-            pin.set(place.and_then(|place| Some(Pin { name: scene.row_at(place)?.name, place })));
+            pin.set(place.and_then(|place| Some(Pin { name: viewport.row_at(place)?.name, place })));
         }
     };
     let on_key = move |event: ev::KeyboardEvent| {

@@ -5,11 +5,11 @@ use model::text::Text;
 use web_sys::{Element, MouseEvent};
 
 use super::{Cell, Heading, Row, Selection, Sheet};
-use crate::dom::first_in;
+use crate::platform::dom::first_in;
 use crate::widgets::markup::{Markup, element};
 use crate::widgets::text::legible;
 
-pub struct Standing {
+pub struct RowState {
     pub place: usize,
     /// Whether it is the one in the tab order.
     pub is_current: bool,
@@ -21,7 +21,7 @@ pub struct Standing {
 pub fn markup(
     row: &Row,
     headings: &[Heading],
-    Standing { place, is_current, is_open, is_selected }: Standing,
+    RowState { place, is_current, is_open, is_selected }: RowState,
 ) -> Markup {
     let cell = |(at, (cell, heading)): (usize, (&Cell, &Heading))| {
         let (frame, content) = (element("div").with("role", "cell"), cell.clone().markup());

@@ -8,9 +8,9 @@ use model::export::to_csv;
 use model::text::Text;
 
 use super::{Cell, Column, Heading};
-use crate::browser::Pacer;
-use crate::download::download;
-use crate::reactive::{derived, spawn_scoped};
+use crate::platform::browser::Pacer;
+use crate::platform::download::download;
+use crate::platform::reactive::{derived, spawn_scoped};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {

@@ -10,7 +10,7 @@ use crate::text::Text;
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum FindingKind {
     MissingProject,
     WrongTotal,
     WrongLimit,
@@ -18,7 +18,7 @@ pub enum Kind {
     WrongUsage,
 }
 
-impl Kind {
+impl FindingKind {
     pub fn title(self) -> &'static str {
         match self {
             Self::MissingProject => "Missing project",
@@ -64,7 +64,7 @@ impl Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Check {
-    pub kind: Kind,
+    pub kind: FindingKind,
     pub project: Option<Text>,
     pub resource: Option<Text>,
 }
@@ -79,7 +79,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn if_different(check: Check, (reported, expected): Reading) -> Option<Self> {
         // A "0" that lingers, or is not written yet, misleads nobody. A limit of 0 does differ from none.
-        let differs = if check.kind == Kind::WrongLimit {
+        let differs = if check.kind == FindingKind::WrongLimit {
             reported != expected
         } else {
             reported.unwrap_or_default() != expected.unwrap_or_default()

@@ -8,16 +8,16 @@ mod suspect;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use finding::{Check, Finding, FindingKind};
+pub use report::{QuotaReport, Report, Unchecked, Verdict};
+pub use suspect::Suspect;
+
 use crate::meta::named;
 use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::{Quota, SELECTS_NOTHING, Status, advice};
 use crate::text::Text;
-use crate::usage::{Census, Counter, Gap, Needs, is_counted_elsewhere};
-
-pub use finding::{Check, Finding, Kind};
-pub use report::{QuotaReport, Report, Unchecked, Verdict};
-pub use suspect::Suspect;
+use crate::usage::{Counter, Gap, Inventory, Needs, is_counted_elsewhere};
 
 /// A quota and all that it is compared with, as read at one time.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub struct Evidence<'a> {
     pub members: &'a [Arc<Project>],
     /// The projects that can be seen, where those are not all.
     pub only_seen: Option<&'a [Arc<Project>]>,
-    pub census: &'a Census,
+    pub inventory: &'a Inventory,
     pub now: i64,
 }
 
@@ -36,7 +36,7 @@ type Reading = (Option<Quantity>, Option<Quantity>);
 
 /// Adds what must be read to audit the quota.
 pub fn add_needs(needs: &mut Needs, quota: &Quota, members: &[Arc<Project>]) {
-    for source in quota.sources().collect::<BTreeSet<_>>().into_iter().filter(|_| !members.is_empty()) {
+    for source in quota.needs().collect::<BTreeSet<_>>().into_iter().filter(|_| !members.is_empty()) {
         needs.entry(source).or_default().extend(members.iter().map(|project| project.meta.name.clone()));
     }
 }
@@ -58,15 +58,21 @@ impl Evidence<'_> {
             self.quota.hard.iter().map(|(name, _)| name).chain(in_status).chain(in_rows).collect();
 
         let mut checks: Vec<Check> =
-            self.members.iter().map(|each| check(Kind::MissingProject, Some(&each.meta.name), None)).collect();
+            self.members.iter().map(|each| check(FindingKind::MissingProject, Some(&each.meta.name), None)).collect();
         for (project, _) in status.rows.iter() {
-            checks.push(check(Kind::StaleProject, Some(project), None));
-            checks.extend(resources.iter().map(|resource| check(Kind::WrongUsage, Some(project), Some(resource))));
+            checks.push(check(FindingKind::StaleProject, Some(project), None));
+            checks
+                .extend(resources.iter().map(|resource| check(FindingKind::WrongUsage, Some(project), Some(resource))));
         }
         for resource in resources {
-            checks.extend([Kind::WrongTotal, Kind::WrongLimit].map(|kind| check(kind, None, Some(resource))));
             checks.extend(
-                status.row_limits.iter().map(|(project, _)| check(Kind::WrongLimit, Some(project), Some(resource))),
+                [FindingKind::WrongTotal, FindingKind::WrongLimit].map(|kind| check(kind, None, Some(resource))),
+            );
+            checks.extend(
+                status
+                    .row_limits
+                    .iter()
+                    .map(|(project, _)| check(FindingKind::WrongLimit, Some(project), Some(resource))),
             );
         }
         checks.into_iter()
@@ -78,20 +84,20 @@ impl Evidence<'_> {
         let (status, row) = (self.quota.status.as_ref(), self.quota.row(project));
         let presence = || Some((row.map(|_| Quantity::whole(1)), self.is_member(project).then(|| Quantity::whole(1))));
         Ok(match check.kind {
-            Kind::MissingProject => presence().filter(|_| self.is_member(project)),
-            Kind::StaleProject => {
+            FindingKind::MissingProject => presence().filter(|_| self.is_member(project)),
+            FindingKind::StaleProject => {
                 presence().filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| named(seen, project).is_some()))
             }
-            Kind::WrongUsage => match row.filter(|_| self.is_member(project)) {
+            FindingKind::WrongUsage => match row.filter(|_| self.is_member(project)) {
                 Some(row) => self.usage(project, resource, row.get(resource).copied())?,
                 None => None,
             },
-            Kind::WrongTotal => status.map(|status| {
+            FindingKind::WrongTotal => status.map(|status| {
                 let sum = status.rows.iter().filter_map(|(_, used)| used.get(resource).copied()).sum();
                 (status.used.get(resource).copied(), Some(sum))
             }),
             // With no members, the status does not follow the spec.
-            Kind::WrongLimit => status
+            FindingKind::WrongLimit => status
                 .filter(|status| !status.rows.is_empty() && (!self.members.is_empty() || self.only_seen.is_some()))
                 .and_then(|status| {
                     let limits = if check.project.is_some() { status.row_limits.get(project)? } else { &status.hard };
@@ -111,10 +117,10 @@ impl Evidence<'_> {
         if is_counted_elsewhere(resource) {
             return unchecked("The console does not know the rules by which this is counted.");
         }
-        let Some(source) = Counter::of(resource).map(Counter::source) else { return nothing };
+        let Some(source) = Counter::of(resource).map(Counter::need) else { return nothing };
         let expected =
-            self.census.inventories.get(project).and_then(|held| held.charge(resource, &self.quota.scopes, self.now));
-        match (expected, self.census.gaps.get(&source)) {
+            self.inventory.projects.get(project).and_then(|held| held.charge(resource, &self.quota.scopes, self.now));
+        match (expected, self.inventory.gaps.get(&source)) {
             (Some(expected), _) => Ok(Some((reported, Some(expected)))),
             (None, Some(Gap::NoSuchResource)) => nothing,
             (None, Some(Gap::Failed(reason))) => unchecked(reason),
@@ -133,7 +139,7 @@ impl Evidence<'_> {
                 }
             }
         }
-        let mut advice = advice(self.quota, self.members, self.census);
+        let mut advice = advice(self.quota, self.members, self.inventory);
         if let Some(seen) = self.only_seen {
             advice.retain(|each| each.kind != SELECTS_NOTHING);
             let reason = "Only some of the cluster’s projects can be seen. The rows of the others, and whether any of them lacks a row, are not known.";
@@ -146,7 +152,7 @@ impl Evidence<'_> {
         }
         let mut recounted = Vec::new();
         if !findings.is_empty() && self.only_seen.is_none() {
-            let pairs = self.quota.recounted(self.members, self.census, self.now).zip(self.quota.gauges());
+            let pairs = self.quota.recounted(self.members, self.inventory, self.now).zip(self.quota.gauges());
             recounted.extend(
                 pairs
                     .filter(|(ours, theirs)| ours.used.is_some_and(|used| used != theirs.used.unwrap_or_default()))

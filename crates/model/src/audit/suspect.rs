@@ -1,6 +1,6 @@
 //! A difference that may only be lag, and is read again until it goes or time is up.
 
-use super::{Check, Evidence, Finding, Kind, Reading, Unchecked};
+use super::{Check, Evidence, Finding, FindingKind, Reading, Unchecked};
 use crate::quantity::Quantity;
 use crate::usage::{Counter, Needs};
 
@@ -25,12 +25,12 @@ impl Suspect {
     }
 
     pub fn is_about_usage(&self) -> bool {
-        self.check.kind == Kind::WrongUsage
+        self.check.kind == FindingKind::WrongUsage
     }
 
     pub fn add_needs(&self, needs: &mut Needs) {
         if let Some(counter) = self.check.resource.as_deref().and_then(Counter::of).filter(|_| self.is_about_usage()) {
-            needs.entry(counter.source()).or_default().extend(self.check.project.clone());
+            needs.entry(counter.need()).or_default().extend(self.check.project.clone());
         }
     }
 
@@ -68,7 +68,7 @@ impl Suspect {
         let agreements = self.readings.len() - differences.len();
         match (self.gap, self.check.resource) {
             (Some(gap), _) => Err(gap),
-            (_, Some(resource)) if self.check.kind == Kind::WrongUsage && moves_with_truth => {
+            (_, Some(resource)) if self.check.kind == FindingKind::WrongUsage && moves_with_truth => {
                 match agreements * 3 >= self.readings.len() {
                     true => Ok(None),
                     false => Err(Unchecked {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Change, Edit, Family, Field, ObjectChange, Value, Verb};
+use crate::change::SharedEdit;
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::Text;
@@ -29,14 +30,14 @@ pub struct Conflict {
 
 /// What a draft comes to on the objects as they are now.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct Resolution {
     pub change: Change,
     pub conflicts: Vec<Conflict>,
     /// With the field at fault, where it is one.
     pub problems: Vec<(Option<Field>, Invalid)>,
 }
 
-impl Plan {
+impl Resolution {
     pub fn problem_with(&self, field: &Field) -> Option<String> {
         self.problems.iter().find(|(at, _)| at.as_ref() == Some(field)).map(|(_, why)| why.to_string())
     }
@@ -100,7 +101,7 @@ impl Draft {
     }
 
     /// Forgets a field whose edit comes to nothing, so that others may change it freely.
-    pub fn settle(&mut self, field: &Field, objects: &[Object]) {
+    pub fn drop_if_unchanged(&mut self, field: &Field, objects: &[Object]) {
         let differs = |wanted: &Value| objects.is_empty() || objects.iter().any(|object| field.read(object) != *wanted);
         let is_changed = self.wanted.get(field).is_some_and(differs);
         if !is_changed {
@@ -130,7 +131,7 @@ impl Draft {
 
     /// Forgets the edits that were applied, and keeps any staged since.
     pub fn forget(&mut self, applied: &Change) {
-        for (Edit { field, after: value, .. }, _) in &applied.distinct_edits() {
+        for SharedEdit { edit: Edit { field, after: value, .. }, .. } in &applied.distinct_edits() {
             if self.wanted.get(field) == Some(value) {
                 self.revert(field);
             } else if let Some(seen) = self.seen.get_mut(field) {
@@ -139,33 +140,34 @@ impl Draft {
         }
     }
 
-    pub fn plan(&self, objects: &[Object]) -> Plan {
-        let mut plan = Plan::default();
+    pub fn resolve(&self, objects: &[Object]) -> Resolution {
+        let mut resolution = Resolution::default();
         if let Some(first) = objects.first() {
             let problem =
                 |(field, value): (&Field, _)| Some((Some(field.clone()), field.validate(first.kind(), value).err()?));
-            plan.problems.extend(self.wanted.iter().filter_map(problem));
+            resolution.problems.extend(self.wanted.iter().filter_map(problem));
         }
         for object in objects {
             let mut edits = Vec::new();
             for (field, after) in self.wanted.iter().filter(|(field, after)| self.would_change(field, after, object)) {
                 let now = field.read(object);
                 let before = self.seen.get(field).and_then(|seen| seen.get(&object.meta().uid)).unwrap_or(&now);
-                let edit = Edit { field: field.clone(), before: before.clone(), after: after.clone() };
+                let time_added = field.time_added(object).filter(|_| after.is_none());
+                let edit = Edit { field: field.clone(), before: before.clone(), after: after.clone(), time_added };
                 if edit.before != now {
-                    plan.conflicts.push(Conflict { target: object.target(), edit: edit.clone(), theirs: now });
+                    resolution.conflicts.push(Conflict { target: object.target(), edit: edit.clone(), theirs: now });
                 }
                 edits.push(edit);
             }
             if !edits.is_empty() {
                 let change = ObjectChange { target: object.target(), verb: Verb::Update, edits };
-                if plan.problems.is_empty() {
-                    plan.problems.extend(check_whole(object, &change).err().map(|problem| (None, problem)));
+                if resolution.problems.is_empty() {
+                    resolution.problems.extend(check_whole(object, &change).err().map(|problem| (None, problem)));
                 }
-                plan.change.objects.push(change);
+                resolution.change.objects.push(change);
             }
         }
-        plan
+        resolution
     }
 
     /// Every key that the objects have or the draft gives them, in order.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Value, decode_list, encode_list};
+use crate::change::Edit;
 use crate::meta::{HasMeta, Space};
 use crate::node::{EFFECTS, NodeState, Taint};
 use crate::object::{Kind, Object};
@@ -83,6 +84,13 @@ pub(super) fn taints(object: &Object) -> &[Taint] {
     state(object).map_or(&[], |state| &state.taints)
 }
 
+impl Edit {
+    /// Changes a copy of the object, never the store's own.
+    pub fn write(&self, object: &mut Object) {
+        self.field.write(object, &self.after, self.time_added);
+    }
+}
+
 impl Field {
     pub fn new(space: Space, key: Text) -> Self {
         match space {
@@ -127,6 +135,14 @@ impl Field {
         }
     }
 
+    /// What is written around its value: the key, a separator and, as `oc adm taint` does, a taint's effect.
+    pub fn around_value(&self) -> (String, &'static str, String) {
+        match self {
+            Self::Taint { key, effect } => (key.to_string(), "=", format!(":{effect}")),
+            _ => (self.title(), " = ", String::new()),
+        }
+    }
+
     /// "label rack".
     pub fn in_words(&self) -> String {
         self.family().map_or_else(|| self.title(), |family| format!("{} {}", family.noun(), self.title()))
@@ -165,8 +181,12 @@ impl Field {
         }
     }
 
-    /// Changes a copy of the object, never the store's own.
-    pub fn write(&self, object: &mut Object, value: &Value) {
+    /// When the object's taint of this key and effect was added.
+    pub fn time_added(&self, object: &Object) -> Option<i64> {
+        taints(object).iter().find(|taint| Self::of_taint(taint) == *self)?.added
+    }
+
+    fn write(&self, object: &mut Object, value: &Value, added: Option<i64>) {
         match (self, object) {
             (Self::Label(key), object) => object.meta_mut().labels.set(key, value.clone()),
             (Self::Annotation(key), object) => object.meta_mut().annotations.set(key, value.clone()),
@@ -175,7 +195,7 @@ impl Field {
                 match (taints.iter_mut().find(|taint| Self::of_taint(taint) == *self), value.clone()) {
                     (Some(taint), Some(value)) => taint.value = value,
                     (None, Some(value)) => {
-                        taints.push(Taint { key: key.clone(), value, effect: effect.clone(), added: None })
+                        taints.push(Taint { key: key.clone(), value, effect: effect.clone(), added })
                     }
                     (_, None) => taints.retain(|taint| Self::of_taint(taint) != *self),
                 }

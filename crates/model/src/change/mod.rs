@@ -10,17 +10,17 @@ mod typed;
 
 use std::collections::BTreeMap;
 
+pub use draft::{Conflict, Draft, Resolution, Row};
+pub use field::{Family, Field};
+pub use line_breaks::keep_line_breaks;
+pub use quota_spec::{decode_list, encode_list};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+pub use typed::{Typed, parse_typed, tidy_quantity};
 
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::Text;
-
-pub use draft::{Conflict, Draft, Plan, Row};
-pub use field::{Family, Field};
-pub use line_breaks::keep_line_breaks;
-pub use quota_spec::{decode_list, encode_list};
-pub use typed::{Typed, parse_typed, tidy_quantity};
 
 /// What a field holds. Absent is not the same as empty.
 pub type Value = Option<Text>;
@@ -30,6 +30,9 @@ pub struct Edit {
     pub field: Field,
     pub before: Value,
     pub after: Value,
+    /// When a taint that this edit removes was first added. Tolerations count from then, so an undo restores it.
+    #[serde(default, rename = "timeAdded", skip_serializing_if = "Option::is_none")]
+    pub time_added: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +65,7 @@ pub struct Change {
 
 /// How a change stands against the object as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fit {
+pub enum Applicability {
     /// Every field is as the user saw it, or already as they want it.
     Applies,
     AlreadyDone,
@@ -71,36 +74,57 @@ pub enum Fit {
     Replaced,
 }
 
+/// One field set to one value, on some of a change's objects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SharedEdit {
+    /// It has a value before only if every object had the same.
+    pub edit: Edit,
+    pub objects: usize,
+    /// How many different values it replaces.
+    pub old_values: usize,
+}
+
 impl Change {
-    /// Each field once, with the number of objects that change. Where their values before differ, it has none.
-    pub fn distinct_edits(&self) -> Vec<(Edit, usize)> {
-        let mut distinct: BTreeMap<(&Field, &Value), (Edit, usize)> = BTreeMap::new();
+    /// Each edit once, in order of field.
+    pub fn distinct_edits(&self) -> Vec<SharedEdit> {
+        let mut distinct: BTreeMap<(&Field, &Value), (usize, FxHashSet<&Value>)> = BTreeMap::new();
         for edit in self.objects.iter().flat_map(|object| &object.edits) {
-            let (first, count) = distinct.entry((&edit.field, &edit.after)).or_insert_with(|| (edit.clone(), 0));
-            first.before.take_if(|before| Some(&*before) != edit.before.as_ref());
-            *count += 1;
+            let (objects, before) = distinct.entry((&edit.field, &edit.after)).or_default();
+            *objects += 1;
+            before.insert(&edit.before);
         }
-        distinct.into_values().collect()
+        let shared = distinct.into_iter().map(|((field, after), (objects, before))| {
+            let only = before.iter().next().filter(|_| before.len() == 1).and_then(|value| Value::clone(value));
+            let old_values = before.iter().filter(|value| value.is_some()).count();
+            SharedEdit { edit: Edit::new(field.clone(), only, after.clone()), objects, old_values }
+        });
+        shared.collect()
+    }
+}
+
+impl Edit {
+    pub fn new(field: Field, before: Value, after: Value) -> Self {
+        Self { field, before, after, time_added: None }
     }
 }
 
 impl ObjectChange {
     pub fn applied_to(&self, object: &Object) -> Object {
         let mut object = object.clone();
-        self.edits.iter().for_each(|edit| edit.field.write(&mut object, &edit.after));
+        self.edits.iter().for_each(|edit| edit.write(&mut object));
         object
     }
 
-    pub fn fit(&self, object: &Object) -> Fit {
+    pub fn applicability(&self, object: &Object) -> Applicability {
         if object.meta().uid != self.target.uid {
-            return Fit::Replaced;
+            return Applicability::Replaced;
         }
-        let mut fit = Fit::AlreadyDone;
+        let mut fit = Applicability::AlreadyDone;
         for edit in &self.edits {
             match edit.field.read(object) {
                 value if value == edit.after => {}
-                value if value == edit.before => fit = Fit::Applies,
-                _ => return Fit::Conflicts,
+                value if value == edit.before => fit = Applicability::Applies,
+                _ => return Applicability::Conflicts,
             }
         }
         fit

@@ -73,7 +73,7 @@ impl Quota {
     pub fn spec_edits(self: &Arc<Self>) -> Vec<Edit> {
         let object = Object::Quota(self.clone());
         let limits = self.hard.iter().map(|(resource, _)| Field::Limit(resource.clone()));
-        let edit = |field: Field| Some(Edit { after: Some(field.read(&object)?), before: None, field });
+        let edit = |field: Field| Some(Edit::new(field.clone(), None, Some(field.read(&object)?)));
         [Field::Selector, Field::Scopes].into_iter().chain(limits).filter_map(edit).collect()
     }
 
@@ -82,11 +82,8 @@ impl Quota {
         let mut edits = self.spec_edits();
         for space in Space::BOTH {
             let pairs = self.meta().pairs(space).iter().filter(|(key, _)| !is_system(space, key));
-            edits.extend(pairs.map(|(key, value)| Edit {
-                field: Field::new(space, key.clone()),
-                before: None,
-                after: Some(value.clone()),
-            }));
+            edits
+                .extend(pairs.map(|(key, value)| Edit::new(Field::new(space, key.clone()), None, Some(value.clone()))));
         }
         let creation = ObjectChange { target: Target::named(Kind::Quota, &self.meta.name), verb: Verb::Create, edits };
         crate::export::to_yaml(&creation.manifest())

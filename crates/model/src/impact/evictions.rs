@@ -5,7 +5,7 @@ use crate::change::{Change, Edit, Field, ObjectChange};
 use crate::node::Taint;
 use crate::object::{Kind, Target};
 use crate::text::{Text, count};
-use crate::usage::{Census, Gap, Needs, Source};
+use crate::usage::{Gap, Inventory, Need, Needs};
 
 fn evicting_taints(change: &ObjectChange) -> impl Iterator<Item = Taint> {
     change.edits.iter().filter_map(|edit| match edit {
@@ -22,15 +22,15 @@ fn tainted(change: &Change) -> impl Iterator<Item = &ObjectChange> {
 
 pub fn needs(change: &Change) -> Needs {
     let nodes = tainted(change).map(|object| Text::clone(&object.target.name)).collect();
-    Needs::from([(Source::PodsOnNode, nodes)]).into_iter().filter(|(_, nodes)| !nodes.is_empty()).collect()
+    Needs::from([(Need::PodsOnNode, nodes)]).into_iter().filter(|(_, nodes)| !nodes.is_empty()).collect()
 }
 
-pub fn assess(change: &Change, census: &Census, now: i64) -> Option<Consequence> {
+pub fn assess(change: &Change, inventory: &Inventory, now: i64) -> Option<Consequence> {
     tainted(change).next()?;
     let (mut evicted, mut delayed) = (Vec::new(), 0);
     for object in tainted(change) {
-        let Some(pods) = census.pods_by_node.get(&object.target.name) else {
-            let reason = match census.gaps.get(&Source::PodsOnNode) {
+        let Some(pods) = inventory.pods_by_node.get(&object.target.name) else {
+            let reason = match inventory.gaps.get(&Need::PodsOnNode) {
                 Some(Gap::Failed(reason)) => format!("Which those are is not known. {reason}"),
                 _ => String::new(),
             };

@@ -18,7 +18,7 @@ use crate::order;
 use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::{Quota, QuotaCoverage};
 use crate::text::{Text, counted};
-use crate::usage::{Census, Needs, Source};
+use crate::usage::{Inventory, Need, Needs};
 
 /// Kinds that are only counted take a request for each project, which is too slow for a preview past this.
 const COUNTED_PROJECTS_LIMIT: usize = 50;
@@ -121,25 +121,25 @@ pub fn draws_on(change: &Change) -> Vec<Kind> {
     placement.into_iter().flatten().chain(quotas.into_iter().flatten()).collect()
 }
 
-/// What must be in the census for `assess` to say everything.
+/// What must be in the inventory for `assess` to say everything.
 pub fn needs(known: &Known, change: &Change) -> Needs {
     let outlook = Outlook::new(known, change);
     let mut needs = quotas::needs(&outlook);
     quota_edits::add_to(&mut needs, &outlook);
-    needs.retain(|source, projects| {
-        !projects.is_empty() && (projects.len() <= COUNTED_PROJECTS_LIMIT || !matches!(source, Source::Count(_)))
+    needs.retain(|need, projects| {
+        !projects.is_empty() && (projects.len() <= COUNTED_PROJECTS_LIMIT || !matches!(need, Need::Count(_)))
     });
     needs.extend(evictions::needs(change));
     needs
 }
 
 /// Worst first.
-pub fn assess(known: &Known, change: &Change, census: &Census, now: i64) -> Vec<Consequence> {
+pub fn assess(known: &Known, change: &Change, inventory: &Inventory, now: i64) -> Vec<Consequence> {
     let outlook = Outlook::new(known, change);
     let mut consequences = placement::assess(&outlook);
-    consequences.extend(quotas::assess(&outlook, census, now));
-    consequences.extend(quota_edits::assess(&outlook, census, now));
-    consequences.extend(evictions::assess(change, census, now));
+    consequences.extend(quotas::assess(&outlook, inventory, now));
+    consequences.extend(quota_edits::assess(&outlook, inventory, now));
+    consequences.extend(evictions::assess(change, inventory, now));
     consequences.extend(side_effects::assess(&outlook));
     let reaches_other_projects = outlook.projects.is_empty() && !draws_on(change).is_empty();
     if known.coverage != Coverage::Whole && reaches_other_projects {

@@ -13,7 +13,7 @@ use crate::order;
 use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Placement, Placements, Rule};
 use crate::text::{Text, count, counted, quoted};
 
-/// Past this many selectors with the same fate, one sentence covers them all.
+/// Past this many selectors with the same effect, one sentence covers them all.
 const SELECTORS_TOLD_APART: usize = 3;
 
 pub fn is_touched(change: &Change) -> bool {
@@ -32,7 +32,7 @@ pub fn is_touched(change: &Change) -> bool {
 
 /// Worst first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
+enum Effect {
     Refused,
     NoNode,
     NoUsableNode,
@@ -88,65 +88,65 @@ pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
             .projects
             .push(Target::named(Kind::Project, name));
     }
-    let mut by_fate: BTreeMap<Fate, Vec<Shift<'_>>> = BTreeMap::new();
+    let mut by_effect: BTreeMap<Effect, Vec<Shift<'_>>> = BTreeMap::new();
     for shift in shifts.into_values() {
-        if let Some(fate) = shift.fate() {
-            by_fate.entry(fate).or_default().push(shift);
+        if let Some(effect) = shift.effect() {
+            by_effect.entry(effect).or_default().push(shift);
         }
     }
-    by_fate.into_iter().flat_map(|(fate, shifts)| tell(fate, shifts)).collect()
+    by_effect.into_iter().flat_map(|(effect, shifts)| tell(effect, shifts)).collect()
 }
 
-fn tell(fate: Fate, mut shifts: Vec<Shift<'_>>) -> Vec<Consequence> {
+fn tell(effect: Effect, mut shifts: Vec<Shift<'_>>) -> Vec<Consequence> {
     order::sort_by_key(&mut shifts, |shift| {
         (Reverse(shift.projects.len()), shift.projects.first().map(|first| Text::clone(&first.name)))
     });
-    let severity = match fate {
-        Fate::Refused | Fate::NoNode | Fate::NoUsableNode => Severity::Danger,
-        Fate::Unknown => Severity::Warning,
+    let severity = match effect {
+        Effect::Refused | Effect::NoNode | Effect::NoUsableNode => Severity::Danger,
+        Effect::Unknown => Severity::Warning,
         _ => Severity::Note,
     };
     if shifts.len() <= SELECTORS_TOLD_APART {
         let one = |shift: Shift<'_>| {
             Consequence::new(
                 severity,
-                title(fate, shift.projects.len(), Some(&shift)),
-                shift.detail(fate),
+                title(effect, shift.projects.len(), Some(&shift)),
+                shift.detail(effect),
                 shift.projects,
             )
         };
         return shifts.into_iter().map(one).collect();
     }
-    let detail = format!("They have {} different selectors. {}", count(shifts.len()), outcome(fate));
+    let detail = format!("They have {} different selectors. {}", count(shifts.len()), outcome(effect));
     let projects: Vec<Target> = shifts.into_iter().flat_map(|shift| shift.projects).collect();
-    vec![Consequence::new(severity, title(fate, projects.len(), None), detail.trim_end(), projects)]
+    vec![Consequence::new(severity, title(effect, projects.len(), None), detail.trim_end(), projects)]
 }
 
-fn title(fate: Fate, projects: usize, shift: Option<&Shift<'_>>) -> String {
+fn title(effect: Effect, projects: usize, shift: Option<&Shift<'_>>) -> String {
     let nodes = |number: fn(&Shift<'_>) -> usize| shift.map_or("nodes".into(), |shift| counted(number(shift), "node"));
-    let (singular, plural, rest) = match fate {
-        Fate::Refused => ("gets", "get", "an invalid node selector".into()),
-        Fate::NoNode => ("is", "are", "left with no node".into()),
-        Fate::NoUsableNode => ("is", "are", "left with no usable node".into()),
-        Fate::Unknown => ("depends", "depend", "on a default that cannot be read".into()),
-        Fate::New => ("may", "may", format!("run on {}", nodes(|shift| shift.after.matching))),
-        Fate::Swaps => ("moves", "move", "to other nodes".into()),
-        Fate::Loses => ("loses", "lose", nodes(|shift| shift.lost())),
-        Fate::Gains => ("gains", "gain", nodes(|shift| shift.gained())),
-        Fate::FewerUsable => ("has", "have", "fewer usable nodes".into()),
-        Fate::MoreUsable => ("has", "have", "more usable nodes".into()),
+    let (singular, plural, rest) = match effect {
+        Effect::Refused => ("gets", "get", "an invalid node selector".into()),
+        Effect::NoNode => ("is", "are", "left with no node".into()),
+        Effect::NoUsableNode => ("is", "are", "left with no usable node".into()),
+        Effect::Unknown => ("depends", "depend", "on a default that cannot be read".into()),
+        Effect::New => ("may", "may", format!("run on {}", nodes(|shift| shift.after.matching))),
+        Effect::Swaps => ("moves", "move", "to other nodes".into()),
+        Effect::Loses => ("loses", "lose", nodes(|shift| shift.lost())),
+        Effect::Gains => ("gains", "gain", nodes(|shift| shift.gained())),
+        Effect::FewerUsable => ("has", "have", "fewer usable nodes".into()),
+        Effect::MoreUsable => ("has", "have", "more usable nodes".into()),
     };
     format!("{} {rest}", subject(projects, "project", singular, plural))
 }
 
-fn outcome(fate: Fate) -> &'static str {
-    match fate {
-        Fate::Refused => "Every new pod will be refused.",
-        Fate::NoNode => "Running pods stay; new ones will be Pending.",
-        Fate::NoUsableNode => {
+fn outcome(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Refused => "Every new pod will be refused.",
+        Effect::NoNode => "Running pods stay; new ones will be Pending.",
+        Effect::NoUsableNode => {
             "None will be ready, uncordoned and untainted, so new pods need a toleration or will be Pending."
         }
-        Fate::Unknown => "The Scheduler “cluster” could not be read, so the effect is not known.",
+        Effect::Unknown => "The Scheduler “cluster” could not be read, so the effect is not known.",
         _ => "",
     }
 }
@@ -160,26 +160,26 @@ impl Shift<'_> {
         self.before.map_or(0, |before| self.after.nodes.difference_count(&before.nodes))
     }
 
-    fn fate(&self) -> Option<Fate> {
+    fn effect(&self) -> Option<Effect> {
         let Self { before, after, .. } = *self;
         let is_new_rule = before.is_none_or(|before| before.rule != after.rule);
         let was_unknown = before.is_none_or(|before| before.rule == Rule::Unknown);
         Some(match (&after.rule, self.lost(), self.gained()) {
-            (Rule::Unknown, ..) => Fate::Unknown,
-            (Rule::Invalid { .. }, ..) => return is_new_rule.then_some(Fate::Refused),
-            (_, lost, _) if after.matching == 0 => return (lost > 0 || is_new_rule).then_some(Fate::NoNode),
-            _ if after.usable == 0 && (is_new_rule || before?.usable > 0) => Fate::NoUsableNode,
-            _ if was_unknown => Fate::New,
-            (_, 1.., 1..) => Fate::Swaps,
-            (_, 1.., 0) => Fate::Loses,
-            (_, 0, 1..) => Fate::Gains,
-            _ if after.usable < before?.usable => Fate::FewerUsable,
-            _ if after.usable > before?.usable => Fate::MoreUsable,
+            (Rule::Unknown, ..) => Effect::Unknown,
+            (Rule::Invalid { .. }, ..) => return is_new_rule.then_some(Effect::Refused),
+            (_, lost, _) if after.matching == 0 => return (lost > 0 || is_new_rule).then_some(Effect::NoNode),
+            _ if after.usable == 0 && (is_new_rule || before?.usable > 0) => Effect::NoUsableNode,
+            _ if was_unknown => Effect::New,
+            (_, 1.., 1..) => Effect::Swaps,
+            (_, 1.., 0) => Effect::Loses,
+            (_, 0, 1..) => Effect::Gains,
+            _ if after.usable < before?.usable => Effect::FewerUsable,
+            _ if after.usable > before?.usable => Effect::MoreUsable,
             _ => return None,
         })
     }
 
-    fn detail(&self, fate: Fate) -> String {
+    fn detail(&self, effect: Effect) -> String {
         let Self { before, after, .. } = *self;
         let rule = |placement: &Placement| match &placement.rule {
             Rule::Any => "any node".into(),
@@ -189,10 +189,10 @@ impl Shift<'_> {
             Some(before) => format!("From {} to {}", rule(before), rule(after)),
             None => format!("Selecting {}", rule(after)),
         };
-        let figures = match (fate, before.filter(|before| before.rule != Rule::Unknown), &after.rule) {
-            (Fate::Unknown, ..) => return outcome(fate).into(),
-            (_, _, Rule::Invalid { reason, .. }) => return format!("{reason} {}", outcome(fate)),
-            (Fate::NoUsableNode | Fate::FewerUsable | Fate::MoreUsable, Some(before), _) => {
+        let figures = match (effect, before.filter(|before| before.rule != Rule::Unknown), &after.rule) {
+            (Effect::Unknown, ..) => return outcome(effect).into(),
+            (_, _, Rule::Invalid { reason, .. }) => return format!("{reason} {}", outcome(effect)),
+            (Effect::NoUsableNode | Effect::FewerUsable | Effect::MoreUsable, Some(before), _) => {
                 format!("{} now, {} after", counted(before.usable, "usable node"), count(after.usable))
             }
             (_, Some(before), _) => {
@@ -200,6 +200,6 @@ impl Shift<'_> {
             }
             (_, None, _) => format!("{}, {} usable", counted(after.matching, "node"), count(after.usable)),
         };
-        format!("{selector}: {figures}. {}", outcome(fate)).trim_end().into()
+        format!("{selector}: {figures}. {}", outcome(effect)).trim_end().into()
     }
 }

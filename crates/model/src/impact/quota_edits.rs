@@ -9,7 +9,7 @@ use crate::change::{Change, ObjectChange, Verb};
 use crate::object::{Kind, Object, Target};
 use crate::project::{Coverage, Project};
 use crate::quota::{Fullness, Gauge, Quota, SELECTS_NOTHING, advice};
-use crate::usage::{Census, Needs, Source};
+use crate::usage::{Inventory, Need, Needs};
 
 fn changes_spec(change: &&ObjectChange) -> bool {
     change.verb != Verb::Update || change.edits.iter().any(|edit| edit.field.as_pair().is_none())
@@ -49,16 +49,19 @@ pub fn add_to(needs: &mut Needs, outlook: &Outlook<'_>) {
         let Some(after) = after.filter(|_| !members.is_empty()) else { continue };
         add_needs(needs, &after, &members);
         if !after.demands().is_empty() {
-            needs.entry(Source::LimitRanges).or_default().extend(members.iter().map(|each| each.meta.name.clone()));
+            needs.entry(Need::LimitRanges).or_default().extend(members.iter().map(|each| each.meta.name.clone()));
         }
     }
 }
 
-pub fn assess(outlook: &Outlook<'_>, census: &Census, now: i64) -> Vec<Consequence> {
+pub fn assess(outlook: &Outlook<'_>, inventory: &Inventory, now: i64) -> Vec<Consequence> {
     if is_touched(outlook.change) && outlook.known.projects.is_none() {
         return vec![Consequence::unchecked("projects", "The projects could not be listed.")];
     }
-    revisions(outlook).iter().flat_map(|revision| revision.consequences(outlook.known.coverage, census, now)).collect()
+    revisions(outlook)
+        .iter()
+        .flat_map(|revision| revision.consequences(outlook.known.coverage, inventory, now))
+        .collect()
 }
 
 fn without(projects: &[Arc<Project>], others: &[Arc<Project>]) -> Vec<Arc<Project>> {
@@ -66,7 +69,7 @@ fn without(projects: &[Arc<Project>], others: &[Arc<Project>]) -> Vec<Arc<Projec
 }
 
 impl Revision {
-    fn consequences(&self, coverage: Coverage, census: &Census, now: i64) -> Vec<Consequence> {
+    fn consequences(&self, coverage: Coverage, inventory: &Inventory, now: i64) -> Vec<Consequence> {
         let moved = |projects: &[Arc<Project>], severity, (singular, plural): (&str, &str), detail: &str| {
             let targets: Vec<Target> =
                 projects.iter().map(|each| Target::named(Kind::Project, &each.meta.name)).collect();
@@ -95,7 +98,7 @@ impl Revision {
         .collect();
         let Some(after) = &self.after else { return all };
 
-        all.extend(self.excess(after, census, now));
+        all.extend(self.excess(after, inventory, now));
         let has_new_demands = self.before.as_ref().is_none_or(|before| {
             before.scopes != after.scopes || after.demands().iter().any(|demand| !before.demands().contains(demand))
         });
@@ -105,11 +108,12 @@ impl Revision {
             joining: newly_bound.iter().map(|each| (each.clone(), true)).collect(),
             leaving: Vec::new(),
         };
-        all.extend(movement.refusals(census, now));
+        all.extend(movement.refusals(inventory, now));
 
-        let known = self.before.as_ref().map(|before| advice(before, &self.members_before, census)).unwrap_or_default();
+        let known =
+            self.before.as_ref().map(|before| advice(before, &self.members_before, inventory)).unwrap_or_default();
         // The form names what is invalid at its field.
-        let new = advice(after, &self.members, census)
+        let new = advice(after, &self.members, inventory)
             .into_iter()
             .filter(|each| each.kind != "invalid" && !known.contains(each))
             .filter(|each| each.kind != SELECTS_NOTHING || coverage == Coverage::Whole);
@@ -125,7 +129,7 @@ impl Revision {
     }
 
     /// Limits that present usage would pass, or pass by more than it does.
-    fn excess(&self, after: &Quota, census: &Census, now: i64) -> Option<Consequence> {
+    fn excess(&self, after: &Quota, inventory: &Inventory, now: i64) -> Option<Consequence> {
         let over_by =
             |gauge: &Gauge| if let Fullness::Over { used, hard } = gauge.fullness() { Some(used - hard) } else { None };
         let is_worse = |gauge: &Gauge| {
@@ -134,7 +138,7 @@ impl Revision {
             over_by(gauge) > before.as_ref().and_then(over_by)
         };
         let over = after
-            .recounted(&self.members, census, now)
+            .recounted(&self.members, inventory, now)
             .filter(is_worse)
             .map(|gauge| format!("{} would be at {}", gauge.resource, gauge.figures()));
         let detail = format!(

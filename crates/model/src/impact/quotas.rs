@@ -11,7 +11,7 @@ use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::{Fullness, Gauge, Quota, QuotaIndex};
 use crate::text::{Text, counted};
-use crate::usage::{Census, Counter, Gap, Inventory, Needs, Source};
+use crate::usage::{Counter, Gap, Inventory, Need, Needs, ProjectInventory};
 
 pub struct Movement {
     pub quota: Arc<Quota>,
@@ -49,20 +49,21 @@ fn movements(outlook: &Outlook<'_>) -> Vec<Movement> {
 pub fn needs(outlook: &Outlook<'_>) -> Needs {
     let mut needs = Needs::new();
     for Movement { quota, joining, .. } in movements(outlook) {
-        let limit_ranges = (!quota.demands().is_empty()).then_some(Source::LimitRanges);
-        for source in quota.sources().chain(limit_ranges) {
+        let limit_ranges = (!quota.demands().is_empty()).then_some(Need::LimitRanges);
+        for need in quota.needs().chain(limit_ranges) {
             let existing = joining.iter().filter(|(_, exists)| *exists);
-            needs.entry(source).or_default().extend(existing.map(|(project, _)| project.meta.name.clone()));
+            needs.entry(need).or_default().extend(existing.map(|(project, _)| project.meta.name.clone()));
         }
     }
     needs
 }
 
-pub fn assess(outlook: &Outlook<'_>, census: &Census, now: i64) -> Vec<Consequence> {
+pub fn assess(outlook: &Outlook<'_>, inventory: &Inventory, now: i64) -> Vec<Consequence> {
     if outlook.known.quotas.is_none() && of_kind(outlook.change, Kind::Project).next().is_some() {
         return vec![Consequence::unchecked("quotas", "The quotas could not be listed.")];
     }
-    let each = |movement: Movement| [movement.joined(census, now), movement.refusals(census, now), movement.left()];
+    let each =
+        |movement: Movement| [movement.joined(inventory, now), movement.refusals(inventory, now), movement.left()];
     movements(outlook).into_iter().flat_map(each).flatten().collect()
 }
 
@@ -98,15 +99,15 @@ impl Movement {
         Some(Consequence::new(Severity::Note, title, detail, self.objects(self.leaving.iter())))
     }
 
-    fn joined(&self, census: &Census, now: i64) -> Option<Consequence> {
+    fn joined(&self, inventory: &Inventory, now: i64) -> Option<Consequence> {
         self.joining.first()?;
         let (mut brought, mut over, mut spent, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for gauge in self.quota.gauges() {
-            let Some(source) = Counter::of(&gauge.resource).map(Counter::source) else { continue };
+            let Some(need) = Counter::of(&gauge.resource).map(Counter::need) else { continue };
             let existing = self.joining.iter().filter(|(_, exists)| *exists);
-            let charge = |name| census.inventories.get(name)?.charge(&gauge.resource, &self.quota.scopes, now);
+            let charge = |name| inventory.projects.get(name)?.charge(&gauge.resource, &self.quota.scopes, now);
             let Some(amount) = existing.map(|(project, _)| charge(&project.meta.name)).sum::<Option<Quantity>>() else {
-                unknown.extend((census.gaps.get(&source) != Some(&Gap::NoSuchResource)).then_some(gauge.resource));
+                unknown.extend((inventory.gaps.get(&need) != Some(&Gap::NoSuchResource)).then_some(gauge.resource));
                 continue;
             };
             let others = gauge.used.unwrap_or_default()
@@ -152,15 +153,15 @@ impl Movement {
     }
 
     /// Admission refuses a pod that does not state what the quota limits, however much room is left.
-    pub fn refusals(&self, census: &Census, now: i64) -> Option<Consequence> {
-        let (demands, unread) = (self.quota.demands(), Inventory::default());
+    pub fn refusals(&self, inventory: &Inventory, now: i64) -> Option<Consequence> {
+        let (demands, unread) = (self.quota.demands(), ProjectInventory::default());
         let (mut unstated, mut pods) = (Vec::new(), Vec::new());
         for (project, _) in self.joining.iter().filter(|(project, _)| project.is_quota_enforced()) {
-            let inventory = census.inventories.get(&project.meta.name).unwrap_or(&unread);
+            let held = inventory.projects.get(&project.meta.name).unwrap_or(&unread);
             let open: Vec<_> =
-                demands.iter().filter(|(_, side, resource)| !inventory.has_default(*side, resource)).collect();
+                demands.iter().filter(|(_, side, resource)| !held.has_default(*side, resource)).collect();
             unstated.extend(open.iter().map(|(name, ..)| Text::clone(name)));
-            let in_scope = inventory
+            let in_scope = held
                 .pods
                 .iter()
                 .flatten()
@@ -172,13 +173,13 @@ impl Movement {
         unstated.dedup();
         unstated.first()?;
         let title = format!("{} will refuse pods that do not state {}", self.quota.meta.name, unstated.join(", "));
-        let defaults = if census.gaps.contains_key(&Source::LimitRanges) {
+        let defaults = if inventory.gaps.contains_key(&Need::LimitRanges) {
             "LimitRanges could not be read."
         } else {
             "No LimitRange gives a default."
         };
         let (severity, present) = match pods.len() {
-            0 if census.gaps.contains_key(&Source::Pods) => {
+            0 if inventory.gaps.contains_key(&Need::Pods) => {
                 (Severity::Warning, "The present pods could not be read.".into())
             }
             0 => (Severity::Note, "No present pod would be refused.".into()),

@@ -1,17 +1,18 @@
 //! Where each project may run.
 
+mod filter;
 mod rule;
 
 use std::sync::Arc;
 
+pub use filter::PlacementFilter;
 use fixedbitset::FixedBitSet;
+pub use rule::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Rule, Scheduler, governing, is_flagged};
 use rustc_hash::FxHashMap;
 
 use crate::meta::Meta;
 use crate::node::Node;
 use crate::text::Text;
-
-pub use rule::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Rule, Scheduler, governing, is_flagged};
 
 /// One effective selector, set against the nodes.
 #[derive(Clone, Debug, PartialEq)]

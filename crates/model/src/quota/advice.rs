@@ -9,7 +9,7 @@ use crate::amount::Unit;
 use crate::project::{Project, is_platform};
 use crate::quantity::Quantity;
 use crate::text::{counted, listed};
-use crate::usage::{Census, Counter, Gap, is_counted_elsewhere};
+use crate::usage::{Counter, Gap, Inventory, is_counted_elsewhere};
 
 pub const SELECTS_NOTHING: &str = "selects-nothing";
 /// Creations in all of a quota's projects contend for its status.
@@ -32,7 +32,7 @@ pub fn likely_meant(resource: &str, typed: &str) -> Option<String> {
     }
 }
 
-pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<Advice> {
+pub fn advice(quota: &Quota, members: &[Arc<Project>], inventory: &Inventory) -> Vec<Advice> {
     let mut all = Vec::new();
     let mut advise = |kind, title: String, detail: String| all.push(Advice { kind, title, detail });
     let names = |is_meant: fn(&Project) -> bool| {
@@ -67,7 +67,7 @@ pub fn advice(quota: &Quota, members: &[Arc<Project>], census: &Census) -> Vec<A
     }
     for (resource, limit) in quota.hard.iter() {
         let is_unknown = Counter::of(resource)
-            .is_none_or(|counter| census.gaps.get(&counter.source()) == Some(&Gap::NoSuchResource));
+            .is_none_or(|counter| inventory.gaps.get(&counter.need()) == Some(&Gap::NoSuchResource));
         if is_unknown && !is_counted_elsewhere(resource) {
             let detail = "Nothing is counted under that name. Write a kind with its group, as count/deployments.apps, and a device as requests.nvidia.com/gpu.";
             advise("limits-nothing", format!("{resource} limits nothing"), detail.into());

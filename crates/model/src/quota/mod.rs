@@ -10,6 +10,13 @@ pub mod rules;
 
 use std::sync::Arc;
 
+pub use advice::{Advice, SELECTS_NOTHING, advice, likely_meant};
+pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
+pub use gauge::{Fullness, Gauge};
+pub use index::QuotaIndex;
+pub use near_miss::{NearMisses, Slip, marked};
+pub use room::{LocalQuota, Room, room};
+
 use crate::meta::{Meta, SortedMap, named};
 use crate::order;
 use crate::pod::Side;
@@ -17,14 +24,7 @@ use crate::project::Project;
 use crate::quantity::{Amounts, Quantity};
 use crate::selector::Selector;
 use crate::text::Text;
-use crate::usage::{Census, Counter, Scope, Source};
-
-pub use advice::{Advice, SELECTS_NOTHING, advice, likely_meant};
-pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
-pub use gauge::{Fullness, Gauge};
-pub use index::QuotaIndex;
-pub use near_miss::{NearMisses, Slip, marked};
-pub use room::{LocalQuota, Room, room};
+use crate::usage::{Counter, Inventory, Need, Scope};
 
 /// How much of the cluster's quotas a list holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,10 +101,10 @@ impl Quota {
     }
 
     /// The gauges by our own count of these projects. A resource that was not read in all of them is not counted.
-    pub fn recounted(&self, members: &[Arc<Project>], census: &Census, now: i64) -> impl Iterator<Item = Gauge> {
+    pub fn recounted(&self, members: &[Arc<Project>], inventory: &Inventory, now: i64) -> impl Iterator<Item = Gauge> {
         self.gauges().map(move |gauge| {
             let charge = |each: &Arc<Project>| {
-                census.inventories.get(&each.meta.name)?.charge(&gauge.resource, &self.scopes, now)
+                inventory.projects.get(&each.meta.name)?.charge(&gauge.resource, &self.scopes, now)
             };
             Gauge { used: members.iter().map(charge).sum(), ..gauge }
         })
@@ -134,8 +134,8 @@ impl Quota {
     }
 
     /// The objects that its usage is counted from. One may come more than once.
-    pub fn sources(&self) -> impl Iterator<Item = Source> {
-        self.hard.iter().filter_map(|(resource, _)| Counter::of(resource).map(Counter::source))
+    pub fn needs(&self) -> impl Iterator<Item = Need> {
+        self.hard.iter().filter_map(|(resource, _)| Counter::of(resource).map(Counter::need))
     }
 
     pub fn row(&self, project: &str) -> Option<&Arc<Amounts>> {

@@ -6,7 +6,7 @@ use super::QuotaIndex;
 use crate::change::{Edit, Field};
 use crate::meta::{Meta, Space};
 use crate::selector::{Condition, Selector, Test};
-use crate::text::{Text, is_hidden};
+use crate::text::{Text, is_hidden, shared_ends};
 use crate::validate;
 
 /// Longer values are data rather than names, and slow to compare.
@@ -33,11 +33,6 @@ pub fn marked(text: &str, other: &str) -> Vec<(String, bool)> {
         .chunk_by(|a, b| a.1 == b.1)
         .map(|run| (run.iter().map(|each| each.0).collect(), run.iter().any(|each| each.1)))
         .collect()
-}
-
-fn shared_ends(a: &[char], b: &[char]) -> (usize, usize) {
-    let head = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    (head, a.iter().skip(head).rev().zip(b.iter().skip(head).rev()).take_while(|(x, y)| x == y).count())
 }
 
 /// Why two different texts were probably meant to be the same.
@@ -114,11 +109,7 @@ impl<'a> NearMisses<'a> {
         let present = project.pairs(*space).get(key);
         let set = |value: &Text| {
             let is_storable = validate::key(*space, key).and(validate::value(*space, value)).is_ok();
-            is_storable.then(|| Edit {
-                field: Field::new(*space, key.clone()),
-                before: present.cloned(),
-                after: Some(value.clone()),
-            })
+            is_storable.then(|| Edit::new(Field::new(*space, key.clone()), present.cloned(), Some(value.clone())))
         };
         if let Some(actual) = present {
             let (wanted, reason) =

@@ -5,14 +5,13 @@ mod parse;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub use parse::{SelectorError, parse};
 use serde::{Deserialize, Serialize};
 
 use crate::meta::{Meta, Space};
 use crate::order;
 use crate::text::{Text, quoted};
 use crate::validate::{self, Invalid};
-
-pub use parse::{SelectorError, parse};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

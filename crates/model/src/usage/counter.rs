@@ -1,6 +1,6 @@
 //! What each resource name in a quota counts.
 
-use super::{Scope, Source};
+use super::{Need, Scope};
 use crate::pod::{Pod, Side};
 use crate::quantity::Quantity;
 
@@ -82,12 +82,12 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn source(self) -> Source {
+    pub fn need(self) -> Need {
         match self {
-            Self::AllPods | Self::ChargedPods | Self::PodCost(..) => Source::Pods,
-            Self::Services | Self::NodePorts | Self::LoadBalancers => Source::Services,
-            Self::Claims(_) | Self::Storage(_) => Source::Claims,
-            Self::Objects(kind) => Source::Count(kind.into()),
+            Self::AllPods | Self::ChargedPods | Self::PodCost(..) => Need::Pods,
+            Self::Services | Self::NodePorts | Self::LoadBalancers => Need::Services,
+            Self::Claims(_) | Self::Storage(_) => Need::Claims,
+            Self::Objects(kind) => Need::Count(kind.into()),
         }
     }
 }

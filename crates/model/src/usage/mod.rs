@@ -1,22 +1,21 @@
 //! How a quota counts what a project holds.
 
-mod census;
 mod counter;
+mod inventory;
 mod scope;
 
 use std::sync::Arc;
 
+pub use counter::{Counter, is_counted_elsewhere};
+pub use inventory::{Gap, Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
+pub use scope::Scope;
 
 use crate::meta::Meta;
 use crate::pod::{Pod, Resources, Side};
 use crate::quantity::{Amounts, Quantity};
 use crate::quota::Quota;
 use crate::text::Text;
-
-pub use census::{Census, Gap, Needs, Source};
-pub use counter::{Counter, is_counted_elsewhere};
-pub use scope::Scope;
 
 /// The older way to name a claim's storage class.
 pub const STORAGE_CLASS_KEY: &str = "volume.beta.kubernetes.io/storage-class";
@@ -76,7 +75,7 @@ pub struct LimitRange {
 
 /// What one project holds. What has not been read is absent, which is not the same as empty.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Inventory {
+pub struct ProjectInventory {
     pub pods: Option<Vec<Arc<Pod>>>,
     pub services: Option<Vec<Arc<Service>>>,
     pub claims: Option<Vec<Arc<Claim>>>,
@@ -85,7 +84,7 @@ pub struct Inventory {
     pub counts: FxHashMap<Text, usize>,
 }
 
-impl Inventory {
+impl ProjectInventory {
     /// What the project is charged under `resource`, unless nothing counts that name or its objects are unread.
     pub fn charge(&self, resource: &str, scopes: &[Scope], now: i64) -> Option<Quantity> {
         // No scope takes anything but pods and claims.

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::audit::{Evidence, Kind, QuotaReport, Report, Suspect, Verdict, add_needs};
+use model::audit::{Evidence, FindingKind, QuotaReport, Report, Suspect, Verdict, add_needs};
 use model::project::Project;
 use model::quantity::Quantity;
 use model::quota::Quota;
-use model::usage::{Census, Gap, Inventory, Needs, Source};
+use model::usage::{Gap, Inventory, Need, Needs, ProjectInventory};
 use serde_json::{Value, json};
 
 use crate::support::{cases, decode, project, quantity, quota, recorded, text};
@@ -66,32 +66,32 @@ impl Recording {
         quota["status"] = status.clone();
         let quota: Arc<Quota> = decode(quota);
         let members = quota.members(&self.all::<Project>("Namespace", ""));
-        let (mut needs, mut census) = (Needs::new(), Census::default());
+        let (mut needs, mut inventory) = (Needs::new(), Inventory::default());
         add_needs(&mut needs, &quota, &members);
-        for (source, projects) in needs {
+        for (need, projects) in needs {
             for project in &projects {
-                let Inventory { pods, services, claims, counts, .. } =
-                    census.inventories.entry(project.clone()).or_default();
-                match &source {
-                    Source::Pods => *pods = Some(self.all("Pod", project)),
-                    Source::Services => *services = Some(self.all("Service", project)),
-                    Source::Claims => *claims = Some(self.all("PersistentVolumeClaim", project)),
-                    Source::Count(counted) => match COUNTED.iter().find(|(resource, _)| **resource == **counted) {
+                let ProjectInventory { pods, services, claims, counts, .. } =
+                    inventory.projects.entry(project.clone()).or_default();
+                match &need {
+                    Need::Pods => *pods = Some(self.all("Pod", project)),
+                    Need::Services => *services = Some(self.all("Service", project)),
+                    Need::Claims => *claims = Some(self.all("PersistentVolumeClaim", project)),
+                    Need::Count(counted) => match COUNTED.iter().find(|(resource, _)| **resource == **counted) {
                         Some((_, kind)) => {
                             _ = counts.insert(counted.clone(), self.all::<model::meta::Meta>(kind, project).len())
                         }
-                        None => _ = census.gaps.insert(source.clone(), Gap::NoSuchResource),
+                        None => _ = inventory.gaps.insert(need.clone(), Gap::NoSuchResource),
                     },
                     other => panic!("an audit does not read {other:?}"),
                 }
             }
         }
-        Evidence { quota: &quota, members: &members, only_seen: None, census: &census, now }.audit()
+        Evidence { quota: &quota, members: &members, only_seen: None, inventory: &inventory, now }.audit()
     }
 }
 
 /// Each way to make the status untrue, with the finding that must follow.
-fn falsified(status: &Value) -> Vec<(Kind, Value)> {
+fn falsified(status: &Value) -> Vec<(FindingKind, Value)> {
     let edited = |edit: &dyn Fn(&mut Value)| {
         let mut status = if status.is_null() { json!({ "total": {}, "namespaces": [] }) } else { status.clone() };
         edit(&mut status);
@@ -103,19 +103,19 @@ fn falsified(status: &Value) -> Vec<(Kind, Value)> {
     let names =
         |amounts: &Value| amounts.as_object().map(|all| all.keys().cloned().collect::<Vec<_>>()).unwrap_or_default();
     let mut all = vec![(
-        Kind::StaleProject,
+        FindingKind::StaleProject,
         edited(&|it| it["namespaces"].as_array_mut().unwrap().push(json!({ "namespace": "ghost" }))),
     )];
     if let Some(row) = list(&status["namespaces"]).first() {
-        all.push((Kind::MissingProject, Value::Null));
-        all.push((Kind::MissingProject, edited(&|it| _ = it["namespaces"].as_array_mut().unwrap().remove(0))));
+        all.push((FindingKind::MissingProject, Value::Null));
+        all.push((FindingKind::MissingProject, edited(&|it| _ = it["namespaces"].as_array_mut().unwrap().remove(0))));
         for name in names(&row["status"]["used"]) {
-            all.push((Kind::WrongUsage, edited(&|it| raise(&mut it["namespaces"][0]["status"]["used"][&name]))));
-            all.push((Kind::WrongTotal, edited(&|it| raise(&mut it["total"]["used"][&name]))));
+            all.push((FindingKind::WrongUsage, edited(&|it| raise(&mut it["namespaces"][0]["status"]["used"][&name]))));
+            all.push((FindingKind::WrongTotal, edited(&|it| raise(&mut it["total"]["used"][&name]))));
         }
         for name in names(&row["status"]["hard"]) {
-            all.push((Kind::WrongLimit, edited(&|it| raise(&mut it["total"]["hard"][&name]))));
-            all.push((Kind::WrongLimit, edited(&|it| raise(&mut it["namespaces"][0]["status"]["hard"][&name]))));
+            all.push((FindingKind::WrongLimit, edited(&|it| raise(&mut it["total"]["hard"][&name]))));
+            all.push((FindingKind::WrongLimit, edited(&|it| raise(&mut it["namespaces"][0]["status"]["hard"][&name]))));
         }
     }
     all
@@ -162,12 +162,18 @@ fn reporting(resource: &str, reported: usize) -> Arc<Quota> {
 }
 
 fn with_evidence<R>(quota: &Arc<Quota>, secrets: Option<usize>, read: impl FnOnce(Evidence<'_>) -> R) -> R {
-    let mut census = Census::default();
+    let mut inventory = Inventory::default();
     match secrets {
-        Some(count) => _ = census.inventory_mut(&"p".into()).counts.insert("secrets".into(), count),
-        None => _ = census.gaps.insert(Source::Count("secrets".into()), Gap::Failed("forbidden".into())),
+        Some(count) => _ = inventory.project_mut(&"p".into()).counts.insert("secrets".into(), count),
+        None => _ = inventory.gaps.insert(Need::Count("secrets".into()), Gap::Failed("forbidden".into())),
     }
-    read(Evidence { quota, members: &[project("p", json!({}), json!({}))], only_seen: None, census: &census, now: 0 })
+    read(Evidence {
+        quota,
+        members: &[project("p", json!({}), json!({}))],
+        only_seen: None,
+        inventory: &inventory,
+        now: 0,
+    })
 }
 
 #[test]

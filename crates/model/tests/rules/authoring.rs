@@ -3,7 +3,7 @@ use std::sync::Arc;
 use model::change::{Change, Edit, Family, Field, ObjectChange, Verb, encode_list, parse_typed};
 use model::object::{Kind, Object, Target};
 use model::quota::{Quota, advice};
-use model::usage::Census;
+use model::usage::Inventory;
 use model::validate;
 use serde_json::{Value, json};
 
@@ -46,11 +46,8 @@ fn removing_the_last_label_condition_nulls_labels_whole() {
     );
     let after = quota("q", json!({ "annotations": { "new": "" } }), json!({}), Value::Null);
     let [old, new] = [&before, &after].map(|quota| encode_list(quota.selector.conditions()));
-    let change = ObjectChange {
-        verb: Verb::Update,
-        edits: vec![Edit { field: Field::Selector, before: old, after: new }],
-        ..creation(&before)
-    };
+    let change =
+        ObjectChange { verb: Verb::Update, edits: vec![Edit::new(Field::Selector, old, new)], ..creation(&before) };
     assert_eq!(
         change.content(&Object::Quota(before)),
         json!({ "spec": { "selector": { "labels": null, "annotations": { "old": null, "new": "" } } } })
@@ -77,7 +74,7 @@ fn limits_are_read_as_people_write_them() {
 fn advice_names_each_flaw_of_design() {
     let kinds = |selector: Value, hard: Value, members: &[&str]| {
         let members: Vec<_> = members.iter().map(|name| project(name, json!({}), json!({}))).collect();
-        advice(&quota("q", selector, hard, Value::Null), &members, &Census::default())
+        advice(&quota("q", selector, hard, Value::Null), &members, &Inventory::default())
             .into_iter()
             .map(|each| each.kind)
             .collect::<Vec<_>>()

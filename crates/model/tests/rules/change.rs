@@ -1,4 +1,4 @@
-use model::change::{Draft, Family, Field, Fit};
+use model::change::{Applicability, Draft, Family, Field};
 use model::meta::Space;
 use model::object::Object;
 use proptest::prelude::*;
@@ -27,7 +27,7 @@ fn the_patch_holds_the_changed_keys_and_the_preconditions_only() {
     draft.stage(label("empty"), Some("".into()), &objects);
     draft.stage(label("same"), Some("1".into()), &objects);
     assert_eq!(
-        draft.plan(&objects).change.objects[0].merge_patch(&objects[0]),
+        draft.resolve(&objects).change.objects[0].merge_patch(&objects[0]),
         json!({ "metadata": { "uid": "uid-p", "resourceVersion": "7", "labels": { "old": null, "empty": "" } } })
     );
 }
@@ -35,39 +35,39 @@ fn the_patch_holds_the_changed_keys_and_the_preconditions_only() {
 #[test]
 fn a_later_change_to_a_touched_key_is_a_conflict_until_it_is_overruled() {
     let mut draft = staged("a", Some("1"), &[object("p", json!({}))]);
-    assert!(draft.plan(&[object("p", json!({ "b": "2" }))]).can_apply());
+    assert!(draft.resolve(&[object("p", json!({ "b": "2" }))]).can_apply());
 
     let now = [object("p", json!({ "a": "2" }))];
     draft.stage(label("a"), Some("3".into()), &now);
-    let plan = draft.plan(&now);
-    assert!(!plan.can_apply());
-    assert_eq!(plan.conflicts[0].theirs.as_deref(), Some("2"));
-    assert_eq!(plan.change.objects[0].fit(&now[0]), Fit::Conflicts);
+    let resolution = draft.resolve(&now);
+    assert!(!resolution.can_apply());
+    assert_eq!(resolution.conflicts[0].theirs.as_deref(), Some("2"));
+    assert_eq!(resolution.change.objects[0].applicability(&now[0]), Applicability::Conflicts);
 
-    draft.overrule(&plan.conflicts[0]);
-    assert!(draft.plan(&now).can_apply());
-    assert!(!draft.plan(&[object("p", json!({ "a": "4" }))]).can_apply());
+    draft.overrule(&resolution.conflicts[0]);
+    assert!(draft.resolve(&now).can_apply());
+    assert!(!draft.resolve(&[object("p", json!({ "a": "4" }))]).can_apply());
 }
 
 #[test]
 fn a_change_knows_when_it_is_done_or_its_object_was_replaced() {
     let objects = [object("p", json!({}))];
-    let change = staged("a", Some(""), &objects).plan(&objects).change.objects.remove(0);
-    assert_eq!(change.fit(&objects[0]), Fit::Applies);
-    assert_eq!(change.fit(&object("p", json!({ "a": "" }))), Fit::AlreadyDone);
+    let change = staged("a", Some(""), &objects).resolve(&objects).change.objects.remove(0);
+    assert_eq!(change.applicability(&objects[0]), Applicability::Applies);
+    assert_eq!(change.applicability(&object("p", json!({ "a": "" }))), Applicability::AlreadyDone);
     assert_eq!(
-        change.fit(&Object::Project(decode(json!({ "metadata": { "name": "p", "uid": "new" } })))),
-        Fit::Replaced
+        change.applicability(&Object::Project(decode(json!({ "metadata": { "name": "p", "uid": "new" } })))),
+        Applicability::Replaced
     );
 }
 
 #[test]
 fn what_the_server_would_refuse_or_undo_is_a_problem() {
     let objects = [object("p", json!({ "kubernetes.io/metadata.name": "p" }))];
-    assert!(!staged("kubernetes.io/metadata.name", None, &objects).plan(&objects).can_apply());
+    assert!(!staged("kubernetes.io/metadata.name", None, &objects).resolve(&objects).can_apply());
     let mut draft = Draft::default();
     draft.stage(Field::Annotation("more".into()), Some("x".repeat(70_000).into()), &objects);
-    assert!(draft.plan(&objects).problems[0].1.0.contains("262,144 bytes"));
+    assert!(draft.resolve(&objects).problems[0].1.0.contains("262,144 bytes"));
 }
 
 #[test]
@@ -86,10 +86,10 @@ fn rows_tell_shared_values_from_mixed_ones() {
 fn an_edit_staged_while_another_is_applied_is_kept() {
     let before = [object("p", json!({}))];
     let mut draft = staged("a", Some("1"), &before);
-    let applied = draft.plan(&before).change;
+    let applied = draft.resolve(&before).change;
     draft.stage(label("a"), Some("2".into()), &before);
     draft.forget(&applied);
-    assert!(draft.plan(&[object("p", json!({ "a": "1" }))]).can_apply());
+    assert!(draft.resolve(&[object("p", json!({ "a": "1" }))]).can_apply());
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_taint_patch_keeps_the_other_taints_as_they_are_now() {
     draft.stage(Field::Taint { key: "mine".into(), effect: "NoSchedule".into() }, Some("1".into()), &seen);
     let theirs = json!({ "key": "theirs", "value": "", "effect": "NoExecute", "timeAdded": "2026-01-02T03:04:05Z" });
     assert_eq!(
-        draft.plan(&seen).change.objects[0].content(&node(json!([theirs]))),
+        draft.resolve(&seen).change.objects[0].content(&node(json!([theirs]))),
         json!({ "spec": { "taints": [theirs, { "key": "mine", "value": "1", "effect": "NoSchedule" }] } })
     );
 }
@@ -109,8 +109,8 @@ fn a_taint_patch_keeps_the_other_taints_as_they_are_now() {
 fn a_conflict_on_one_of_several_objects_can_be_conceded_there_alone() {
     let mut draft = staged("a", Some("1"), &[object("p", json!({})), object("q", json!({}))]);
     let now = [object("p", json!({ "a": "2" })), object("q", json!({}))];
-    draft.concede(&draft.plan(&now).conflicts[0]);
-    assert_eq!(draft.plan(&now).change.commands(), "oc label namespace q a=1 --overwrite");
+    draft.concede(&draft.resolve(&now).conflicts[0]);
+    assert_eq!(draft.resolve(&now).change.commands(), "oc label namespace q a=1 --overwrite");
 }
 
 proptest! {
@@ -121,7 +121,7 @@ proptest! {
         let objects = [object("p", json!({}))];
         let mut draft = Draft::default();
         draft.stage(Field::Annotation("k".into()), Some(value.as_str().into()), &objects);
-        let command = draft.plan(&objects).change.commands();
+        let command = draft.resolve(&objects).change.commands();
         prop_assert!(!command.contains(model::text::is_hidden));
         let words = shlex::split(&command).unwrap();
         if words[1] == "annotate" {
@@ -137,6 +137,6 @@ fn asking_for_the_first_value_again_is_not_dropped_once_the_object_has_moved_on(
     let mut draft = staged("a", Some("2"), &[object("p", json!({ "a": "1" }))]);
     let now = [object("p", json!({ "a": "2" }))];
     draft.stage(label("a"), Some("1".into()), &now);
-    draft.settle(&label("a"), &now);
-    assert!(draft.plan(&now).can_apply());
+    draft.drop_if_unchanged(&label("a"), &now);
+    assert!(draft.resolve(&now).can_apply());
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use feed::follow;
 use futures::{StreamExt, stream};
 use http::Method;
 use kube::Client;
@@ -18,10 +19,9 @@ use serde_json::Value;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
+use world::World;
 
 use crate::api;
-use feed::follow;
-use world::World;
 
 /// While a quota has this annotation, its status is left alone.
 pub const FROZEN: &str = "sandbox.shiftmeter.example/frozen";

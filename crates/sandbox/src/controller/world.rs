@@ -8,7 +8,7 @@ use model::pod::Pod;
 use model::project::Project;
 use model::quota::Quota;
 use model::text::Text;
-use model::usage::{Claim, Inventory, Service, Source};
+use model::usage::{Claim, Need, ProjectInventory, Service};
 use serde_json::Value;
 
 use super::feed::Feed;
@@ -40,8 +40,8 @@ impl Changes {
 
 impl World {
     pub fn kinds_not_followed(&self) -> Vec<Text> {
-        let kinds = self.quotas.all().flat_map(|quota| quota.sources()).filter_map(|source| match source {
-            Source::Count(kind) if !self.counted.contains_key(&kind) => Some(kind),
+        let kinds = self.quotas.all().flat_map(|quota| quota.needs()).filter_map(|need| match need {
+            Need::Count(kind) if !self.counted.contains_key(&kind) => Some(kind),
             _ => None,
         });
         kinds.collect::<BTreeSet<Text>>().into_iter().collect()
@@ -80,8 +80,8 @@ impl World {
         Some(thawed.filter(|quota| is_affected(quota)).filter_map(|quota| patch(quota)).collect())
     }
 
-    fn inventory(&self, namespace: &str) -> Inventory {
-        Inventory {
+    fn inventory(&self, namespace: &str) -> ProjectInventory {
+        ProjectInventory {
             pods: Some(self.pods.within(namespace).cloned().collect()),
             services: Some(self.services.within(namespace).cloned().collect()),
             claims: Some(self.claims.within(namespace).cloned().collect()),

@@ -62,9 +62,9 @@ macro_rules! decode {
 
 mod common;
 mod entries;
-mod holdings;
 mod node;
 mod pod;
 mod project;
 mod quota;
 mod scheduler;
+mod usage;

@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
 use super::{OPERATORS, join_values, menu, split_values};
-use crate::pages::editor::Editor;
+use crate::features::editor::Editor;
 use crate::widgets::button::{Icon, button, icon_button};
 use crate::widgets::field::field_error;
 
@@ -129,7 +129,7 @@ pub fn builder(editor: Editor) -> impl IntoView {
     // What is wrong with one condition is told in its row.
     let problem = move || {
         let is_in_a_row = builder.lines.read().iter().filter_map(Line::condition).any(|each| each.validate().is_err());
-        editor.plan.read().problem_with(&Field::Selector).filter(|_| !is_in_a_row)
+        editor.resolution.read().problem_with(&Field::Selector).filter(|_| !is_in_a_row)
     };
     view! {
         <For each=move || ids.get() key=|id| *id children=move |id| row(builder, id) />

@@ -9,11 +9,11 @@ use model::project::Project;
 use model::quota::Gauge;
 use model::text::{Text, counted};
 
-use crate::pages::availability::among_seen;
-use crate::pages::editor::Editor;
-use crate::pages::links::object_column;
-use crate::pages::quotas::tone;
-use crate::reactive::{derived, keyed};
+use crate::features::availability::among_seen;
+use crate::features::editor::Editor;
+use crate::features::links::object_column;
+use crate::features::tones::fullness_tone;
+use crate::platform::reactive::{derived, keyed};
 use crate::widgets::bar::meter;
 use crate::widgets::message::status;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
@@ -30,15 +30,15 @@ pub fn projects(editor: Editor) -> impl IntoView {
         store.projects.objects.read().iter().filter(is_member).cloned().collect::<Vec<_>>()
     });
     // Until the spec is edited nothing is recounted, and the status has the figures.
-    let is_edited = Memo::new(move |_| editor.edits.read().iter().any(|(edit, _)| edit.field.is_quota_spec()));
+    let is_edited = Memo::new(move |_| editor.edits.read().iter().any(|each| each.edit.field.is_quota_spec()));
     let gauges = move || match is_edited.get() {
-        true => {
-            editor.review.with_census(|census| quota.read().recounted(&members.read(), census, store.time()).collect())
-        }
+        true => editor
+            .review
+            .with_inventory(|inventory| quota.read().recounted(&members.read(), inventory, store.time()).collect()),
         false => quota.read().gauges().collect::<Vec<Gauge>>(),
     };
     let gauge = |gauge: Gauge| {
-        let tone = tone(gauge.fullness());
+        let tone = fullness_tone(gauge.fullness());
         view! {
             <code class="clip">{legible(&gauge.resource)}</code>
             {meter(gauge.fullness().pressure().unwrap_or_default(), tone).view()}
@@ -51,8 +51,8 @@ pub fn projects(editor: Editor) -> impl IntoView {
     let usage_column = move |resource: Text| {
         let (title, unit) = (resource.clone(), Unit::of(&resource));
         let used = move |project: &Project| match is_edited.get() {
-            true => editor.review.with_census(|census| {
-                census.inventories.get(&project.meta.name)?.charge(&resource, &quota.read().scopes, store.time())
+            true => editor.review.with_inventory(|inventory| {
+                inventory.projects.get(&project.meta.name)?.charge(&resource, &quota.read().scopes, store.time())
             }),
             false => quota.read().row(&project.meta.name)?.get(&resource).copied(),
         };

@@ -10,13 +10,15 @@ use model::object::{Kind, Object};
 use model::text::Text;
 use model::validate;
 
-use crate::pages::Console;
-use crate::pages::editor::{self, ANNOTATIONS, Editor, EditorTab, LABELS, NameBox, PanelParts, Purpose, family_list};
-use crate::pages::review::delete_button;
-use crate::route::{Route, Section};
+use crate::features::console::Console;
+use crate::features::editor::{
+    self, ANNOTATIONS, Editor, EditorTab, LABELS, NameBox, PanelParts, Purpose, family_list,
+};
+use crate::features::review::delete_button;
+use crate::route::{Route, Section, TabId};
 use crate::widgets::button::copy_button;
 
-pub const DEFINITION: EditorTab = EditorTab { id: "definition", title: "Definition", view: tab };
+pub const DEFINITION: EditorTab = EditorTab { id: TabId::Definition, view: tab };
 
 fn tab(editor: Editor) -> AnyView {
     view! {

@@ -9,7 +9,7 @@ use model::text::{Text, count};
 use model::usage::Scope;
 
 use super::{OPERATORS, join_values, menu, split_values};
-use crate::pages::editor::Editor;
+use crate::features::editor::Editor;
 use crate::widgets::field::field_error;
 use crate::widgets::text::legible;
 
@@ -21,7 +21,7 @@ pub fn picker(editor: Editor) -> impl IntoView {
         SCOPES.map(Text::from).into_iter().partition(|name| name.ends_with("Class"));
     // One that does not exist is listed too, so that it can be taken off.
     plain.extend(scopes.get_untracked().into_iter().map(|scope| scope.name).filter(|name| !SCOPES.contains(&&**name)));
-    let problem = move || editor.plan.read().problem_with(&Field::Scopes);
+    let problem = move || editor.resolution.read().problem_with(&Field::Scopes);
     view! {
         <details open=!scopes.read_untracked().is_empty()>
             <summary class="fold">

@@ -1,0 +1,54 @@
+//! Files may be dropped anywhere on the page.
+
+use futures::FutureExt;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::{DataTransfer, DragEvent};
+
+use crate::app::lazy;
+use crate::platform::picker::dropped;
+use crate::platform::reactive::set_if_changed;
+use crate::route::{Navigation, Route, Section};
+use crate::store::Opener;
+
+fn files_in(event: &DragEvent) -> Option<DataTransfer> {
+    event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+}
+
+pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
+    let is_over = RwSignal::new(false);
+    window_event_listener(ev::dragover, move |event| {
+        if files_in(&event).is_some() {
+            event.prevent_default();
+            set_if_changed(is_over, true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| {
+        is_over.set(is_over.get_untracked() && event.related_target().is_some())
+    });
+    window_event_listener(ev::drop, move |event| {
+        let Some(transfer) = files_in(&event) else { return };
+        event.prevent_default();
+        is_over.set(false);
+        let offers = dropped(&transfer).map(|offers| {
+            offers.map_err(|_| "The browser could not list that folder. Try “Choose a folder…”.".to_owned())
+        });
+        let offers = StoredValue::new_local(Some(offers));
+        navigation.before_leaving(move |may_leave| {
+            if let Some(offers) = offers.try_update_value(Option::take).flatten().filter(|_| may_leave) {
+                spawn_local(async move {
+                    match lazy::load().await {
+                        Some(lazy) => (lazy.open_files)(opener, offers.boxed_local()),
+                        None => navigation.go(Route::to(Section::Open)),
+                    }
+                });
+            }
+        });
+    });
+    view! {
+        <div class="drop-veil" hidden=move || !is_over.get()>
+            "Drop to open as a snapshot"
+        </div>
+    }
+}

@@ -1,0 +1,36 @@
+//! The entry to the second wasm file. Code that is reached only from here is left out of the first.
+
+use futures::future::LocalBoxFuture;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
+
+use crate::features::bulk;
+use crate::features::lazy::Lazy;
+use crate::pages::{audit, changes, nodes, overview, projects, quotas, snapshot};
+use crate::route::Section;
+use crate::source::fill_store;
+use crate::store::{Journal, Opener};
+
+#[wasm_split(lazy, fallible)]
+fn entry() -> Result<&'static Lazy, SplitLoaderError> {
+    Ok(&Lazy {
+        page: |console, section| match section {
+            Section::Audit => audit::page(console),
+            Section::Changes => changes::page(console),
+            Section::Open => snapshot::page(console),
+            _ => overview::page(console),
+        },
+        quota_page: quotas::quota_page,
+        node_panel: nodes::panel,
+        project_panel: projects::panel,
+        quota_form: quotas::new_form,
+        bulk_panel: bulk::panel,
+        snapshot_banner: super::snapshot_banner::banner,
+        open_files: Opener::start,
+        open_journal: Journal::open,
+        fill_store,
+    })
+}
+
+pub fn load() -> LocalBoxFuture<'static, Option<&'static Lazy>> {
+    Box::pin(async { entry().await.ok() })
+}

@@ -1,0 +1,137 @@
+//! The frame around every page.
+
+use leptos::prelude::*;
+
+use super::keys::shortcuts;
+use super::loading;
+use super::sidebar::sidebar;
+use crate::cluster::Api;
+use crate::features::availability;
+use crate::features::console::Console;
+use crate::features::lazy::{lazy, load_on_first_move};
+use crate::pages::{nodes, projects, quotas};
+use crate::platform::browser::yield_to_browser;
+use crate::platform::reactive::{keyed, spawn_scoped};
+use crate::route::{Navigation, Route, Section};
+use crate::source::Source;
+use crate::store::{Journal, Opener, Store};
+use crate::widgets::button::button;
+use crate::widgets::dialog::Dialog;
+use crate::widgets::message::empty;
+use crate::widgets::text::link;
+
+#[component]
+pub fn Shell(api: Api) -> impl IntoView {
+    let (navigation, opener) = (Navigation::start(), Opener::new());
+    load_on_first_move(super::lazy::load);
+    if opener.was_closed_by_reload.get_untracked() {
+        navigation.adjust(|route| *route = Route::to(Section::Open));
+    }
+    // Each source gets a store of its own, so nothing of one is ever shown as the other's.
+    let frame = move |_| {
+        let snapshot = opener.open.get_untracked().map(|(_, snapshot)| snapshot);
+        let store = Store::new(snapshot.as_ref().and_then(|snapshot| snapshot.time));
+        let source = snapshot.map_or(Source::Live(api), |snapshot| Source::Files(StoredValue::new(snapshot)));
+        let (config, has_api, journal) = (api.config, RwSignal::new(true), Journal::new(store));
+        frame(Console { config, source, has_api, opener, store, journal, navigation })
+    };
+    view! {
+        {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
+        {super::drop_zone::drop_zone(opener, navigation)}
+        {leave_question(navigation)}
+    }
+}
+
+fn frame(console: Console) -> AnyView {
+    let Console { config, has_api, opener, navigation, .. } = console;
+    loading::start(console);
+    let title = navigation.part(|route| {
+        let name = if route.section() == Section::Changes { "" } else { route.name() };
+        let parts = [route.pod(), name, route.section().title()];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    });
+    let name = if console.source.api().is_some() {
+        config.cluster_name.as_deref().unwrap_or("Shiftmeter")
+    } else {
+        "Shiftmeter snapshot"
+    };
+    Effect::new(move || document().set_title(&format!("{} · {name}", title.read())));
+
+    let wanted = navigation.part(|route| route.section());
+    let section = Memo::new(move |_| if has_api.get() { wanted.get() } else { Section::Open });
+    // What is on its way out must not pass for the files that are being read.
+    let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
+    let has_files =
+        move || console.source.api().is_none() || opener.progress.read().is_some() || !opener.refusal.read().is_empty();
+    let (shortcut_buttons, dialogs) = shortcuts(console);
+    // The frame and the page together would be one long task.
+    let has_frame = RwSignal::new(false);
+    spawn_scoped(async move {
+        yield_to_browser().await;
+        has_frame.set(true);
+    });
+    let page = move |section| match section {
+        Section::Nodes => nodes::page(console),
+        Section::Projects => projects::page(console),
+        Section::Quotas => quotas::page(console),
+        Section::Overview | Section::Audit | Section::Changes | Section::Open => {
+            lazy(|| true, move |lazy| (lazy.page)(console, section))
+        }
+        Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
+    };
+    view! {
+        <div class="shell">
+            {sidebar(console, shortcut_buttons)}
+            <main tabindex="-1">
+                {lazy(has_files, move |lazy| (lazy.snapshot_banner)(console))}
+                <div class="workspace" hidden=is_replaced>
+                    {keyed(move || has_frame.get().then(|| section.get()), page)}
+                </div>
+                // Below the page, so that no row moves when it comes and goes.
+                {availability::stale_banner(console)}
+            </main>
+                {dialogs}
+        </div>
+    }
+    .into_any()
+}
+
+fn leave_question(navigation: Navigation) -> AnyView {
+    let answer = move |may_leave| {
+        if let Some(then) = navigation.question.try_update(Option::take).flatten() {
+            then(may_leave);
+        }
+    };
+    // A write may finish while the question is open, and leave nothing to ask about.
+    Effect::new(move || {
+        if navigation.question.read().is_some() && !navigation.must_ask() {
+            answer(true);
+        }
+    });
+    let dialog = move |is_writing| {
+        let [title, text, stay, leave] = match is_writing {
+            true => [
+                "A change is being applied",
+                "Leaving stops it part of the way. What is written stays, and is listed under Changes.",
+                "Let it finish",
+                "Stop and leave",
+            ],
+            false => [
+                "Discard your edits?",
+                "The panel has edits that are not applied.",
+                "Keep editing",
+                "Discard and leave",
+            ],
+        };
+        view! {
+            <Dialog title on_cancel=move || answer(false)>
+                <p>{text}</p>
+                <div class="actions">
+                    {button("", stay, move || answer(false))} {button("danger", leave, move || answer(true))}
+                </div>
+            </Dialog>
+        }
+        .into_any()
+    };
+    keyed(move || navigation.question.read().is_some().then(|| navigation.is_writing.get()), dialog)
+}

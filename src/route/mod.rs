@@ -1,0 +1,208 @@
+//! Every address, parsed and printed in one place.
+
+mod navigation;
+mod page;
+
+use model::meta::Space;
+use model::object::{Kind, Target};
+use model::placement::PlacementFilter;
+use model::usage::{Counter, Need};
+pub use navigation::Navigation;
+pub use page::{Form, Page, Section, TabId};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+/// Leaves a selector readable in the address bar.
+const IN_QUERY: &AsciiSet = &IN_PATH.remove(b'=').remove(b',').remove(b'/').remove(b':').remove(b'!');
+
+/// A label or annotation that is shown as a column.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct KeyColumn {
+    pub space: Space,
+    pub key: String,
+}
+
+impl KeyColumn {
+    pub fn id(&self) -> String {
+        format!("{}:{}", self.space.noun(), self.key)
+    }
+
+    fn from_id(id: &str) -> Option<Self> {
+        let (noun, key) = id.split_once(':')?;
+        Some(Self { space: Space::BOTH.into_iter().find(|space| space.noun() == noun)?, key: key.into() })
+    }
+}
+
+/// One figure of a quota, to list only the pods that make it up.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Usage {
+    pub quota: String,
+    pub resource: String,
+}
+
+/// A page, and how it is being looked at.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Route {
+    pub page: Page,
+    pub form: Option<Form>,
+    pub tab: Option<TabId>,
+    pub filter: String,
+    pub runs: Option<PlacementFilter>,
+    /// A column's id, after a `-` for descending.
+    pub sort: String,
+    pub columns: Vec<KeyColumn>,
+    pub usage: Option<Usage>,
+}
+
+impl Route {
+    pub fn to(section: Section) -> Self {
+        Self { page: Page::within(section, ""), ..Self::default() }
+    }
+
+    pub fn object(kind: Kind, name: &str) -> Self {
+        Self::target(&Target::named(kind, &name.into()))
+    }
+
+    pub fn target(target: &Target) -> Self {
+        let form = (target.kind == Kind::Scheduler).then_some(Form::DefaultNodeSelector);
+        Self { page: Page::of(target), form, ..Self::default() }
+    }
+
+    /// The pods behind a project's figure in a quota.
+    pub fn pods_behind(project: &str, quota: &str, resource: &str) -> Option<Self> {
+        Counter::of(resource).filter(|counter| counter.need() == Need::Pods)?;
+        let usage = Some(Usage { quota: quota.into(), resource: resource.into() });
+        Some(Self { tab: Some(TabId::Pods), usage, ..Self::object(Kind::Project, project) })
+    }
+
+    pub fn section(&self) -> Section {
+        self.page.parts().0
+    }
+
+    /// The open node, project, quota or log entry. Empty if none is open.
+    pub fn name(&self) -> &str {
+        self.page.parts().1
+    }
+
+    /// The open pod, within the open project. Empty if none is open.
+    pub fn pod(&self) -> &str {
+        if let Page::Pod { name, .. } = &self.page { name } else { "" }
+    }
+
+    pub fn with_form(&self, form: Form) -> Self {
+        Self { form: Some(form), ..self.closed() }
+    }
+
+    /// The same list, with another object open beside it. A quota has a page of its own.
+    pub fn opening(&self, name: &str) -> Self {
+        match self.section() {
+            Section::Quotas => Self::object(Kind::Quota, name),
+            section => Self { page: Page::within(section, name), form: None, usage: None, ..self.clone() },
+        }
+    }
+
+    /// The same page with its panel closed.
+    pub fn closed(&self) -> Self {
+        let page = if let Page::Quota(_) = self.page { self.page.clone() } else { Page::within(self.section(), "") };
+        Self { page, form: None, usage: None, tab: None, ..self.clone() }
+    }
+
+    /// Whether going there keeps this route's panel, and so any draft in it.
+    pub fn has_same_panel(&self, other: &Self) -> bool {
+        let has_quota_panel = |route: &Self| route.section() == Section::Quotas && route.tab.is_some();
+        (&self.page, self.form, has_quota_panel(self)) == (&other.page, other.form, has_quota_panel(other))
+    }
+
+    pub fn parse(hash: &str) -> Self {
+        let hash = hash.trim_start_matches('#');
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let mut segments = path.split('/').filter(|segment| !segment.is_empty());
+        let slug = segments.next().unwrap_or("");
+        let section = Section::ALL.into_iter().find(|each| each.slug() == slug).unwrap_or(Section::Unknown);
+        let name = percent_decode_str(segments.next().unwrap_or("")).decode_utf8_lossy();
+        let mut route = Self { page: Page::within(section, &name), ..Self::default() };
+        for (key, value) in form_urlencoded::parse(query.as_bytes()) {
+            match &*key {
+                "q" => route.filter = value.into(),
+                "sort" => route.sort = value.into(),
+                "pod" if matches!(route.page, Page::Project(_)) && !value.is_empty() => {
+                    route.page = Page::Pod { project: name.to_string(), name: value.into() }
+                }
+                "form" => route.form = Form::from_slug(&value),
+                "runs" => route.runs = PlacementFilter::from_id(&value),
+                "usage" => {
+                    route.usage = value
+                        .split_once(':')
+                        .map(|(quota, resource)| Usage { quota: quota.into(), resource: resource.into() })
+                }
+                "tab" => route.tab = TabId::from_slug(&value),
+                "cols" => value.split(',').filter_map(KeyColumn::from_id).for_each(|column| {
+                    if !route.columns.contains(&column) {
+                        route.columns.push(column);
+                    }
+                }),
+                _ => {}
+            }
+        }
+        route
+    }
+
+    pub fn href(&self) -> String {
+        let mut href = format!("#/{}", self.section().slug());
+        if !self.name().is_empty() {
+            href += &format!("/{}", utf8_percent_encode(self.name(), IN_PATH));
+        }
+        let columns = self.columns.iter().map(KeyColumn::id).collect::<Vec<_>>().join(",");
+        let parts = [
+            ("q", self.filter.as_str()),
+            ("runs", &self.runs.as_ref().map(PlacementFilter::id).unwrap_or_default()),
+            ("sort", &self.sort),
+            ("cols", &columns),
+            ("pod", self.pod()),
+            ("form", self.form.map_or("", Form::slug)),
+            ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase()),
+            ("usage", &self.usage.as_ref().map(|it| format!("{}:{}", it.quota, it.resource)).unwrap_or_default()),
+        ];
+        for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
+            href += &format!("{}{key}={}", if at == 0 { '?' } else { '&' }, utf8_percent_encode(value, IN_QUERY));
+        }
+        href
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn the_documented_addresses_stay_as_they_are() {
+        for href in [
+            "#/nodes",
+            "#/nodes/a.b?q=rack=r1,!gpu&sort=-cpu&cols=label:rack,annotation:a.io/b&tab=yaml",
+            "#/projects/dma?pod=hello",
+            "#/projects?runs=node:worker-0&form=new",
+            "#/quotas/all-prod",
+            "#/changes",
+            "#/audit",
+            "#/open",
+            "#/",
+        ] {
+            assert_eq!(Route::parse(href).href(), href);
+        }
+        assert_eq!(Route::parse("#/nodes/?q=a+in%20(b)").filter, "a in (b)");
+        assert_eq!(Route::parse("#/nonsense").page, Page::NotFound);
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_text_survives_the_address(project in ".+", filter in "[&?#%+= a]*|.*", name in ".+") {
+            let route = Route { filter, page: Page::Pod { project, name }, ..Route::default() };
+            prop_assert_eq!(Route::parse(&route.href()), route);
+        }
+    }
+}
