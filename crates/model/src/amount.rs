@@ -2,7 +2,7 @@
 
 use ethnum::I256;
 
-use crate::quantity::{NANOS_PER_UNIT, Quantity};
+use crate::quantity::{Format, NANOS_PER_UNIT, Quantity};
 use crate::text::group_digits;
 
 const BYTE_UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
@@ -20,13 +20,17 @@ impl Unit {
         match name.strip_prefix("requests.").or(name.strip_prefix("limits.")).unwrap_or(name) {
             "cpu" => Self::Cores,
             "memory" | "storage" | "ephemeral-storage" => Self::Bytes,
-            name if name.starts_with("hugepages-") => Self::Bytes,
+            name if name.starts_with("hugepages-") || name.ends_with("/memory") => Self::Bytes,
             _ => Self::Count,
         }
     }
 
     /// The amount where a heading names the resource: "9.25", "1.2 GiB", "15,000".
     pub fn short(self, amount: Quantity) -> String {
+        // An extended resource has no known unit, so one that was given as 400Gi keeps that form.
+        if self == Self::Count && amount.format() == Format::BinarySI && amount >= Quantity::whole(1 << 20) {
+            return amount.lossless();
+        }
         if self != Self::Bytes || amount.is_zero() {
             return with_commas(&amount.decimal());
         }

@@ -1,7 +1,7 @@
 //! What a list's filter box means: a label selector, or words to look for.
 
 use crate::meta::{Meta, Space};
-use crate::selector::{self, Condition, Selector, SelectorError};
+use crate::selector::{self, Condition, Selector, SelectorError, Test};
 use crate::text::Text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,9 +47,11 @@ impl Filter {
             return Self::Words { words: vec![Word::new(phrase)], not_a_selector: None };
         }
         // A selector copied from a command line comes with its flag and its quotes.
-        let query = query.strip_prefix("-l ").map_or(query, str::trim_start);
+        let flagged = ["-l ", "--selector=", "--selector "].into_iter().find_map(|flag| query.strip_prefix(flag));
+        let query = flagged.map_or(query, str::trim_start);
         let query = inside(query, '\'', '\'').or(inside(query, '"', '"')).unwrap_or(query);
-        let not_a_selector = match query.contains(['=', '!', '<', '>', '(', ',']).then(|| selector::parse(query)) {
+        let is_selector = flagged.is_some() || query.contains(['=', '!', '<', '>', '(', ',']);
+        let not_a_selector = match is_selector.then(|| selector::parse(query)) {
             Some(Ok(selector)) => return Self::Selector(selector),
             Some(Err(error)) => Some(error),
             None => None,
@@ -78,6 +80,17 @@ impl Filter {
                 words.iter().all(|word| word.is_in(&meta.name) || any_text(&|text| word.is_in(text)))
             }
         }
+    }
+
+    /// Whether the filter is a selector, and `other` asks for all that it does. So `team=a` finds the quota over team a.
+    pub fn is_asked_by(&self, other: &Selector) -> bool {
+        let Self::Selector(selector) = self else { return false };
+        selector.conditions().iter().all(|wanted| {
+            other.conditions().iter().filter(|each| each.key == wanted.key).any(|each| match &each.test {
+                Test::Equals(_) | Test::In(_) => each.test.values().iter().any(|value| wanted.test.passes(Some(value))),
+                test => *test == wanted.test,
+            })
+        })
     }
 
     /// The query after a click on a label: a selector gains the condition, and words give way to it.

@@ -38,10 +38,30 @@ const ANNOTATIONS: &[&str] = &[
     "security.openshift.io/MinimallySufficientPodSecurityStandard",
 ];
 
-pub fn is_system(space: Space, key: &str) -> bool {
-    let known = match space {
-        Space::Label => LABELS,
-        Space::Annotation => ANNOTATIONS,
-    };
+/// Labels and annotations by which a tool knows an object as its own. It might prune or overwrite a copy that had them.
+const OWNERSHIP: &[&str] = &[
+    "app.kubernetes.io/instance",
+    "app.kubernetes.io/managed-by",
+    "applyset.kubernetes.io/",
+    "argocd.argoproj.io/",
+    "helm.sh/",
+    "meta.helm.sh/",
+    "helm.toolkit.fluxcd.io/",
+    "kustomize.toolkit.fluxcd.io/",
+    "kapp.k14s.io/",
+    "apps.open-cluster-management.io/",
+    "policy.open-cluster-management.io/",
+    "sandbox.shiftmeter.example/",
+];
+
+fn is_among(known: &[&str], key: &str) -> bool {
     known.iter().any(|known| if known.ends_with(['/', '.']) { key.starts_with(known) } else { key == *known })
+}
+
+pub fn is_system(space: Space, key: &str) -> bool {
+    is_among(if space == Space::Label { LABELS } else { ANNOTATIONS }, key)
+}
+
+pub fn is_owned_by_tool(space: Space, key: &str) -> bool {
+    is_system(space, key) || is_among(OWNERSHIP, key)
 }

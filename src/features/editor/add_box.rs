@@ -1,12 +1,13 @@
 //! The box where pairs are typed or pasted. It is a text area, since an input would drop pasted line breaks.
 
 use leptos::prelude::*;
-use model::change::Family;
+use model::change::{Family, Lines, is_ambiguous, keep_pasted_breaks};
 use model::text::count;
 use web_sys::KeyboardEvent;
 
 use super::Editor;
 use super::suggestions::{Suggestion, suggestions};
+use crate::widgets::button::button;
 use crate::widgets::text::legible;
 
 pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
@@ -20,6 +21,21 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
         editor.type_text(family, text);
         highlighted.set(None);
         is_offering.set(true);
+    };
+    // A text area shows every line break as `\n`, so what was pasted is taken from the clipboard.
+    let pasted = StoredValue::new(String::new());
+    let on_paste = move |event: web_sys::ClipboardEvent| {
+        pasted.set_value(event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default());
+    };
+    let on_input = move |event| {
+        let pasted = std::mem::take(&mut *pasted.write_value());
+        set_text(keep_pasted_breaks(&entry.text.get_untracked(), &event_target_value(&event), &pasted));
+    };
+    let readings = move || {
+        let offer = move |(text, reading)| button("small", text, move || editor.read_typed_as(family, reading));
+        let offers = [("One annotation", Lines::OneValue), ("One on each line", Lines::PairEach)];
+        is_ambiguous(family, &entry.text.read())
+            .then(|| view! { <div class="actions readings">{offers.map(offer)}</div> })
     };
     let on_key = move |event: KeyboardEvent| {
         let (offers, at) = (offered.get(), highlighted.get());
@@ -82,7 +98,8 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                 aria-invalid=move || error.read().is_some().to_string()
                 aria-describedby=move || error.read().is_some().then_some("add-error")
                 prop:value=entry.text
-                on:input=move |event| set_text(event_target_value(&event))
+                on:paste=on_paste
+                on:input=on_input
                 on:keydown=on_key
                 on:click=move |_| is_offering.set(true)
                 on:blur=on_blur
@@ -106,8 +123,12 @@ pub fn add_box(editor: Editor, family: Family) -> impl IntoView {
                         <p id="add-error" class="field-error" role="alert">
                             {error.to_string()}
                         </p>
+                        {readings}
                     }
                 })
         }}
+        <p class="hint remark" role="status">
+            {entry.remark}
+        </p>
     }
 }

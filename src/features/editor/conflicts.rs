@@ -3,13 +3,12 @@
 use leptos::prelude::*;
 use model::change::{Conflict, Draft};
 use model::order;
-use model::text::counted;
+use model::text::{Text, counted, differing_parts};
 
 use super::Editor;
-use crate::features::diff::value_in_words;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
-use crate::widgets::text::{facts, legible};
+use crate::widgets::text::{code, facts, legible};
 
 pub fn conflicts(editor: Editor) -> impl IntoView {
     // Objects on which the same thing happened get one question.
@@ -37,16 +36,15 @@ fn question(editor: Editor, group: Vec<Conflict>) -> Option<AnyView> {
             editor.update(|draft, _| group.iter().for_each(|conflict| choice(draft, conflict)));
         }
     };
-    let shared_before =
-        group.iter().all(|each| each.edit.before == edit.before).then(|| value_in_words(&edit.field, &edit.before));
-    let values = [
-        ("You saw", shared_before),
-        ("Now", Some(value_in_words(&edit.field, &theirs))),
-        ("Yours", Some(value_in_words(&edit.field, &edit.after))),
-    ];
+    let [before, now, yours] =
+        differing_parts([edit.before.clone(), theirs, edit.after].map(|value| Some(edit.field.show(&value?))));
+    let shown =
+        |value: Option<Text>| Some(value.map_or_else(|| view! { <em>"not set"</em> }.into_any(), |text| code(&text)));
+    let has_one_before = group.iter().all(|each| each.edit.before == edit.before);
+    let values = [("You saw", shown(before).filter(|_| has_one_before)), ("Now", shown(now)), ("Yours", shown(yours))];
     let body = view! {
         {facts(values.into())}
-        <div class="actions">
+        <div class="actions pinned-actions">
             {button("small", "Keep theirs", choose(Draft::concede))}
             {button("small", "Use mine", choose(Draft::overrule))}
         </div>

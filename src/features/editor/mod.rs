@@ -9,6 +9,7 @@ mod pairs_tab;
 mod state;
 mod suggestions;
 mod tabs;
+mod typed_text;
 mod value_box;
 
 pub use cordon::cordon_buttons;

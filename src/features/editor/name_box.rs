@@ -4,7 +4,6 @@ use leptos::html;
 use leptos::prelude::*;
 use model::object::Kind;
 use model::validate::Invalid;
-use web_sys::KeyboardEvent;
 
 use super::Editor;
 use crate::features::console::Console;
@@ -45,17 +44,7 @@ impl NameBox {
         let problem = Signal::derive(move || self.problem.get().filter(|_| !editor.review.is_running()));
         let wrapper = NodeRef::<html::Div>::new();
         wrapper.on_load(|wrapper| first_in(&wrapper, "input").iter().for_each(focus));
-        let on_key = move |event: KeyboardEvent| {
-            if event.key() == "Enter" && !event.is_composing() && !event.ctrl_key() {
-                editor.apply();
-            }
-        };
         let field = text_field("Name", self.typed.into(), problem, move |text| self.typed.set(text));
-        view! {
-            <div node_ref=wrapper on:keydown=on_key>
-                {field}
-            </div>
-        }
-        .into_any()
+        view! { <div node_ref=wrapper>{field}</div> }.into_any()
     }
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use model::amount::Unit;
 use model::change::{Field, Row};
 use model::quota::likely_meant;
-use model::text::{count, reveal, shorten};
+use model::text::{count, differing_parts, reveal, shorten};
 
 use super::Editor;
 use super::value_box::value_box;
@@ -114,16 +114,19 @@ fn excerpt(value: &str) -> String {
 }
 
 fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
-    let key = legible(&row.field.title());
+    let (key, separator, effect) = row.field.around_value();
+    let key = legible(&key);
     let filter = match (&row.field, &row.shared) {
         (Field::Label(key), Some(value)) => filter_href(editor.console, editor.kind, key, value),
         _ => None,
     };
-    let present = (row.holders > 0)
-        .then(|| row.shared.as_deref().map_or(format!("{} values", count(row.distinct_values)), excerpt));
+    let [shared, wanted] =
+        differing_parts([row.shared.clone(), row.staged.as_ref().and_then(|(value, _)| value.clone())]);
+    let present =
+        (row.holders > 0).then(|| shared.as_deref().map_or(format!("{} values", count(row.distinct_values)), excerpt));
     let value = match &row.staged {
         None => view! { <span class:faint=row.shared.is_none()>{present}</span> }.into_any(),
-        Some((wanted, _)) => view! {
+        Some(_) => view! {
             {present
                 .map(|present| {
                     view! {
@@ -145,10 +148,11 @@ fn text(editor: Editor, row: &Row, is_open: bool) -> impl IntoView + use<> {
         <a class="key" href=filter.clone() title=filter.is_some().then_some("Filter by this label")>
             {key}
         </a>
-        <span class="faint">" = "</span>
+        <span class="faint">{separator}</span>
         <span class="value" on:click=edit>
             {value}
         </span>
+        {effect}
     }
 }
 

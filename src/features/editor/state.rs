@@ -2,14 +2,15 @@
 
 use leptos::prelude::*;
 use model::change::{
-    Change, Draft, Family, Field, ObjectChange, Resolution, SharedEdit, Typed, Value, Verb, parse_typed,
+    Change, Draft, Family, Field, Lines, ObjectChange, Resolution, SharedEdit, Value, Verb, absent_removals,
+    is_ambiguous,
 };
 use model::meta::{HasMeta, Space};
 use model::object::{Kind, Object};
-use model::text::{Text, counted};
-use model::validate::Invalid;
+use model::text::{Text, counted, listed};
 
 use crate::features::console::Console;
+use crate::features::editor::typed_text::TypedText;
 use crate::features::review::{ApplyState, Proposal, Review};
 use crate::platform::reactive::derived;
 
@@ -19,15 +20,6 @@ pub enum Purpose {
     Update { is_locked: Signal<bool>, has_hidden: Signal<bool> },
     /// The one object is a blank, which the draft fills.
     Create { verb: Signal<Verb>, is_complete: Signal<bool>, on_created: Callback<Text> },
-}
-
-/// A box for adding pairs. What is typed there counts as part of the draft even before Enter.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub text: RwSignal<String>,
-    pub parsed: Memo<Result<Typed, Invalid>>,
-    /// Half-typed text is often invalid, so its error waits until the user tries to use it.
-    pub shows_error: RwSignal<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,17 +38,10 @@ pub struct Editor {
     pub objection: RwSignal<Option<String>>,
     purpose: Purpose,
     staged: RwSignal<Draft>,
-    entries: [Entry; 4],
+    entries: [TypedText; 4],
 }
 
-impl Entry {
-    fn new(family: Family) -> Self {
-        let text = RwSignal::new(String::new());
-        Self { text, parsed: Memo::new(move |_| parse_typed(family, &text.read())), shows_error: RwSignal::new(false) }
-    }
-}
-
-fn apply_state(resolution: &Resolution, entries: [Entry; 4], purpose: Purpose) -> ApplyState {
+fn apply_state(resolution: &Resolution, entries: [TypedText; 4], purpose: Purpose) -> ApplyState {
     let mut typed = Family::ALL.into_iter().zip(entries).filter(|(_, entry)| entry.parsed.read().is_err());
     match (resolution.problems.first(), typed.next(), purpose) {
         _ if !resolution.conflicts.is_empty() => ApplyState::Blocked("Choose a value first".into()),
@@ -86,7 +71,7 @@ fn change(resolution: &Resolution, objects: &[Object], purpose: Purpose) -> Chan
 
 impl Editor {
     pub fn new(console: Console, kind: Kind, objects: Memo<Vec<Object>>, purpose: Purpose) -> Self {
-        let (staged, entries) = (RwSignal::new(Draft::default()), Family::ALL.map(Entry::new));
+        let (staged, entries) = (RwSignal::new(Draft::default()), Family::ALL.map(TypedText::new));
         let draft = derived(move || {
             let mut draft = staged.get();
             for (field, value) in entries.iter().flat_map(|entry| entry.parsed.get().unwrap_or_default()) {
@@ -130,7 +115,13 @@ impl Editor {
             entries,
         };
 
-        Effect::new(move || objects.with(|objects| staged.update_untracked(|staged| staged.extend_to(objects))));
+        Effect::new(move || {
+            let (objects, is_writing) = (objects.read(), review.is_running());
+            staged.maybe_update(|staged| {
+                staged.extend_to(&objects);
+                !is_writing && staged.drop_fulfilled(&objects)
+            });
+        });
         console.navigation.guard(move || editor.has_draft());
         editor
     }
@@ -157,7 +148,7 @@ impl Editor {
         )
     }
 
-    pub fn entry(self, family: Family) -> Entry {
+    pub fn entry(self, family: Family) -> TypedText {
         let [labels, annotations, taints, limits] = self.entries;
         match family {
             Family::Pairs(Space::Label) => labels,
@@ -234,12 +225,22 @@ impl Editor {
 
     /// A key counts as touched from the moment that it is typed.
     pub fn type_text(self, family: Family, text: String) {
+        self.retype(family, |entry| entry.set(text));
+    }
+
+    /// Answers the question of how the typed lines are meant.
+    pub fn read_typed_as(self, family: Family, reading: Lines) {
+        self.retype(family, |entry| entry.reading.set(Some(reading)));
+        self.stage_typed();
+    }
+
+    fn retype(self, family: Family, change: impl FnOnce(TypedText)) {
         let entry = self.entry(family);
         let before = entry.parsed.get_untracked().unwrap_or_default();
-        entry.text.set(text);
+        change(entry);
         let after = entry.parsed.get_untracked();
-        if after.is_ok() {
-            entry.shows_error.set(false);
+        if after.is_ok() || is_ambiguous(family, &entry.text.read_untracked()) {
+            entry.shows_error.set(after.is_err());
         }
         let after = after.unwrap_or_default();
         self.update(|draft, objects| {
@@ -251,18 +252,24 @@ impl Editor {
 
     /// Moves what is typed into the draft proper, or shows why it cannot go there.
     pub fn stage_typed(self) {
-        for entry in self.entries.into_iter().filter(|entry| !entry.text.read_untracked().is_empty()) {
+        let boxes = Family::ALL.into_iter().zip(self.entries);
+        for (family, entry) in boxes.filter(|(_, entry)| !entry.text.read_untracked().is_empty()) {
             let Ok(pairs) = entry.parsed.get_untracked() else {
                 entry.shows_error.set(true);
                 continue;
             };
-            entry.text.set(String::new());
+            entry.set(String::new());
+            let absent = absent_removals(&pairs, &self.objects.read_untracked());
+            let absent: Vec<&str> = absent.iter().map(String::as_str).collect();
+            entry.remark.set(
+                (!absent.is_empty()).then(|| format!("There is no {} {} to remove.", family.noun(), listed(&absent))),
+            );
             pairs.into_iter().for_each(|(field, value)| self.set(field, value));
         }
     }
 
     pub fn discard(self) {
-        self.entries.iter().for_each(|entry| entry.text.set(String::new()));
+        self.entries.iter().for_each(|entry| entry.set(String::new()));
         self.editing.set(None);
         self.update(|draft, _| *draft = Draft::default());
     }

@@ -2,7 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use model::change::{Field, Row, keep_line_breaks, tidy_quantity};
+use model::change::{Field, Row, keep_pasted_breaks, tidy_quantity};
 use web_sys::KeyboardEvent;
 
 use super::Editor;
@@ -29,15 +29,27 @@ pub fn value_box(
             area.select();
         }
     });
-    let field = row.field.clone();
+    let (field, was_staged) = (row.field.clone(), staged_before.is_some());
+    let (kept, pasted) = (StoredValue::new(original.to_string()), StoredValue::new(String::new()));
+    let on_paste = move |event: web_sys::ClipboardEvent| {
+        pasted.set_value(event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default());
+    };
     let on_input = move |event| {
         let typed = event_target_value(&event);
         let value = match field {
-            Field::Annotation(_) => keep_line_breaks(&original, &typed),
+            Field::Annotation(_) => {
+                keep_pasted_breaks(&kept.read_value(), &typed, &std::mem::take(&mut *pasted.write_value()))
+            }
             Field::Limit(_) => tidy_quantity(&typed),
             _ => typed.trim().to_owned(),
         };
-        editor.stage(field.clone(), Some(value.into()));
+        kept.set_value(value.clone());
+        // A box that is back as it opened asks for nothing, though the objects may hold other values than it shows.
+        if !was_staged && *value == *original {
+            editor.update(|draft, _| draft.unstage(&field));
+        } else {
+            editor.stage(field.clone(), Some(value.into()));
+        }
         text.set(typed);
     };
     let on_key = move |event: KeyboardEvent| {
@@ -66,6 +78,7 @@ pub fn value_box(
                 spellcheck="false"
                 aria-label=label
                 aria-invalid=move || problem.read().is_some().to_string()
+                on:paste=on_paste
                 on:input=on_input
                 on:keydown=on_key
             ></textarea>

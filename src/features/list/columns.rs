@@ -42,15 +42,18 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     Column::new("labels", "Labels", (160, 4), cell, key)
 }
 
+/// An empty value must not look like an absent one, on the page or in an export.
+fn or_quotes(value: &str) -> &str {
+    if value.is_empty() { "\"\"" } else { value }
+}
+
 pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -> Column<T> {
     let (space, key) = (column.space, Text::from(column.key.as_str()));
     let sorted_by = key.clone();
     let cell = move |row: &T| match (row.meta().pairs(space).get(&key), space) {
         (None, _) => Cell::Missing,
-        (Some(value), Space::Label) => Cell::Chips(vec![label_chip(console, kind, value, &key, value)]),
-        (Some(value), Space::Annotation) => {
-            Cell::Text(if value.is_empty() { "\"\"".into() } else { value.to_string() })
-        }
+        (Some(value), Space::Label) => Cell::Chips(vec![label_chip(console, kind, or_quotes(value), &key, value)]),
+        (Some(value), Space::Annotation) => Cell::Text(or_quotes(value).into()),
     };
     let width = (column.key.len() * 8 + 40).clamp(if space == Space::Label { 96 } else { 180 }, 260) as u16;
     let key = move |row: &T| Key::text(row.meta().pairs(space).get(&sorted_by));

@@ -34,6 +34,8 @@ pub struct List<T: 'static> {
     pub default_sort: &'static str,
     /// A filter of the kind's own, besides the filter box.
     pub narrow: Callback<Vec<Arc<T>>, Vec<Arc<T>>>,
+    /// Lets through a row that the filter's usual reading leaves out.
+    pub also_matches: fn(&Filter, &T) -> bool,
     pub parts: Parts,
 }
 
@@ -61,7 +63,7 @@ pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 's
 }
 
 pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
-    let List { collection, columns: own_columns, key_columns_at, default_sort, narrow, parts } = list;
+    let List { collection, columns: own_columns, key_columns_at, default_sort, narrow, also_matches, parts } = list;
     let kind = parts.kind;
     let keys = console.navigation.part(|route| route.columns.clone());
     let name_width = Memo::new(move |_| {
@@ -83,7 +85,8 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
     let rows = derived(move || {
         let (filter, columns) = (filter.read(), columns.read());
         let matches = |row: &&Arc<T>| {
-            filter.matches(row.meta(), |is_wanted| columns.iter().any(|each| each.has_text(row, is_wanted)))
+            also_matches(&filter, row)
+                || filter.matches(row.meta(), |is_wanted| columns.iter().any(|each| each.has_text(row, is_wanted)))
         };
         in_order.read().iter().filter(matches).cloned().collect()
     });

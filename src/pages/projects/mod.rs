@@ -34,7 +34,15 @@ pub fn page(console: Console) -> AnyView {
         ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler])
     };
     let (columns, narrow) = (columns::columns(console), placement::narrow(console));
-    let list = List { collection: store.projects, columns, key_columns_at: 3, default_sort: "name", narrow, parts };
+    let list = List {
+        collection: store.projects,
+        columns,
+        key_columns_at: 3,
+        default_sort: "name",
+        narrow,
+        also_matches: |_, _| false,
+        parts,
+    };
 
     let has_panel = navigation.part(|route| !route.name().is_empty() || route.form.is_some());
     (list_page(console, list), lazy(move || has_panel.get(), move |lazy| (lazy.project_panel)(console))).into_any()

@@ -135,7 +135,7 @@ fn among_pods(route: &Route) -> Route {
 pub fn panel(console: Console, name: String) -> AnyView {
     let project = move || {
         let route = console.navigation.route();
-        link(among_pods(&route).href(), &route.name())
+        link(among_pods(&route).href(), route.name())
     };
     let kicker = view! {
         "Pod in "

@@ -13,6 +13,7 @@ mod why_not;
 
 pub use detail::page as quota_page;
 use leptos::prelude::*;
+use model::filter::Filter;
 use model::object::Kind;
 use model::quota::Quota;
 
@@ -35,7 +36,11 @@ pub fn page(console: Console) -> AnyView {
         let actions = rights::new_button(console, Kind::Quota, "New quota");
         let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project]) };
         let narrow = Callback::new(|all| all);
-        list_page(console, List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, parts })
+        let also_matches = |filter: &Filter, quota: &Quota| filter.is_asked_by(&quota.selector);
+        list_page(
+            console,
+            List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, also_matches, parts },
+        )
     };
     let has_form = console.navigation.part(|route| route.form == Some(Form::New));
     let has_form = move || has_form.get() && *console.store.quotas.load.read() != Load::Loading;

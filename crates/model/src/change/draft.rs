@@ -16,8 +16,11 @@ pub struct Draft {
     wanted: BTreeMap<Field, Value>,
     /// What each object, by uid, held when the user first touched the field.
     seen: BTreeMap<Field, FxHashMap<Text, Value>>,
-    /// Fields, with the object's uid, where the user chose someone else's value over their own.
-    conceded: BTreeSet<(Field, Text)>,
+    /// Fields, with the object's uid, that the draft leaves alone: the user chose someone else's value, or the wish
+    /// has come true there already.
+    skipped: BTreeSet<(Field, Text)>,
+    /// Conflicts that the user has typed over without answering. They stay, even if the typing meets the other value.
+    contested: BTreeSet<(Field, Text)>,
 }
 
 /// A field that someone else changed after the user touched it.
@@ -85,24 +88,65 @@ impl Draft {
 
     pub fn stage(&mut self, field: Field, value: Value, objects: &[Object]) {
         self.touch(&field, objects);
-        // Where someone else has already made the earlier wish come true, that is what the user now sees.
-        if let (Some(earlier), Some(seen)) = (self.wanted.get(&field), self.seen.get_mut(&field)) {
-            let fulfilled = objects.iter().filter(|object| field.read(object) == *earlier);
-            seen.extend(fulfilled.map(|object| (object.meta().uid.clone(), earlier.clone())));
-        }
-        self.conceded.retain(|(conceded, _)| *conceded != field);
+        self.skip_where_fulfilled(&field, objects);
+        let has_moved = |object: &&Object| self.seen_on(&field, object).is_some_and(|seen| *seen != field.read(object));
+        let contested: Vec<_> = objects.iter().filter(has_moved).map(|object| slot(&field, object)).collect();
+        self.contested.extend(contested);
+        self.skipped.retain(|(skipped, _)| *skipped != field);
         self.wanted.insert(field, value);
+    }
+
+    /// Takes the wish back, and still remembers what the user first saw.
+    pub fn unstage(&mut self, field: &Field) {
+        self.wanted.remove(field);
     }
 
     pub fn revert(&mut self, field: &Field) {
         self.wanted.remove(field);
         self.seen.remove(field);
-        self.conceded.retain(|(conceded, _)| conceded != field);
+        self.skipped.retain(|(each, _)| each != field);
+        self.contested.retain(|(each, _)| each != field);
+    }
+
+    fn seen_on(&self, field: &Field, object: &Object) -> Option<&Value> {
+        self.seen.get(field)?.get(&object.meta().uid)
+    }
+
+    /// Tells whether someone else has made the wish come true on any of the objects.
+    fn skip_where_fulfilled(&mut self, field: &Field, objects: &[Object]) -> bool {
+        let Some(wanted) = self.wanted.get(field) else { return false };
+        let is_fulfilled = |object: &&Object| {
+            self.seen_on(field, object).is_some_and(|seen| seen != wanted)
+                && field.read(object) == *wanted
+                && !self.contested.contains(&slot(field, object))
+        };
+        let fulfilled: Vec<(Field, Text)> =
+            objects.iter().filter(is_fulfilled).map(|object| slot(field, object)).collect();
+        let seen = self.seen.entry(field.clone()).or_default();
+        seen.extend(fulfilled.iter().map(|(_, uid)| (uid.clone(), wanted.clone())));
+        self.skipped.extend(fulfilled.iter().cloned());
+        !fulfilled.is_empty()
+    }
+
+    /// Drops each edit that someone else has made meanwhile, so that it is not made again after they take it back.
+    /// Tells whether the draft changed.
+    pub fn drop_fulfilled(&mut self, objects: &[Object]) -> bool {
+        let mut has_changed = false;
+        for (field, wanted) in self.wanted.clone() {
+            if self.skip_where_fulfilled(&field, objects) {
+                has_changed = true;
+                if self.seen.get(&field).is_some_and(|seen| seen.values().all(|seen| *seen == wanted)) {
+                    self.revert(&field);
+                }
+            }
+        }
+        has_changed
     }
 
     /// Forgets a field whose edit comes to nothing, so that others may change it freely.
     pub fn drop_if_unchanged(&mut self, field: &Field, objects: &[Object]) {
-        let differs = |wanted: &Value| objects.is_empty() || objects.iter().any(|object| field.read(object) != *wanted);
+        let differs =
+            |wanted: &Value| objects.is_empty() || objects.iter().any(|object| self.is_open(field, wanted, object));
         let is_changed = self.wanted.get(field).is_some_and(differs);
         if !is_changed {
             self.revert(field);
@@ -113,20 +157,26 @@ impl Draft {
     pub fn overrule(&mut self, conflict: &Conflict) {
         let seen = self.seen.entry(conflict.edit.field.clone()).or_default();
         seen.insert(conflict.target.uid.clone(), conflict.theirs.clone());
+        self.contested.remove(&(conflict.edit.field.clone(), conflict.target.uid.clone()));
     }
 
     /// The user lets the other value stand on that object.
     pub fn concede(&mut self, conflict: &Conflict) {
         let field = &conflict.edit.field;
         if self.seen.get(field).is_some_and(|seen| seen.len() > 1) {
-            self.conceded.insert((field.clone(), conflict.target.uid.clone()));
+            self.skipped.insert((field.clone(), conflict.target.uid.clone()));
         } else {
             self.revert(field);
         }
     }
 
     fn would_change(&self, field: &Field, wanted: &Value, object: &Object) -> bool {
-        field.read(object) != *wanted && !self.conceded.contains(&(field.clone(), object.meta().uid.clone()))
+        self.is_open(field, wanted, object) && !self.skipped.contains(&slot(field, object))
+    }
+
+    /// Whether the field differs from the wish, or has a conflict to answer.
+    fn is_open(&self, field: &Field, wanted: &Value, object: &Object) -> bool {
+        field.read(object) != *wanted || !self.contested.is_empty() && self.contested.contains(&slot(field, object))
     }
 
     /// Forgets the edits that were applied, and keeps any staged since.
@@ -136,6 +186,7 @@ impl Draft {
                 self.revert(field);
             } else if let Some(seen) = self.seen.get_mut(field) {
                 seen.values_mut().for_each(|before| before.clone_from(value));
+                self.contested.retain(|(each, _)| each != field);
             }
         }
     }
@@ -151,7 +202,7 @@ impl Draft {
             let mut edits = Vec::new();
             for (field, after) in self.wanted.iter().filter(|(field, after)| self.would_change(field, after, object)) {
                 let now = field.read(object);
-                let before = self.seen.get(field).and_then(|seen| seen.get(&object.meta().uid)).unwrap_or(&now);
+                let before = self.seen_on(field, object).unwrap_or(&now);
                 let time_added = field.time_added(object).filter(|_| after.is_none());
                 let edit = Edit { field: field.clone(), before: before.clone(), after: after.clone(), time_added };
                 if edit.before != now {
@@ -196,6 +247,10 @@ impl Draft {
         };
         keys.into_iter().map(row).collect()
     }
+}
+
+fn slot(field: &Field, object: &Object) -> (Field, Text) {
+    (field.clone(), object.meta().uid.clone())
 }
 
 /// The rules that no single field can break.

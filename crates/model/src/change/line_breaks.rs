@@ -29,3 +29,12 @@ pub fn keep_line_breaks(original: &str, edited: &str) -> String {
     let sources = shown.iter().map(|&(_, source)| source);
     sources.clone().take(head).chain([middle.as_str()]).chain(sources.skip(shown.len() - tail)).collect()
 }
+
+/// The same, for an edit that pasted `pasted` into the text area. Its line breaks are kept too.
+pub fn keep_pasted_breaks(original: &str, edited: &str, pasted: &str) -> String {
+    let shown: String = as_shown(pasted).into_iter().map(|(c, _)| c).collect();
+    match edited.rsplit_once(&shown).filter(|_| !pasted.is_empty()) {
+        Some((before, after)) => keep_line_breaks(original, before) + pasted + &keep_line_breaks(original, after),
+        None => keep_line_breaks(original, edited),
+    }
+}

@@ -12,11 +12,13 @@ use std::collections::BTreeMap;
 
 pub use draft::{Conflict, Draft, Resolution, Row};
 pub use field::{Family, Field};
-pub use line_breaks::keep_line_breaks;
+pub use line_breaks::{keep_line_breaks, keep_pasted_breaks};
 pub use quota_spec::{decode_list, encode_list};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-pub use typed::{Typed, parse_typed, tidy_quantity};
+pub use typed::{
+    Lines, Typed, absent_removals, is_ambiguous, parse_conditions, parse_typed, parse_typed_as, tidy_quantity,
+};
 
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};

@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Edit, Field, ObjectChange, Value, Verb};
-use crate::meta::{HasMeta, Space};
+use crate::meta::Space;
 use crate::object::{Kind, Object, Target};
 use crate::quota::Quota;
 use crate::selector::{Condition, Test};
-use crate::system_keys::is_system;
+use crate::system_keys::{is_owned_by_tool, is_system};
 use crate::usage::Scope;
 
 pub fn encode_list<T: Serialize>(items: &[T]) -> Value {
@@ -69,22 +69,25 @@ pub fn scopes_patch(after: &Value) -> (Json, Json) {
 }
 
 impl Quota {
-    /// Its selector, limits and scopes, as the edits that would give a blank quota the same.
-    pub fn spec_edits(self: &Arc<Self>) -> Vec<Edit> {
+    /// The edits that would make a blank quota its copy: the spec, and the labels and annotations that no tool owns.
+    pub fn copying_edits(self: &Arc<Self>) -> Vec<Edit> {
+        self.edits_except(is_owned_by_tool)
+    }
+
+    fn edits_except(self: &Arc<Self>, is_left_out: fn(Space, &str) -> bool) -> Vec<Edit> {
         let object = Object::Quota(self.clone());
         let limits = self.hard.iter().map(|(resource, _)| Field::Limit(resource.clone()));
         let edit = |field: Field| Some(Edit::new(field.clone(), None, Some(field.read(&object)?)));
-        [Field::Selector, Field::Scopes].into_iter().chain(limits).filter_map(edit).collect()
+        let pairs = Space::BOTH.into_iter().flat_map(|space| {
+            let keys = self.meta.pairs(space).iter().filter(move |(key, _)| !is_left_out(space, key));
+            keys.map(move |(key, _)| Field::new(space, key.clone()))
+        });
+        [Field::Selector, Field::Scopes].into_iter().chain(limits).chain(pairs).filter_map(edit).collect()
     }
 
     /// What `oc create -f` needs to make it again.
     pub fn to_yaml(self: &Arc<Self>) -> String {
-        let mut edits = self.spec_edits();
-        for space in Space::BOTH {
-            let pairs = self.meta().pairs(space).iter().filter(|(key, _)| !is_system(space, key));
-            edits
-                .extend(pairs.map(|(key, value)| Edit::new(Field::new(space, key.clone()), None, Some(value.clone()))));
-        }
+        let edits = self.edits_except(is_system);
         let creation = ObjectChange { target: Target::named(Kind::Quota, &self.meta.name), verb: Verb::Create, edits };
         crate::export::to_yaml(&creation.manifest())
     }

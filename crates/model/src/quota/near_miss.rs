@@ -19,7 +19,12 @@ pub struct Slip {
     pub wanted: Text,
     pub actual: Text,
     pub fix: Vec<Edit>,
+    /// Whether the value could as well be right, and name another person or team.
+    pub may_be_another: bool,
 }
+
+const TYPO: &str = "Differs by one character";
+const LOOK_ALIKE: &str = "Has a look-alike character";
 
 /// Runs of `text`, each with whether it differs from `other`.
 pub fn marked(text: &str, other: &str) -> Vec<(String, bool)> {
@@ -50,10 +55,8 @@ fn likeness(wanted: &str, actual: &str) -> Option<&'static str> {
         true => "Differs only in spaces",
         _ if wanted.to_lowercase() == actual.to_lowercase() => "Differs only in letter case",
         _ if bare_wanted.to_lowercase() == bare_actual.to_lowercase() => "Differs only in letter case and spaces",
-        _ if !(wanted.is_ascii() && actual.is_ascii()) && looks(&bare_wanted) == looks(&bare_actual) => {
-            "Has a look-alike character"
-        }
-        _ if is_typo(wanted, actual) => "Differs by one character",
+        _ if !(wanted.is_ascii() && actual.is_ascii()) && looks(&bare_wanted) == looks(&bare_actual) => LOOK_ALIKE,
+        _ if is_typo(wanted, actual) => TYPO,
         _ => return None,
     })
 }
@@ -72,9 +75,10 @@ fn is_typo(wanted: &str, actual: &str) -> bool {
     let is_tag = letters_after == 0 && differing.iter().all(|c| c.is_uppercase() || c.is_numeric());
     let is_punctuation = differing.iter().all(|c| !c.is_alphanumeric());
     let is_swap = differing.len() == 4;
+    let is_in_domain = a.iter().take(head).any(|c| *c == '@');
     !differing.iter().all(|c| c.is_numeric())
         && !is_tag
-        && (is_punctuation || letters_before + letters_after + usize::from(is_swap) * 2 >= 3)
+        && (is_punctuation || is_in_domain || letters_before + letters_after + usize::from(is_swap) * 2 >= 3)
 }
 
 pub struct NearMisses<'a> {
@@ -121,18 +125,25 @@ impl<'a> NearMisses<'a> {
                 wanted: wanted.clone(),
                 actual: actual.clone(),
                 fix: set(wanted).into_iter().collect(),
+                may_be_another: [TYPO, LOOK_ALIKE].contains(&reason),
             });
         }
         let other = if *space == Space::Label { Space::Annotation } else { Space::Label };
         if let Some(value) = project.pairs(other).get(key).filter(|value| test.passes(Some(value))) {
             let reason = format!("{key} is {}, not {}", other.with_article(), space.with_article());
             let [wanted, actual] = [*space, other].map(|space| Text::from(format!("{} {key}={value}", space.noun())));
-            return Some(Slip { reason, wanted, actual, fix: set(value).into_iter().collect() });
+            return Some(Slip { reason, wanted, actual, fix: set(value).into_iter().collect(), may_be_another: false });
         }
         let mut passing = project.pairs(*space).iter().filter(|(_, value)| test.passes(Some(value)));
         let (actual, value, reason) =
             passing.find_map(|(actual, value)| Some((actual, value, self.likeness(key, actual)?)))?;
         let reason = format!("The key {}", reason.to_lowercase());
-        Some(Slip { reason, wanted: key.clone(), actual: actual.clone(), fix: set(value).into_iter().collect() })
+        Some(Slip {
+            reason,
+            wanted: key.clone(),
+            actual: actual.clone(),
+            fix: set(value).into_iter().collect(),
+            may_be_another: false,
+        })
     }
 }

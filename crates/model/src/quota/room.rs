@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Quota, Status};
 use crate::meta::Meta;
+use crate::order;
 use crate::pod::Side;
 use crate::project::Project;
 use crate::quantity::Quantity;
@@ -31,7 +32,7 @@ pub struct Room {
     pub is_cluster_quota: bool,
 }
 
-/// The tightest limit on each resource. A quota whose status lacks the project says nothing true about its room.
+/// The tightest limit on each resource and scope, least room first. A quota whose status lacks the project says nothing true about its room.
 pub fn room(project: &Project, cluster_quotas: &[Arc<Quota>], local_quotas: &[Arc<LocalQuota>]) -> Vec<Room> {
     let enforced =
         cluster_quotas.iter().filter(|quota| project.is_quota_enforced() && quota.row(&project.meta.name).is_some());
@@ -48,7 +49,10 @@ pub fn room(project: &Project, cluster_quotas: &[Arc<Quota>], local_quotas: &[Ar
                 Some(Counter::Services | Counter::Claims(None)) => resource.trim_start_matches("count/").into(),
                 _ => resource.to_string(),
             };
-            let within = scopes.iter().map(Scope::to_string).collect::<Vec<_>>().join(", ");
+            // A pod that states cpu or memory is never BestEffort, so that scope does not narrow a limit on them.
+            let is_compute = matches!(Counter::of(resource), Some(Counter::PodCost(_, "cpu" | "memory")));
+            let narrowing = scopes.iter().filter(|scope| !(is_compute && &*scope.name == "NotBestEffort"));
+            let within = narrowing.map(Scope::to_string).collect::<Vec<_>>().join(", ");
             let title = Text::from(if within.is_empty() { name } else { format!("{name} ({within})") });
             let used_here = if is_cluster_quota {
                 status.rows.get(&project.meta.name).and_then(|row| row.get(resource)).copied()
@@ -69,5 +73,7 @@ pub fn room(project: &Project, cluster_quotas: &[Arc<Quota>], local_quotas: &[Ar
             }
         }
     }
-    tightest.into_values().collect()
+    let mut rooms: Vec<Room> = tightest.into_values().collect();
+    order::sort_by_key(&mut rooms, |room| (room.title.split(' ').next().map(str::to_owned), room.left));
+    rooms
 }

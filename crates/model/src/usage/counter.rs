@@ -24,6 +24,18 @@ pub fn is_counted_elsewhere(resource: &str) -> bool {
     resource.starts_with("openshift.io/image") || resource.contains("deviceclass.resource.k")
 }
 
+/// The core group's namespaced resources that have no counter of their own.
+const OTHER_CORE_RESOURCES: [&str; 8] = [
+    "configmaps",
+    "endpoints",
+    "limitranges",
+    "podtemplates",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "serviceaccounts",
+];
+
 fn is_compute(name: &str) -> bool {
     matches!(name, "cpu" | "memory" | "ephemeral-storage")
 }
@@ -60,7 +72,8 @@ impl<'a> Counter<'a> {
 
     fn of_prefixed(resource: &'a str) -> Option<Self> {
         if let Some(kind) = resource.strip_prefix("count/") {
-            return Some(Self::Objects(kind));
+            // A name with no group is in the core group, so `count/deployments` counts nothing on any cluster.
+            return (kind.contains('.') || OTHER_CORE_RESOURCES.contains(&kind)).then_some(Self::Objects(kind));
         }
         match resource.split_once('.')? {
             ("limits", name) if is_compute(name) => Some(Self::PodCost(Side::Limits, name)),

@@ -10,7 +10,11 @@ use serde_json::{Value, json};
 use crate::support::{cases, decode, project, quota, recorded};
 
 fn creation(quota: &Arc<Quota>) -> ObjectChange {
-    ObjectChange { target: Target::named(Kind::Quota, &quota.meta.name), verb: Verb::Create, edits: quota.spec_edits() }
+    ObjectChange {
+        target: Target::named(Kind::Quota, &quota.meta.name),
+        verb: Verb::Create,
+        edits: quota.copying_edits(),
+    }
 }
 
 #[test]
@@ -64,7 +68,7 @@ fn limits_are_read_as_people_write_them() {
         })
     };
     for text in ["--hard=pods=10,memory=4Gi", "pods = 10\nmemory = 4 GiB", "hard:\n  pods: \"10\"\n  memory: 4Gi"] {
-        assert_eq!(read(text).unwrap(), ["pods=10", "memory=4Gi"]);
+        assert_eq!(read(text).unwrap(), ["memory=4Gi", "pods=10"]);
     }
     assert!(read("memory=4GB").unwrap_err().0.contains("1Gi is 1024³"));
     assert!(["pods=1,000", "memory=Gi", "pods=1 0", "pods="].into_iter().all(|text| read(text).is_err()));

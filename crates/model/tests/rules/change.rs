@@ -140,3 +140,31 @@ fn asking_for_the_first_value_again_is_not_dropped_once_the_object_has_moved_on(
     draft.drop_if_unchanged(&label("a"), &now);
     assert!(draft.resolve(&now).can_apply());
 }
+
+#[test]
+fn an_edit_that_someone_else_has_made_is_not_made_again_after_they_take_it_back() {
+    let (bare, done) = (|name| object(name, json!({})), |name| object(name, json!({ "a": "1" })));
+    let mut draft = staged("a", Some("1"), &[bare("p"), bare("q")]);
+    draft.drop_fulfilled(&[done("p"), bare("q")]);
+    assert_eq!(draft.resolve(&[bare("p"), bare("q")]).change.commands(), "oc label namespace q a=1 --overwrite");
+    draft.drop_fulfilled(&[bare("p"), done("q")]);
+    assert!(draft.is_empty());
+}
+
+#[test]
+fn a_conflict_stays_while_the_typing_passes_the_other_value() {
+    let mut draft = staged("rack", Some("x"), &[object("p", json!({ "rack": "r0" }))]);
+    let now = [object("p", json!({ "rack": "r1" }))];
+    for typed in ["r", "r1", "r12"] {
+        draft.stage(label("rack"), Some(typed.into()), &now);
+        draft.drop_fulfilled(&now);
+        assert_eq!(draft.resolve(&now).conflicts.len(), 1, "{typed}");
+    }
+}
+
+#[test]
+fn overwriting_different_values_is_a_change_and_no_addition() {
+    let objects = [object("p", json!({ "a": "1" })), object("q", json!({ "a": "2" })), object("r", json!({}))];
+    let shared = staged("a", Some("3"), &objects).resolve(&objects).change.distinct_edits().remove(0);
+    assert_eq!((shared.objects, shared.old_values, shared.edit.before), (3, 2, None));
+}

@@ -48,3 +48,17 @@ fn suggestions_put_prefixes_and_common_entries_first() {
     assert_eq!(narrow(&keys_in_use(maps()), "RA", 5), [("rack".into(), 1), ("my-rack".into(), 3)]);
     assert_eq!(narrow(&values_in_use(maps(), "my-rack"), "", 1), [("c".into(), 2)]);
 }
+
+#[test]
+fn a_bare_key_after_the_flag_is_a_selector() {
+    let (filter, labelled) = (Filter::parse("-l gpu"), crate::support::labelled);
+    assert!(filter.matches(&labelled(&json!({ "gpu": "" })), |_| false));
+    assert!(!filter.matches(&labelled(&json!({ "kind": "gpu" })), |_| false));
+}
+
+#[test]
+fn a_selector_finds_the_quotas_that_ask_for_it() {
+    let finds = |query, selector| Filter::parse(query).is_asked_by(&model::selector::parse(selector).unwrap());
+    assert!(finds("team=a", "team in (a,b),tier=prod"));
+    assert!(!finds("team=a", "team=b") && !finds("team=a", "team notin (a)") && !finds("team=a,tier=dev", "team=a"));
+}

@@ -1,4 +1,4 @@
-use model::text::{age, counted, natural_order, reveal};
+use model::text::{age, counted, differing_parts, natural_order, reveal};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -32,4 +32,11 @@ proptest! {
             prop_assert!(names[at..].iter().all(|later| natural_order(name, later).is_le()));
         }
     }
+}
+
+#[test]
+fn long_values_are_cut_down_to_where_they_differ() {
+    let text = |middle: &str| Some(format!("{0}port: {middle}\n{0}", "same line\n".repeat(60)).into());
+    let parts = differing_parts([text("80"), None, text("443")]);
+    assert_eq!(parts.each_ref().map(Option::as_deref), [Some("…port: 80…"), None, Some("…port: 443…")]);
 }

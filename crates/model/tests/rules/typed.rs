@@ -1,4 +1,7 @@
-use model::change::{Family, Typed, keep_line_breaks, parse_typed};
+use model::change::{
+    Family, Lines, Typed, is_ambiguous, keep_line_breaks, keep_pasted_breaks, parse_conditions, parse_typed,
+    parse_typed_as,
+};
 use model::meta::Space::{self, Annotation, Label};
 use model::validate::Invalid;
 use proptest::prelude::*;
@@ -58,24 +61,52 @@ fn a_bad_label_is_refused_with_its_cause() {
 
 #[test]
 fn an_annotation_is_split_once_and_kept_as_typed() {
-    for text in [
-        "owner=CN=Bob O'Neil,OU=QA",
-        "a=1,b=2",
-        "a=~1/~0",
-        "a= x ",
-        "a=",
-        "a=b: c",
-        "a=\"q\"",
-        "a=x\n  b=y\n",
-        "a=one\ntwo",
-    ] {
+    for text in ["owner=CN=Bob O'Neil,OU=QA", "a=1,b=2", "a=~1/~0", "a= x ", "a=", "a=b: c", "a=\"q\"", "a=one\ntwo"] {
         assert_eq!(pairs(Annotation, text), [text]);
     }
     assert_eq!(pairs(Annotation, "a=x y\r\nb=2\r\n"), ["a=x y", "b=2"]);
     assert_eq!(pairs(Annotation, "a: x=1\nb: 'it''s'\nc: \"l\\n\""), ["a=x=1", "b=it's", "c=l\n"]);
     assert_eq!(pairs(Annotation, "a = b"), ["a=b"]);
     assert!(refusal(Annotation, "special key 1=special value").contains("space"));
-    assert!(refusal(Annotation, "a: |\n  text").contains("several lines"));
+}
+
+#[test]
+fn yaml_and_json_values_keep_the_text_that_was_written() {
+    assert_eq!(pairs(Annotation, "{\"v\": 1.10}"), ["v=1.10"]);
+    assert_eq!(pairs(Annotation, "v: 1.10\nowner: ops # who\nnone:\n"), ["none=", "owner=ops", "v=1.10"]);
+    assert_eq!(pairs(Annotation, "annotations:\n  key: |\n    one\n    # two\n"), ["key=one\n# two\n"]);
+    assert_eq!(pairs(Label, "owner: ops # who"), ["owner=ops"]);
+    assert!(refusal(Annotation, "a: {b: 1}").contains("needs quotes"));
+}
+
+#[test]
+fn lines_that_read_in_two_ways_need_a_choice() {
+    let family = Family::Pairs(Annotation);
+    for text in ["a=1\n# x\nb=2", "a=1\nbad key=2", "a=x\n  b=y\n", "a=Call first\r\nPhone: 555 0100\n"] {
+        assert!(is_ambiguous(family, text) && parse_typed(family, text).is_err(), "{text:?}");
+        let value = parse_typed_as(family, text, Some(Lines::OneValue)).unwrap().remove(0).1;
+        assert_eq!(value.as_deref(), text.strip_prefix("a="));
+    }
+    assert_eq!(parse_typed_as(family, "a=1\n# x\nb=2", Some(Lines::PairEach)).unwrap().len(), 2);
+    assert!(parse_typed_as(family, "a=1\nbad key=2", Some(Lines::PairEach)).unwrap_err().0.starts_with("“bad key”"));
+}
+
+#[test]
+fn too_many_pairs_are_refused_with_the_limit() {
+    let text: String = (0..10_000).map(|at| format!("k{at}=v\n")).collect();
+    assert_eq!(refusal(Label, &text), "At most 500 labels can be added at once, and this has 10,000.");
+}
+
+#[test]
+fn conditions_are_read_as_the_console_and_oc_write_them() {
+    let read = |text| {
+        let all = parse_conditions(text, Label).unwrap();
+        all.iter().map(|each| format!("{} {each}", each.space.noun())).collect::<Vec<_>>().join(" and ")
+    };
+    assert_eq!(read("owner=\"CN=A,OU=B and C\""), "annotation owner=\"CN=A,OU=B and C\"");
+    assert_eq!(read("a=1,b!=2"), "label a=1 and label b!=2");
+    let shown = "label tier in (dev, prod) and annotation owner=\"a@b\" and label a=1";
+    assert_eq!(read(shown), shown);
 }
 
 #[test]
@@ -90,11 +121,14 @@ fn taints_read_as_oc_writes_them() {
         expected.map(|(key, value)| (key.to_owned(), value.map(Into::into)))
     );
     assert!(read("a=1").unwrap_err().0.contains("a=1:NoSchedule"));
+    assert!(read("a=1:NoSchedule a=2:NoSchedule").unwrap_err().0.contains("given twice"));
+    assert_eq!(read("pool-").unwrap().iter().filter(|(_, value)| value.is_none()).count(), 3);
     assert!(read("a:Never").unwrap_err().0.contains("no effect"));
 }
 
 #[test]
 fn line_breaks_that_were_not_touched_survive() {
+    assert_eq!(keep_pasted_breaks("k=", "k=a\nb\nc\n", "a\r\nb\rc\n"), "k=a\r\nb\rc\n");
     assert_eq!(keep_line_breaks("x\r\ny", "x\ny\nz"), "x\r\ny\r\nz");
     assert_eq!(keep_line_breaks("a\r\nb\nc\rd", "a\nB\nc\nd"), "a\r\nB\nc\rd");
 }

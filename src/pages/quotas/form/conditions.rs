@@ -1,10 +1,10 @@
 //! The selector builder: one row for each condition.
 
 use leptos::prelude::*;
-use model::change::{Field, Value, decode_list, encode_list, keep_line_breaks};
+use model::change::{Field, Value, decode_list, encode_list, keep_line_breaks, parse_conditions};
 use model::meta::Space;
 use model::object::Kind;
-use model::selector::{Condition, Selector, Test, parse};
+use model::selector::{Condition, Selector, Test};
 use model::suggest::{Tally, keys_in_use, narrow, values_in_use};
 use model::validate;
 use wasm_bindgen::JsCast;
@@ -75,6 +75,11 @@ impl Line {
     }
 }
 
+/// What a key box holds if more than a key was pasted there.
+fn whole_conditions(typed: &str, space: Space) -> Option<Vec<Condition>> {
+    typed.contains(['=', '(']).then(|| parse_conditions(typed, space)).flatten()
+}
+
 fn value_of(lines: &[Line]) -> Value {
     encode_list(Selector::stored(lines.iter().filter_map(Line::condition).collect()).conditions())
 }
@@ -97,10 +102,11 @@ impl Builder {
         self.editor.set(Field::Selector, value_of(&self.lines.read_untracked()));
     }
 
-    fn replace(self, id: usize, selector: Selector) {
-        let stored = Selector::stored(selector.conditions().to_vec());
-        let pasted: Vec<Line> =
-            stored.conditions().iter().map(|condition| Line::of(self.new_id(), condition.clone())).collect();
+    /// Puts whole conditions in the place of one line. The last keeps the line's boxes, and so the focus.
+    fn replace(self, id: usize, conditions: Vec<Condition>) {
+        let mut pasted: Vec<Line> =
+            conditions.into_iter().map(|condition| Line::of(self.new_id(), condition)).collect();
+        pasted.last_mut().into_iter().for_each(|last| last.id = id);
         self.edit(|lines| {
             if let Some(at) = lines.iter().position(|line| line.id == id) {
                 lines.splice(at..=at, pasted);
@@ -194,10 +200,14 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
             <datalist id=list>{offers}</datalist>
         }
     };
-    let set_key = move |typed: String, input: HtmlInputElement| match (typed.split_once('='), parse(&typed)) {
-        // As in “team=search”, the typing goes on in the next box.
+    let set_key = move |typed: String, input: HtmlInputElement| match (
+        typed.split_once('='),
+        whole_conditions(&typed, space.get_untracked()),
+    ) {
+        // As in “team=search” or “team!=search”, the typing goes on in the next box.
         (Some((key, "")), _) => {
-            edit(&|line| line.key = key.into());
+            let (key, operator) = key.strip_suffix('!').map_or((key, EQUALS), |key| (key, "NotIn"));
+            edit(&|line| (line.key, line.operator) = (key.into(), operator.into()));
             input.set_value(key);
             let value_box = input
                 .closest("fieldset")
@@ -206,14 +216,18 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
                 .and_then(|row| row.query_selector("[aria-label=Value]").ok()?);
             _ = value_box.map(|value_box| value_box.unchecked_into::<HtmlInputElement>().focus());
         }
-        // A whole selector, or a pair, was pasted.
-        (_, Ok(selector)) if space.get_untracked() == Space::Label && typed.contains(['=', '(']) => {
-            builder.replace(id, selector)
-        }
+        (_, Some(conditions)) => builder.replace(id, conditions),
         (Some((key, value)), _) => edit(&|line| (line.key, line.values) = (key.into(), value.into())),
         (None, _) => edit(&|line| line.key.clone_from(&typed)),
     };
     let set_values = move |typed: String, _| {
+        // As in “a=1,b=2”, a label's value runs on into another condition.
+        let whole = line
+            .with_untracked(|line| format!("{}{}={typed}", line.key, if line.operator == "NotIn" { "!" } else { "" }));
+        let runs_on = space.get_untracked() == Space::Label && typed.contains('=');
+        if let Some(conditions) = runs_on.then(|| parse_conditions(&whole, Space::Label)).flatten() {
+            return builder.replace(id, conditions);
+        }
         edit(&|line| {
             let has_breaks = line.values.contains(['\r', '\n']);
             line.values =
@@ -231,6 +245,12 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
         let is_free_text =
             line.with(|line| line.operator() == EQUALS && validate::value(line.space, line.values.trim()).is_err());
         is_free_text.then(|| button("link", "Select by annotation instead", move || set_space("annotation".into())))
+    };
+    let quotes = move || {
+        let inside = line.read().values.strip_prefix('"')?.strip_suffix('"')?.to_owned();
+        let drop_them = button("link", "Drop them", move || edit(&|line| line.values.clone_from(&inside)));
+        (space.get() == Space::Annotation)
+            .then(|| view! { <p class="hint">"The quotes are part of the value. " {drop_them}</p> })
     };
     let problem = move || line.read().condition().and_then(|condition| condition.validate().err()).map(|why| why.0);
     view! {
@@ -250,6 +270,7 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
             )}
             {text_box("Value", |line| &line.values, values, Box::new(set_values))}
             {move || problem().map(|problem| view! { <p class="field-error">{problem} " " {as_annotation}</p> })}
+        {quotes}
         </fieldset>
     }
 }

@@ -53,7 +53,7 @@ pub fn actions(editor: Editor) -> AnyView {
     .into_any()
 }
 
-/// With the spec of `original`, if there is such a quota.
+/// As a copy of `original`, if there is such a quota.
 pub fn create_panel(console: Console, original: &str) -> AnyView {
     let Console { store, navigation, .. } = console;
     let original = untrack(|| store.quotas.get(original));
@@ -65,7 +65,7 @@ pub fn create_panel(console: Console, original: &str) -> AnyView {
     let purpose =
         Purpose::Create { verb: Verb::Create.into(), is_complete: Signal::derive(move || name.is_good()), on_created };
     let editor = Editor::new(console, Kind::Quota, objects, purpose);
-    for edit in original.iter().flat_map(|quota| quota.spec_edits()) {
+    for edit in original.iter().flat_map(|quota| quota.copying_edits()) {
         editor.stage(edit.field, edit.after);
     }
     Effect::new(move || {

@@ -1,12 +1,18 @@
 //! Pairs as people type and paste them: from a command line, from YAML or from JSON.
 
+mod annotations;
+mod conditions;
+
 use std::collections::BTreeMap;
+
+pub use conditions::parse_conditions;
+use serde_json::value::RawValue;
 
 use super::{Family, Field, Value};
 use crate::meta::Space;
 use crate::node::EFFECTS;
-use crate::object::Kind;
-use crate::text::{Text, is_hidden, quoted};
+use crate::object::{Kind, Object};
+use crate::text::{Text, count, is_hidden, quoted};
 use crate::validate::{self, Invalid};
 
 /// Fields to set, or with no value, to remove.
@@ -14,21 +20,75 @@ pub type Typed = Vec<(Field, Value)>;
 
 type Pair = (String, Option<String>);
 
+/// No object has more, and the editor draws a row for each.
+const PAIRS_LIMIT: usize = 500;
+/// Four times what an object's annotations may take.
+const BYTES_LIMIT: usize = 1 << 20;
+
+/// How to read several lines that start with `key=`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lines {
+    OneValue,
+    PairEach,
+}
+
+/// Whether the user must say how to read the text.
+pub fn is_ambiguous(family: Family, text: &str) -> bool {
+    family == Family::Pairs(Space::Annotation) && from_json(text).is_none() && annotations::is_ambiguous(text)
+}
+
 pub fn parse_typed(family: Family, text: &str) -> Result<Typed, Invalid> {
-    match family {
-        Family::Pairs(space) => parse_pairs(space, text),
-        Family::Limits => lines(text.trim_start().trim_start_matches("--hard="))
+    parse_typed_as(family, text, None)
+}
+
+/// `reading` is the user's own choice, where they have made one.
+pub fn parse_typed_as(family: Family, text: &str, reading: Option<Lines>) -> Result<Typed, Invalid> {
+    if text.len() > BYTES_LIMIT {
+        return Err(Invalid(format!("At most {} bytes can be pasted at once.", count(BYTES_LIMIT))));
+    }
+    let on_lines = |text| {
+        Ok(lines(text)
             .filter(|line| trim(line) != "hard:")
             .map(label_line)
-            .collect::<Result<Vec<_>, _>>()?
-            .concat()
-            .into_iter()
-            .map(limit)
-            .collect(),
-        Family::Taints => {
-            text.split([',', ' ', '\t', '\r', '\n']).map(trim).filter(|word| !word.is_empty()).map(taint).collect()
+            .collect::<Result<Vec<_>, Invalid>>()?
+            .concat())
+    };
+    let typed: Result<Typed, Invalid> = match (family, from_json(text)) {
+        (Family::Pairs(space), Some(pairs)) => checked(space, pairs),
+        (Family::Pairs(Space::Label), None) => checked(Space::Label, on_lines(text)?),
+        (Family::Pairs(Space::Annotation), None) => checked(Space::Annotation, annotations::parse(text, reading)?),
+        (Family::Limits, json) => {
+            let pairs = json.map_or_else(|| on_lines(text.trim_start().trim_start_matches("--hard=")), Ok)?;
+            pairs.into_iter().map(limit).collect()
+        }
+        (Family::Taints, _) => {
+            let words = text.split([',', ' ', '\t', '\r', '\n']).map(trim).filter(|word| !word.is_empty());
+            words.map(taints).collect::<Result<Vec<_>, _>>().map(|all| all.concat())
+        }
+    };
+    let mut distinct: BTreeMap<Field, Value> = BTreeMap::new();
+    for (field, value) in typed? {
+        if distinct.insert(field.clone(), value.clone()).is_some_and(|other| other != value) {
+            return Err(Invalid(format!("{} is given twice, with different values.", quoted(&field.title()))));
         }
     }
+    if distinct.len() > PAIRS_LIMIT {
+        let (noun, given) = (family.noun(), count(distinct.len()));
+        return Err(Invalid(format!("At most {PAIRS_LIMIT} {noun}s can be added at once, and this has {given}.")));
+    }
+    Ok(distinct.into_iter().collect())
+}
+
+/// The keys that are typed as removals, and that none of the objects has.
+pub fn absent_removals(typed: &Typed, objects: &[Object]) -> Vec<String> {
+    let key = |field: &Field| field.around_value().0;
+    let removals = typed.iter().filter(|(_, value)| value.is_none()).map(|(field, _)| field);
+    let (present, absent): (Vec<&Field>, Vec<&Field>) =
+        removals.partition(|field| objects.iter().any(|object| field.read(object).is_some()));
+    let mut keys: Vec<String> =
+        absent.into_iter().map(key).filter(|each| !present.iter().any(|field| key(field) == *each)).collect();
+    keys.dedup();
+    keys
 }
 
 /// A quantity as the server wants it, from `4 Gi` or `4GiB`.
@@ -47,37 +107,31 @@ fn limit((resource, typed): Pair) -> Result<(Field, Value), Invalid> {
     Ok((field, value))
 }
 
-/// `key=value:Effect`, as `oc adm taint` writes it.
-fn taint(text: &str) -> Result<(Field, Value), Invalid> {
+/// `key=value:Effect`, as `oc adm taint` writes it. `key-` removes the key with every effect.
+fn taints(text: &str) -> Result<Typed, Invalid> {
     let Some((pair, effect)) = unquote(text).rsplit_once(':') else {
-        let example = text.strip_suffix('-').map_or(format!("{text}:NoSchedule"), |key| format!("{key}:NoSchedule-"));
-        return Err(Invalid(format!("A taint ends with its effect, as in {example}")));
+        let (key, _) =
+            removal(text).ok_or_else(|| Invalid(format!("A taint ends with its effect, as in {text}:NoSchedule")))?;
+        return Ok(EFFECTS
+            .map(|effect| (Field::Taint { key: key.as_str().into(), effect: effect.into() }, None))
+            .into());
     };
     let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
     let (effect, value) = effect.strip_suffix('-').map_or((effect, Some(value.into())), |effect| (effect, None));
     let effect = EFFECTS.into_iter().find(|known| known.eq_ignore_ascii_case(effect)).unwrap_or(effect);
     let field = Field::Taint { key: key.into(), effect: effect.into() };
     field.validate(Kind::Node, &value)?;
-    Ok((field, value))
+    Ok(vec![(field, value)])
 }
 
-fn parse_pairs(space: Space, text: &str) -> Result<Typed, Invalid> {
-    let pairs = match (from_json(text), space) {
-        (Some(pairs), _) => pairs,
-        (None, Space::Label) => lines(text).map(label_line).collect::<Result<Vec<_>, _>>()?.concat(),
-        (None, Space::Annotation) => annotations(text)?,
-    };
+fn checked(space: Space, pairs: Vec<Pair>) -> Result<Typed, Invalid> {
     let several = pairs.len() > 1;
-    let mut typed: BTreeMap<Field, Value> = BTreeMap::new();
-    for (key, value) in pairs {
+    let check = |(key, value): Pair| {
         let checked = validate::key(space, &key).and_then(|()| validate::value(space, value.as_deref().unwrap_or("")));
         checked.map_err(|reason| if several { Invalid(format!("{}: {reason}", quoted(&key))) } else { reason })?;
-        let value = value.map(Text::from);
-        if typed.insert(Field::new(space, key.as_str().into()), value.clone()).is_some_and(|other| other != value) {
-            return Err(Invalid(format!("{} is given twice, with different values.", quoted(&key))));
-        }
-    }
-    Ok(typed.into_iter().collect())
+        Ok((Field::new(space, key.into()), value.map(Text::from)))
+    };
+    pairs.into_iter().map(check).collect()
 }
 
 /// Also drops the invisible characters that come along from web pages and documents.
@@ -102,12 +156,13 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 fn from_json(text: &str) -> Option<Vec<Pair>> {
     let text = trim(text);
     let members = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
-    let object: BTreeMap<String, serde_json::Value> =
-        serde_json::from_str(&format!("{{{}}}", trim(members).trim_end_matches(','))).ok()?;
-    let pair = |(key, value)| match value {
-        serde_json::Value::String(value) => Some((key, Some(value))),
-        serde_json::Value::Bool(_) | serde_json::Value::Number(_) => Some((key, Some(value.to_string()))),
-        _ => None,
+    let object: BTreeMap<String, Box<RawValue>> =
+        serde_json::from_slice(format!("{{{}}}", trim(members).trim_end_matches(',')).as_bytes()).ok()?;
+    // A number is kept as it was written, so `1.10` stays `1.10`.
+    let pair = |(key, value): (String, Box<RawValue>)| match value.get().as_bytes() {
+        text @ [b'"', ..] => Some((key, Some(serde_json::from_slice(text).ok()?))),
+        [b'{' | b'[' | b'n', ..] => None,
+        _ => Some((key, Some(value.get().into()))),
     };
     object.into_iter().map(pair).collect()
 }
@@ -128,7 +183,7 @@ fn without_separator(space: Space, text: &str) -> Result<Pair, Invalid> {
 }
 
 fn label_line(line: &str) -> Result<Vec<Pair>, Invalid> {
-    let line = trim(line);
+    let line = trim(line.split_once(" #").map_or(line, |(before_comment, _)| before_comment));
     let line = line.strip_prefix("- ").unwrap_or(line);
     let line = Some(unquote(line)).filter(|inner| !inner.contains(['"', '\''])).unwrap_or(line);
     let is_pair = |text: &&str| text.find(['=', ':']).is_some_and(|at| at > 0) || removal(text).is_some();
@@ -149,42 +204,4 @@ fn label(text: &str) -> Result<Pair, Invalid> {
         Some((key, value)) => Ok((unquote(trim(key)).into(), Some(unquote(trim(value)).into()))),
         None => without_separator(Space::Label, text),
     }
-}
-
-/// One pair a line if every line is a pair; otherwise one pair, whose value has line breaks.
-fn annotations(text: &str) -> Result<Vec<Pair>, Invalid> {
-    let is_named = |pair: &Pair| validate::key(Space::Annotation, &pair.0).is_ok();
-    let each_line: Option<Vec<Pair>> = lines(text).map(|line| annotation(line).ok().filter(is_named)).collect();
-    // A line indented under the first, or a comment there, continues its value.
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let first = lines(text).next().unwrap_or("");
-    let is_assignment = first.find(['=', ':']).is_some_and(|at| first.split_at(at).1.starts_with('='));
-    let continues = lines(text).any(|line| indent(line) > indent(first))
-        || is_assignment && text.lines().any(|line| trim(line).starts_with('#'));
-    match each_line {
-        Some(pairs) if !continues => Ok(pairs),
-        _ if is_assignment || lines(text).count() == 1 => Ok(vec![annotation(text.trim_start())?]),
-        _ => Err(Invalid("Write one key=value a line. For a value of several lines, start with key=".into())),
-    }
-}
-
-fn annotation(text: &str) -> Result<Pair, Invalid> {
-    let yaml = text.split_once(": ").or_else(|| Some((trim(text).strip_suffix(':')?, "")));
-    if let Some((key, value)) = yaml.filter(|(key, _)| !key.contains('=')) {
-        return Ok((unquote(trim(key)).into(), Some(yaml_scalar(trim(value))?)));
-    }
-    match text.split_once('=') {
-        // The value is kept as typed, unless the “=” has a space on both sides.
-        Some((key, value)) if key.ends_with(' ') => Ok((trim(key).into(), Some(value.trim_start_matches(' ').into()))),
-        Some((key, value)) => Ok((trim(key).into(), Some(value.into()))),
-        None => without_separator(Space::Annotation, text),
-    }
-}
-
-fn yaml_scalar(text: &str) -> Result<String, Invalid> {
-    if text.starts_with('"') {
-        return serde_json::from_str(text).map_err(|_| Invalid(format!("The quotes in {} are unclear.", quoted(text))));
-    }
-    let single_quoted = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-    Ok(single_quoted.map_or_else(|| text.to_owned(), |inner| inner.replace("''", "'")))
 }
