@@ -62,10 +62,9 @@ pub fn of_quotas(quotas: &[Arc<Quota>]) -> Vec<Concern> {
     by_fullness(quotas).into_iter().map_while(concern).collect()
 }
 
-/// Of the quotas that still exist.
-pub fn of_audit(report: &Report, quotas: &[Arc<Quota>]) -> Vec<Concern> {
+pub fn of_audit(report: &Report) -> Vec<Concern> {
     let differing = report.quotas.iter().filter(|each| each.verdict() == Verdict::Differs);
-    let differing = differing.filter(|each| quotas.iter().any(|quota| quota.meta.uid == each.quota.meta.uid));
+
     let concern = |report: &Arc<QuotaReport>| {
         let check = &report.findings.first()?.check;
         let about =
@@ -105,7 +104,7 @@ pub fn of_projects(
     quotas: Option<&QuotaIndex>,
 ) -> Vec<Concern> {
     let mut concerns = Vec::new();
-    for project in projects.iter().filter(|project| project.meta.deleted.is_none()) {
+    for project in projects.iter().filter(|project| project.meta.deleted.is_none() && !project.meta.is_placeholder) {
         let mut raise = |topic, detail| concerns.push(concern(topic, Kind::Project, &project.meta.name, detail));
         match placements.and_then(|all| all.of(&project.meta)).map(|placement| (&placement.rule, placement.matching)) {
             Some((rule @ Rule::Invalid { .. }, _)) => {

@@ -1,5 +1,6 @@
 //! What every object has: a name, an identity, labels and annotations.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -110,14 +111,26 @@ pub struct Meta {
     pub deleted: Option<i64>,
     pub labels: Pairs,
     pub annotations: Pairs,
+    /// Only the name is known, as of a project whose pods are in a snapshot and whose own file is not.
+    pub is_placeholder: bool,
 }
 
 impl Meta {
+    /// What lists are sorted by, and what tells the objects of one kind apart.
+    pub fn key(&self) -> (&str, &str) {
+        (&self.namespace, &self.name)
+    }
+
     pub fn pairs(&self, space: Space) -> &Pairs {
         match space {
             Space::Label => &self.labels,
             Space::Annotation => &self.annotations,
         }
+    }
+
+    /// Whether the object has never been stored, as one in Git or one that a change is yet to make.
+    pub fn is_manifest(&self) -> bool {
+        self.uid.is_empty() && self.resource_version.is_empty()
     }
 
     /// Resource versions of one kind are decimal numbers of any length.
@@ -131,40 +144,63 @@ pub trait HasMeta {
     fn meta(&self) -> &Meta;
 }
 
-/// In a list that is sorted by name: where the object is, or where it would go.
-pub fn position<T: HasMeta>(objects: &[Arc<T>], name: &str) -> Result<usize, usize> {
-    objects.binary_search_by(|object| (*object.meta().name).cmp(name))
+/// An object of any kind.
+pub trait AnyObject: HasMeta + Any + Send + Sync {}
+
+impl<T: HasMeta + Any + Send + Sync> AnyObject for T {}
+
+pub type DynObject = Arc<dyn AnyObject>;
+
+/// What a list can hold: objects of one type, or of any.
+pub trait FromDyn: HasMeta + Send + Sync + 'static {
+    fn from_dyn(object: DynObject) -> Option<Arc<Self>>;
 }
 
-pub fn names_of<T: HasMeta>(objects: &[Arc<T>]) -> Vec<Text> {
+impl<T: AnyObject> FromDyn for T {
+    fn from_dyn(object: DynObject) -> Option<Arc<Self>> {
+        (object as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+}
+
+impl FromDyn for dyn AnyObject {
+    fn from_dyn(object: DynObject) -> Option<Arc<Self>> {
+        Some(object)
+    }
+}
+
+pub fn downcast_all<T: FromDyn>(objects: &[DynObject]) -> Vec<Arc<T>> {
+    objects.iter().cloned().filter_map(T::from_dyn).collect()
+}
+
+/// Objects never change in place, so two lists hold the same versions if they hold the same allocations.
+pub fn are_same<T: ?Sized>(a: &[Arc<T>], b: &[Arc<T>]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| Arc::ptr_eq(a, b))
+}
+
+/// In a sorted list: where the object with this namespace and name is, or where it would go.
+pub fn position<T: HasMeta + ?Sized>(objects: &[Arc<T>], key: (&str, &str)) -> Result<usize, usize> {
+    objects.binary_search_by(|object| object.meta().key().cmp(&key))
+}
+
+/// The part of a sorted list that lies in one namespace.
+pub fn in_namespace<'a, T: HasMeta + ?Sized>(objects: &'a [Arc<T>], namespace: &str) -> &'a [Arc<T>] {
+    let rest = objects.split_at(objects.partition_point(|each| *each.meta().namespace < *namespace)).1;
+    rest.split_at(rest.iter().take_while(|each| *each.meta().namespace == *namespace).count()).0
+}
+
+pub fn names_of<T: HasMeta + ?Sized>(objects: &[Arc<T>]) -> Vec<Text> {
     objects.iter().map(|object| object.meta().name.clone()).collect()
 }
 
-pub fn named<'a, T: HasMeta>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>> {
-    objects.get(position(objects, name).ok()?)
+/// In a sorted list of a cluster-scoped kind, or of one namespace.
+pub fn named<'a, T: HasMeta + ?Sized>(objects: &'a [Arc<T>], name: &str) -> Option<&'a Arc<T>> {
+    objects.get(objects.binary_search_by(|object| (*object.meta().name).cmp(name)).ok()?)
 }
 
-macro_rules! has_meta {
-    ($($object:ty),*) => {$(
-        impl HasMeta for $object {
-            fn meta(&self) -> &Meta {
-                &self.meta
-            }
-        }
-    )*};
+/// Whether the list has the object, with its labels and annotations.
+pub fn is_known<T: HasMeta>(objects: &[Arc<T>], name: &str) -> bool {
+    named(objects, name).is_some_and(|object| !object.meta().is_placeholder)
 }
-
-has_meta!(
-    crate::node::Node,
-    crate::placement::Scheduler,
-    crate::pod::Pod,
-    crate::usage::LimitRange,
-    crate::project::Project,
-    crate::quota::LocalQuota,
-    crate::quota::Quota,
-    crate::usage::Claim,
-    crate::usage::Service
-);
 
 impl HasMeta for Meta {
     fn meta(&self) -> &Meta {

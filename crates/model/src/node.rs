@@ -101,11 +101,16 @@ pub struct Role<'a> {
 impl Node {
     /// Ready, uncordoned, and with no taint that keeps pods off, which PreferNoSchedule does not.
     pub fn is_usable(&self) -> bool {
-        self.state.as_ref().is_some_and(|state| {
-            state.readiness == Readiness::Ready
-                && !state.cordoned
-                && state.taints.iter().all(|taint| &*taint.effect == "PreferNoSchedule")
-        })
+        self.is_schedulable() && self.repelling_taints().next().is_none()
+    }
+
+    /// Ready and uncordoned.
+    pub fn is_schedulable(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.readiness == Readiness::Ready && !state.cordoned)
+    }
+
+    pub fn repelling_taints(&self) -> impl Iterator<Item = &Taint> {
+        self.state.iter().flat_map(|state| &state.taints).filter(|taint| &*taint.effect != "PreferNoSchedule")
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role<'_>> {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::meta::{HasMeta, Meta};
+use crate::meta::{DynObject, FromDyn, HasMeta, Meta};
 use crate::node::Node;
 use crate::placement::Scheduler;
 use crate::pod::Pod;
 use crate::project::{NAME_LABEL, Project};
 use crate::quota::Quota;
+use crate::resource::{NAMESPACES, NODES, PODS, QUOTAS, Resource, SCHEDULERS};
 use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,25 +24,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Its apiVersion and kind on the server.
-    pub fn api_type(self) -> (&'static str, &'static str) {
+    pub fn resource(self) -> Resource {
         match self {
-            Self::Node => ("v1", "Node"),
-            Self::Project => ("v1", "Namespace"),
-            Self::Quota => ("quota.openshift.io/v1", "ClusterResourceQuota"),
-            Self::Pod => ("v1", "Pod"),
-            Self::Scheduler => ("config.openshift.io/v1", "Scheduler"),
-        }
-    }
-
-    /// Its group and resource on the server.
-    pub fn api_resource(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Node => ("", "nodes"),
-            Self::Project => ("", "namespaces"),
-            Self::Quota => ("quota.openshift.io", "clusterresourcequotas"),
-            Self::Pod => ("", "pods"),
-            Self::Scheduler => ("config.openshift.io", "schedulers"),
+            Self::Node => NODES,
+            Self::Project => NAMESPACES,
+            Self::Quota => QUOTAS,
+            Self::Pod => PODS,
+            Self::Scheduler => SCHEDULERS,
         }
     }
 
@@ -105,6 +94,28 @@ impl HasMeta for Object {
 }
 
 impl Object {
+    /// None for an object of a kind that cannot be edited.
+    pub fn from_dyn(object: &DynObject) -> Option<Self> {
+        fn as_variant<T: FromDyn>(object: &DynObject, variant: fn(Arc<T>) -> Object) -> Option<Object> {
+            T::from_dyn(object.clone()).map(variant)
+        }
+        as_variant(object, Self::Node)
+            .or_else(|| as_variant(object, Self::Project))
+            .or_else(|| as_variant(object, Self::Quota))
+            .or_else(|| as_variant(object, Self::Pod))
+            .or_else(|| as_variant(object, Self::Scheduler))
+    }
+
+    pub fn into_dyn(self) -> DynObject {
+        match self {
+            Self::Node(node) => node,
+            Self::Project(project) => project,
+            Self::Quota(quota) => quota,
+            Self::Pod(pod) => pod,
+            Self::Scheduler(scheduler) => scheduler,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         match self {
             Self::Node(_) => Kind::Node,

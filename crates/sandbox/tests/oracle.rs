@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use http::Request;
 use kube::Client;
+use model::meta::AnyObject;
 use model::pod::Pod;
 use model::quota::LocalQuota;
 use model::usage::ProjectInventory;
@@ -118,7 +119,12 @@ fn in_project(project: usize, objects: Vec<Value>) -> impl Iterator<Item = Value
     })
 }
 
-async fn list<T: Decode>(client: &Client, project: usize, resource: &str, encoding: Encoding) -> Result<Vec<Arc<T>>> {
+async fn list<T: Decode + AnyObject>(
+    client: &Client,
+    project: usize,
+    resource: &str,
+    encoding: Encoding,
+) -> Result<Vec<Arc<T>>> {
     let accept = if encoding == Encoding::Json { "application/json" } else { "application/vnd.kubernetes.protobuf" };
     let request =
         Request::get(format!("/api/v1/namespaces/p{project}/{resource}")).header("accept", accept).body(Vec::new())?;
@@ -126,7 +132,7 @@ async fn list<T: Decode>(client: &Client, project: usize, resource: &str, encodi
     futures::AsyncReadExt::read_to_end(&mut Box::pin(client.request_stream(request).await?), &mut bytes).await?;
     let mut reader = ListReader::new(encoding, T::decoder());
     reader.push(&bytes)?;
-    Ok(reader.finish()?.items)
+    Ok(reader.finish()?.typed().items)
 }
 
 #[tokio::test]

@@ -1,16 +1,15 @@
 //! Watch events.
 
-use model::meta::Meta;
+use model::meta::{DynObject, Meta};
 use model::text::Text;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::{Decode, DecodeError, Status, Unreadable};
+use crate::{Decode, DecodeError, Decoder, Encoding, Status, Unreadable};
 
-#[derive(Debug, PartialEq)]
-pub enum Event<T> {
+pub enum Event {
     /// Added or modified.
-    Put(T),
+    Put(DynObject),
     Deleted(Meta),
     /// With the version that the watch has reached.
     Unreadable(Unreadable, Text),
@@ -26,16 +25,19 @@ struct Frame<'a> {
     object: &'a RawValue,
 }
 
-impl<T: Decode> Event<T> {
-    pub fn from_json(text: &str) -> Result<Self, DecodeError> {
+impl Event {
+    pub fn from_json(text: &str, decoder: Decoder) -> Result<Self, DecodeError> {
         let frame: Frame<'_> = serde_json::from_slice(text.as_bytes())?;
         let object = frame.object.get().as_bytes();
         Ok(match frame.kind {
-            "ADDED" | "MODIFIED" => match T::from_json(object) {
+            "ADDED" | "MODIFIED" => match (decoder.decode)(Encoding::Json, object) {
                 Ok(object) => Self::Put(object),
                 Err(reason) => {
                     let meta = Meta::from_json(object)?;
-                    Self::Unreadable(Unreadable { name: meta.name, reason }, meta.resource_version)
+                    Self::Unreadable(
+                        Unreadable { namespace: meta.namespace, name: meta.name, reason },
+                        meta.resource_version,
+                    )
                 }
             },
             "DELETED" => Self::Deleted(Meta::from_json(object)?),

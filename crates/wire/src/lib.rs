@@ -6,11 +6,16 @@ mod intern;
 mod list;
 mod shapes;
 mod status;
+mod table;
 mod yaml;
+
+use std::sync::Arc;
 
 pub use event::Event;
 pub use list::{Encoding, List, ListReader, Unreadable};
+use model::meta::{AnyObject, DynObject};
 pub use status::Status;
+pub use table::{Slim, decoder_of, slimmer_of};
 use thiserror::Error;
 pub use yaml::without_managed_fields;
 
@@ -46,30 +51,26 @@ pub trait Decode: Sized {
     /// The object as JSON, with no kind, and only the fields that `from_json` reads.
     fn slim(encoding: Encoding, bytes: &[u8]) -> Result<String, DecodeError>;
 
-    fn decoder() -> Decoder<Self> {
-        let decode = |encoding, bytes: &[u8]| match encoding {
-            Encoding::Json => Self::from_json(bytes),
-            Encoding::Protobuf => Self::from_protobuf(bytes),
+    fn decoder() -> Decoder
+    where
+        Self: AnyObject,
+    {
+        let decode = |encoding, bytes: &[u8]| {
+            let object = if encoding == Encoding::Json { Self::from_json(bytes) } else { Self::from_protobuf(bytes) };
+            Ok(Arc::new(object?) as DynObject)
         };
         Decoder { reads_protobuf: Self::READS_PROTOBUF, decode }
     }
 }
 
-/// A way to read the items of a list.
-pub struct Decoder<T> {
+/// A way to read objects of one kind. It hides their type, so that lists and watches are compiled once for all kinds.
+#[derive(Clone, Copy)]
+pub struct Decoder {
     pub reads_protobuf: bool,
-    pub decode: fn(Encoding, &[u8]) -> Result<T, DecodeError>,
+    pub decode: fn(Encoding, &[u8]) -> Result<DynObject, DecodeError>,
 }
 
-impl<T> Clone for Decoder<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Decoder<T> {}
-
-impl<T> Decoder<T> {
+impl Decoder {
     pub fn json_only(self) -> Self {
         Self { reads_protobuf: false, ..self }
     }

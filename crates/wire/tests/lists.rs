@@ -1,4 +1,4 @@
-use model::meta::Meta;
+use model::meta::{AnyObject, Meta};
 use model::pod::Pod;
 use model::quota::Quota;
 use proptest::prelude::*;
@@ -7,10 +7,10 @@ use prost::encoding::bytes::encode;
 use serde_json::json;
 use wire::{Decode, DecodeError, Encoding, Event, List, ListReader, without_managed_fields};
 
-fn read<T: Decode>(encoding: Encoding, bytes: &[u8], chunk: usize) -> Result<List<T>, DecodeError> {
+fn read<T: Decode + AnyObject>(encoding: Encoding, bytes: &[u8], chunk: usize) -> Result<List<T>, DecodeError> {
     let mut reader = ListReader::new(encoding, T::decoder());
     bytes.chunks(chunk).try_for_each(|chunk| reader.push(chunk))?;
-    reader.finish()
+    Ok(reader.finish()?.typed())
 }
 
 fn field(tag: u32, body: &[u8]) -> Vec<u8> {
@@ -70,14 +70,16 @@ fn one_unreadable_object_leaves_the_rest() {
     let body = json!({ "metadata": {}, "items": [bad, good] }).to_string();
     let list = read::<Quota>(Encoding::Json, body.as_bytes(), 64).unwrap();
     assert_eq!((&*list.items[0].meta.name, &*list.unreadable[0].name), ("good", "bad"));
-    let event = Event::<Quota>::from_json(&json!({ "type": "MODIFIED", "object": bad }).to_string());
+    let event = Event::from_json(&json!({ "type": "MODIFIED", "object": bad }).to_string(), Quota::decoder());
     assert!(matches!(event, Ok(Event::Unreadable(unreadable, _)) if &*unreadable.name == "bad"));
 }
 
 #[test]
 fn an_expired_watch_arrives_as_a_status() {
-    let event =
-        Event::<Meta>::from_json(r#"{"type":"ERROR","object":{"kind":"Status","code":410,"message":"too old"}}"#);
+    let event = Event::from_json(
+        r#"{"type":"ERROR","object":{"kind":"Status","code":410,"message":"too old"}}"#,
+        Meta::decoder(),
+    );
     assert!(matches!(event, Ok(Event::Error(status)) if status.code == 410));
 }
 

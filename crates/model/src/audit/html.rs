@@ -61,7 +61,7 @@ fn section(report: &QuotaReport) -> Markup {
             @for condition in quota.selector.conditions() { "; " (condition.space.noun()) " " code { (reveal(&condition.to_string())) } }
             @for scope in &quota.scopes { "; scope " code { (reveal(&scope.to_string())) } }
         }
-        table { @for split in &breakdown.splits { (gauge(split, &breakdown.leaders)) } }
+        table { @for split in &breakdown.splits { (gauge(split, &breakdown.leaders, report.correction(&split.gauge.resource))) } }
         @if !kinds.is_empty() {
             table {
                 tr { th { "Finding" } th { "Project" } th { "Resource" } th { "Status says" } th { "Should be" } }
@@ -76,13 +76,13 @@ fn section(report: &QuotaReport) -> Markup {
         @if let Some(usage) = report.true_usage() { p { strong { "Counted afresh. " } (reveal(&usage)) } }
         @for kind in kinds { p { strong { (kind.title()) ". " } (kind.meaning()) " " (kind.remedy()) } }
         @for gap in &report.unchecked {
-            p { strong .partial { (reveal(&gap.title())) ". " } (reveal(&gap.reason)) }
+            p { strong .partial { (reveal(&gap.title())) ". " } (reveal(&gap.gap.to_string())) }
         }
         @for advice in &report.advice { p { strong { "Advice: " (reveal(&advice.title)) ". " } (reveal(&advice.detail)) } }
     }
 }
 
-fn gauge(split: &Split, leaders: &[Text]) -> Markup {
+fn gauge(split: &Split, leaders: &[Text], correction: Option<String>) -> Markup {
     let gauge = &split.gauge;
     html! {
         tr {
@@ -97,7 +97,7 @@ fn gauge(split: &Split, leaders: &[Text]) -> Markup {
                 small { (reveal(&split.slices(leaders).map(|slice| slice.label).collect::<Vec<_>>().join("; "))) }
             }
             td { (reveal(&gauge.figures())) }
-            td { (gauge.verdict()) }
+            td { (gauge.verdict()) @if let Some(correction) = correction { ", " span .differs { (reveal(&correction)) } } }
         }
     }
 }

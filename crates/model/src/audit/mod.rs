@@ -3,21 +3,42 @@
 mod finding;
 mod html;
 mod report;
-mod suspect;
+mod tracker;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use finding::{Check, Finding, FindingKind};
 pub use report::{QuotaReport, Report, Unchecked, Verdict};
-pub use suspect::Suspect;
+pub use tracker::{PATIENCE, Tracker};
+
+use crate::gap::Gap;
+use crate::meta::is_known;
+use crate::usage::Need;
+
+/// How much of a quota's status is checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// Membership, totals and limits, which need nothing but the quotas and the projects.
+    Status,
+    /// Also the usage of kinds that can be listed and watched.
+    Listed,
+    /// Also kinds that are only counted, which takes a request for each project.
+    Full,
+}
+
+impl Depth {
+    pub fn covers(self, need: &Need) -> bool {
+        self >= if need.resource().is_some() { Self::Listed } else { Self::Full }
+    }
+}
 
 use crate::meta::named;
 use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::{Quota, SELECTS_NOTHING, Status, advice};
 use crate::text::Text;
-use crate::usage::{Counter, Gap, Inventory, Needs, is_counted_elsewhere};
+use crate::usage::{Counter, Inventory, Needs, is_counted_elsewhere};
 
 /// A quota and all that it is compared with, as read at one time.
 #[derive(Clone, Copy)]
@@ -28,6 +49,7 @@ pub struct Evidence<'a> {
     /// The projects that can be seen, where those are not all.
     pub only_seen: Option<&'a [Arc<Project>]>,
     pub inventory: &'a Inventory,
+    pub depth: Depth,
     pub now: i64,
 }
 
@@ -35,15 +57,21 @@ pub struct Evidence<'a> {
 type Reading = (Option<Quantity>, Option<Quantity>);
 
 /// Adds what must be read to audit the quota.
-pub fn add_needs(needs: &mut Needs, quota: &Quota, members: &[Arc<Project>]) {
-    for source in quota.needs().collect::<BTreeSet<_>>().into_iter().filter(|_| !members.is_empty()) {
-        needs.entry(source).or_default().extend(members.iter().map(|project| project.meta.name.clone()));
+pub fn add_needs(needs: &mut Needs, quota: &Quota, members: &[Arc<Project>], depth: Depth) {
+    for need in quota.needs().filter(|need| depth.covers(need) && !members.is_empty()).collect::<BTreeSet<_>>() {
+        needs.entry(need).or_default().extend(members.iter().map(|project| project.meta.name.clone()));
     }
 }
 
 impl Evidence<'_> {
     fn is_member(&self, name: &str) -> bool {
         named(self.members, name).is_some()
+    }
+
+    /// Whether the quota limits the resource, and this audit does not go deep enough to count it.
+    fn is_skipped(&self, resource: &str) -> bool {
+        self.quota.hard.get(resource).is_some()
+            && Counter::of(resource).is_some_and(|it| !self.depth.covers(&it.need()))
     }
 
     fn checks(&self, status: &Status) -> impl Iterator<Item = Check> {
@@ -57,12 +85,12 @@ impl Evidence<'_> {
         let resources: BTreeSet<&Text> =
             self.quota.hard.iter().map(|(name, _)| name).chain(in_status).chain(in_rows).collect();
 
+        let counted: Vec<&Text> = resources.iter().copied().filter(|resource| !self.is_skipped(resource)).collect();
         let mut checks: Vec<Check> =
             self.members.iter().map(|each| check(FindingKind::MissingProject, Some(&each.meta.name), None)).collect();
         for (project, _) in status.rows.iter() {
             checks.push(check(FindingKind::StaleProject, Some(project), None));
-            checks
-                .extend(resources.iter().map(|resource| check(FindingKind::WrongUsage, Some(project), Some(resource))));
+            checks.extend(counted.iter().map(|resource| check(FindingKind::WrongUsage, Some(project), Some(resource))));
         }
         for resource in resources {
             checks.extend(
@@ -86,7 +114,7 @@ impl Evidence<'_> {
         Ok(match check.kind {
             FindingKind::MissingProject => presence().filter(|_| self.is_member(project)),
             FindingKind::StaleProject => {
-                presence().filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| named(seen, project).is_some()))
+                presence().filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| is_known(seen, project)))
             }
             FindingKind::WrongUsage => match row.filter(|_| self.is_member(project)) {
                 Some(row) => self.usage(project, resource, row.get(resource).copied())?,
@@ -109,26 +137,25 @@ impl Evidence<'_> {
     }
 
     fn usage(&self, project: &str, resource: &str, reported: Option<Quantity>) -> Result<Option<Reading>, Unchecked> {
-        let unchecked = |reason: &str| Err(Unchecked { resource: resource.into(), reason: reason.into(), projects: 1 });
+        let unchecked = |gap| Err(Unchecked { resource: resource.into(), gap, projects: 1 });
         let nothing = Ok(Some((reported, Some(Quantity::ZERO))));
         if self.quota.hard.get(resource).is_none() {
             return nothing;
         }
         if is_counted_elsewhere(resource) {
-            return unchecked("The console does not know the rules by which this is counted.");
+            return unchecked(Gap::Skipped("The console does not know the rules by which this is counted.".into()));
         }
         let Some(source) = Counter::of(resource).map(Counter::need) else { return nothing };
         let expected =
             self.inventory.projects.get(project).and_then(|held| held.charge(resource, &self.quota.scopes, self.now));
         match (expected, self.inventory.gaps.get(&source)) {
             (Some(expected), _) => Ok(Some((reported, Some(expected)))),
-            (None, Some(Gap::NoSuchResource)) => nothing,
-            (None, Some(Gap::Failed(reason))) => unchecked(reason),
-            (None, None) => unchecked(&format!("The {source} were not read.")),
+            (None, Some(Gap::NotInstalled)) => nothing,
+            (None, gap) => unchecked(gap.cloned().unwrap_or(Gap::Loading)),
         }
     }
 
-    /// The report as it stands after one reading. Its findings are still only suspects, since a status lags.
+    /// The report as it stands after one reading. On a live cluster its findings may be only lag: see `Tracker`.
     pub fn audit(&self) -> QuotaReport {
         let (mut findings, mut unchecked) = (Vec::new(), BTreeMap::<Text, Unchecked>::new());
         for check in self.checks(self.quota.status.as_ref().unwrap_or(&Status::default())) {
@@ -139,13 +166,18 @@ impl Evidence<'_> {
                 }
             }
         }
+        let rows = self.members.iter().filter(|each| self.quota.row(&each.meta.name).is_some()).count();
+        for (resource, _) in self.quota.hard.iter().filter(|(resource, _)| rows > 0 && self.is_skipped(resource)) {
+            let gap = Gap::Skipped("It is counted by a full audit.".into());
+            unchecked.insert(resource.clone(), Unchecked { resource: resource.clone(), gap, projects: rows });
+        }
         let mut advice = advice(self.quota, self.members, self.inventory);
         if let Some(seen) = self.only_seen {
             advice.retain(|each| each.kind != SELECTS_NOTHING);
             let reason = "Only some of the cluster’s projects can be seen. The rows of the others, and whether any of them lacks a row, are not known.";
             let gap = Unchecked {
                 resource: "namespaces".into(),
-                reason: reason.into(),
+                gap: Gap::NotCollected(reason.into()),
                 projects: self.quota.rows_beyond(seen),
             };
             unchecked.insert(gap.resource.clone(), gap);
@@ -160,6 +192,8 @@ impl Evidence<'_> {
             );
         }
         QuotaReport {
+            depth: self.depth,
+            is_finished: unchecked.values().all(|each| each.gap != Gap::Loading),
             recounted,
             quota: self.quota.clone(),
             selected: self.members.len(),

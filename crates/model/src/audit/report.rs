@@ -1,11 +1,15 @@
 //! An audit's result, and its JSON form. docs/reference.md describes the format.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Finding;
+use crate::audit::{Check, Depth};
+use crate::gap::Gap;
+use crate::order;
 use crate::quantity::Quantity;
 use crate::quota::{Advice, Gauge, Quota};
 use crate::text::{Text, counted};
@@ -35,12 +39,19 @@ impl Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unchecked {
     pub resource: Text,
-    pub reason: String,
+    #[serde(rename = "reason")]
+    pub gap: Gap,
     /// In how many projects.
     pub projects: usize,
 }
 
 impl Unchecked {
+    /// Membership has no resource of its own, and goes under `namespaces`.
+    pub fn of(check: &Check, gap: Gap) -> Self {
+        let resource = check.resource.clone().unwrap_or_else(|| "namespaces".into());
+        Self { resource, gap, projects: usize::from(check.project.is_some()) }
+    }
+
     pub fn title(&self) -> String {
         match self.projects {
             0 => format!("Not checked: {}", self.resource),
@@ -52,6 +63,9 @@ impl Unchecked {
 #[derive(Clone, Debug)]
 pub struct QuotaReport {
     pub quota: Arc<Quota>,
+    pub depth: Depth,
+    /// False while evidence is loading, or the first differences are being confirmed.
+    pub is_finished: bool,
     pub selected: usize,
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
@@ -75,8 +89,15 @@ impl QuotaReport {
         gauges.reduce(|all, next| all + ". " + &next).map(|all| all + ".")
     }
 
+    /// What to write beside a figure of the status, if the status is known to be untrue.
+    pub fn correction(&self, resource: &str) -> Option<String> {
+        let recounted = self.recounted.iter().find(|gauge| *gauge.resource == *resource);
+        let words = recounted.map_or("status untrue".into(), |gauge| format!("truly {}", gauge.figures()));
+        (!self.findings.is_empty()).then_some(words)
+    }
+
     pub fn add_unchecked(&mut self, more: Unchecked) {
-        match self.unchecked.iter_mut().find(|known| known.resource == more.resource && known.reason == more.reason) {
+        match self.unchecked.iter_mut().find(|known| known.resource == more.resource && known.gap == more.gap) {
             Some(known) => known.projects += more.projects,
             None => self.unchecked.push(more),
         }
@@ -89,8 +110,7 @@ pub struct Report {
     pub user: String,
     /// Seconds since the epoch.
     pub at: i64,
-    /// False if only membership, totals and limits were checked.
-    pub has_usage: bool,
+    /// Sorted by name.
     pub quotas: Vec<Arc<QuotaReport>>,
     /// Quotas that could not be read at all, each with the reason.
     pub unreadable: Vec<(Text, String)>,
@@ -99,6 +119,24 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn of(&self, quota: &str) -> Option<&Arc<QuotaReport>> {
+        self.quotas.get(self.quotas.binary_search_by(|each| (*each.quota.meta.name).cmp(quota)).ok()?)
+    }
+
+    /// The resources that were not checked, in groups: those that failed, those that are not open to the user, and
+    /// those that were left out. Each group has one of its causes.
+    pub fn gaps(&self) -> Vec<(Gap, Vec<Text>)> {
+        let mut groups: Vec<(Gap, BTreeSet<&Text>)> = Vec::new();
+        for Unchecked { resource, gap, .. } in self.quotas.iter().flat_map(|quota| &quota.unchecked) {
+            match groups.iter_mut().find(|(known, _)| std::mem::discriminant(known) == std::mem::discriminant(gap)) {
+                Some((_, resources)) => _ = resources.insert(resource),
+                None => groups.push((gap.clone(), [resource].into())),
+            }
+        }
+        order::sort_by(&mut groups, |a, b| b.0.cmp(&a.0));
+        groups.into_iter().map(|(gap, resources)| (gap, resources.into_iter().cloned().collect())).collect()
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
         self.quotas.iter().filter(|each| each.verdict() == verdict).count()
             + if verdict == Verdict::Partial { self.unreadable.len() } else { 0 }

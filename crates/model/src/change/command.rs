@@ -7,9 +7,11 @@ use serde_json::{Value as Json, json};
 
 use super::patch::put;
 use super::{Change, Field, ObjectChange, Value, Verb};
+use crate::access::Endpoint;
 use crate::meta::Space;
 use crate::object::{Kind, Object, Target};
 use crate::project::{DESCRIPTION, DISPLAY_NAME};
+use crate::resource::{Resource, SCHEDULERS};
 use crate::selector::Condition;
 use crate::text::{Text, is_hidden};
 
@@ -37,28 +39,20 @@ fn is_plain(value: &Value) -> bool {
     value.as_ref().is_none_or(|value| value.len() < ARGUMENT_BYTES_LIMIT && !value.contains(is_hidden))
 }
 
-fn resource(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Node => "node",
-        Kind::Project => "namespace",
-        Kind::Quota => "clusterresourcequota",
-        Kind::Pod => "pod",
-        Kind::Scheduler => "scheduler.config.openshift.io",
-    }
+/// The kind as `oc` takes it. A name that could be another group's too gets its group.
+fn singular(resource: Resource) -> String {
+    let kind = resource.kind.to_ascii_lowercase();
+    if resource == SCHEDULERS { format!("{kind}.{}", resource.group()) } else { kind }
 }
 
 impl Change {
     /// One command a line. Objects that get the same edits share their commands.
     pub fn commands(&self) -> String {
-        self.commands_on(resource)
+        self.commands_through(Endpoint::Own)
     }
 
-    /// For a user who may write Projects, and not Namespaces.
-    pub fn project_api_commands(&self) -> String {
-        self.commands_on(|_| "project")
-    }
-
-    fn commands_on(&self, resource: fn(Kind) -> &'static str) -> String {
+    pub fn commands_through(&self, endpoint: Endpoint) -> String {
+        let resource = |kind: Kind| singular(endpoint.resource(kind));
         let mut lines = Vec::new();
         let mut groups: BTreeMap<(Kind, &Text, Settings<'_>), Vec<String>> = BTreeMap::new();
         for change @ ObjectChange { target, verb, edits } in &self.objects {
@@ -145,7 +139,7 @@ fn patch_spec(change: &ObjectChange, settings: &mut Settings<'_>) -> Option<Stri
     settings.extract_if(.., |(field, _)| is_in_spec(field)).last()?;
     let Target { kind, name, .. } = &change.target;
     let spec = change.content(&Object::blank(*kind, name)).get("spec").cloned();
-    Some(patch_line(&format!("{} {}", resource(*kind), quote(name)), &json!({ "spec": spec })))
+    Some(patch_line(&format!("{} {}", singular(kind.resource()), quote(name)), &json!({ "spec": spec })))
 }
 
 /// By flags where they can say it all, and otherwise as a manifest.

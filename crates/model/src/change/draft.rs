@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Change, Edit, Family, Field, ObjectChange, Value, Verb};
-use crate::change::SharedEdit;
+use crate::change::{Plan, SharedEdit};
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::Text;
@@ -180,7 +180,7 @@ impl Draft {
     }
 
     /// Forgets the edits that were applied, and keeps any staged since.
-    pub fn forget(&mut self, applied: &Change) {
+    pub fn forget(&mut self, applied: &Plan) {
         for SharedEdit { edit: Edit { field, after: value, .. }, .. } in &applied.distinct_edits() {
             if self.wanted.get(field) == Some(value) {
                 self.revert(field);

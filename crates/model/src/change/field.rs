@@ -10,7 +10,7 @@ use crate::meta::{HasMeta, Space};
 use crate::node::{EFFECTS, NodeState, Taint};
 use crate::object::{Kind, Object};
 use crate::placement::{Origin, Rule};
-use crate::project::NAME_LABEL;
+use crate::project::{DESCRIPTION, DISPLAY_NAME, NAME_LABEL};
 use crate::quota::{Limit, Quota, rules};
 use crate::selector::{Condition, Selector};
 use crate::text::{Text, quoted};
@@ -109,6 +109,11 @@ impl Field {
             Self::Annotation(key) => Some((Space::Annotation, key)),
             _ => None,
         }
+    }
+
+    /// A project's display name or description, which are all that the Project API can set.
+    pub fn is_project_title(&self) -> bool {
+        matches!(self, Self::Annotation(key) if [DISPLAY_NAME, DESCRIPTION].contains(&&**key))
     }
 
     pub fn is_quota_spec(&self) -> bool {

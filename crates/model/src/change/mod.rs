@@ -5,6 +5,7 @@ mod draft;
 mod field;
 mod line_breaks;
 mod patch;
+mod plan;
 mod quota_spec;
 mod typed;
 
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 pub use draft::{Conflict, Draft, Resolution, Row};
 pub use field::{Family, Field};
 pub use line_breaks::{keep_line_breaks, keep_pasted_breaks};
+pub use plan::Plan;
 pub use quota_spec::{decode_list, encode_list};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -87,21 +89,25 @@ pub struct SharedEdit {
 }
 
 impl Change {
-    /// Each edit once, in order of field.
     pub fn distinct_edits(&self) -> Vec<SharedEdit> {
-        let mut distinct: BTreeMap<(&Field, &Value), (usize, FxHashSet<&Value>)> = BTreeMap::new();
-        for edit in self.objects.iter().flat_map(|object| &object.edits) {
-            let (objects, before) = distinct.entry((&edit.field, &edit.after)).or_default();
-            *objects += 1;
-            before.insert(&edit.before);
-        }
-        let shared = distinct.into_iter().map(|((field, after), (objects, before))| {
-            let only = before.iter().next().filter(|_| before.len() == 1).and_then(|value| Value::clone(value));
-            let old_values = before.iter().filter(|value| value.is_some()).count();
-            SharedEdit { edit: Edit::new(field.clone(), only, after.clone()), objects, old_values }
-        });
-        shared.collect()
+        distinct_edits(self.objects.iter())
     }
+}
+
+/// Each edit once, in order of field.
+pub fn distinct_edits<'a>(writes: impl Iterator<Item = &'a ObjectChange>) -> Vec<SharedEdit> {
+    let mut distinct: BTreeMap<(&Field, &Value), (usize, FxHashSet<&Value>)> = BTreeMap::new();
+    for edit in writes.flat_map(|object| &object.edits) {
+        let (objects, before) = distinct.entry((&edit.field, &edit.after)).or_default();
+        *objects += 1;
+        before.insert(&edit.before);
+    }
+    let shared = distinct.into_iter().map(|((field, after), (objects, before))| {
+        let only = before.iter().next().filter(|_| before.len() == 1).and_then(|value| Value::clone(value));
+        let old_values = before.iter().filter(|value| value.is_some()).count();
+        SharedEdit { edit: Edit::new(field.clone(), only, after.clone()), objects, old_values }
+    });
+    shared.collect()
 }
 
 impl Edit {
@@ -115,6 +121,16 @@ impl ObjectChange {
         let mut object = object.clone();
         self.edits.iter().for_each(|edit| edit.write(&mut object));
         object
+    }
+
+    /// The same edits, on an object that an earlier step has just made.
+    pub fn rebased_on(&self, object: &Object) -> Self {
+        let edits = self.edits.iter().map(|edit| Edit { before: edit.field.read(object), ..edit.clone() });
+        Self {
+            target: object.target(),
+            verb: self.verb,
+            edits: edits.filter(|edit| edit.before != edit.after).collect(),
+        }
     }
 
     pub fn applicability(&self, object: &Object) -> Applicability {

@@ -8,6 +8,8 @@ use super::{Field, ObjectChange};
 use crate::meta::HasMeta;
 use crate::node::Taint;
 use crate::object::{Kind, Object};
+use crate::project::{DESCRIPTION, DISPLAY_NAME};
+use crate::resource::{PROJECT_REQUESTS, Resource};
 
 /// Sets a member at any depth, making the objects on the way.
 pub(super) fn put(root: &mut Value, path: &[&str], value: Value) {
@@ -57,7 +59,7 @@ impl ObjectChange {
     /// The whole of an object that is to be made.
     pub fn manifest(&self) -> Value {
         let mut manifest = self.content(&Object::blank(self.target.kind, &self.target.name));
-        let (api_version, kind) = self.target.kind.api_type();
+        let Resource { api_version, kind, .. } = self.target.kind.resource();
         if self.target.kind == Kind::Quota && manifest.pointer("/spec/quota").is_none() {
             put(&mut manifest, &["spec", "quota"], json!({}));
         }
@@ -66,6 +68,19 @@ impl ObjectChange {
         put(&mut manifest, &["kind"], kind.into());
         put(&mut manifest, &["metadata", "name"], json!(self.target.name));
         manifest
+    }
+
+    /// A ProjectRequest, which carries a name, a display name and a description.
+    pub fn project_request(&self) -> Value {
+        let wanted = self.applied_to(&Object::blank(Kind::Project, &self.target.name));
+        let stated = |key| wanted.meta().annotations.get(key).map_or("", |value| value);
+        json!({
+            "apiVersion": PROJECT_REQUESTS.api_version,
+            "kind": PROJECT_REQUESTS.kind,
+            "metadata": { "name": self.target.name },
+            "displayName": stated(DISPLAY_NAME),
+            "description": stated(DESCRIPTION),
+        })
     }
 
     /// The uid and the version make the server refuse this unless the object is still `current`.

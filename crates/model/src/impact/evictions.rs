@@ -5,7 +5,7 @@ use crate::change::{Change, Edit, Field, ObjectChange};
 use crate::node::Taint;
 use crate::object::{Kind, Target};
 use crate::text::{Text, count};
-use crate::usage::{Gap, Inventory, Need, Needs};
+use crate::usage::{Inventory, Need, Needs};
 
 fn evicting_taints(change: &ObjectChange) -> impl Iterator<Item = Taint> {
     change.edits.iter().filter_map(|edit| match edit {
@@ -20,9 +20,8 @@ fn tainted(change: &Change) -> impl Iterator<Item = &ObjectChange> {
     change.objects.iter().filter(|object| evicting_taints(object).next().is_some())
 }
 
-pub fn needs(change: &Change) -> Needs {
-    let nodes = tainted(change).map(|object| Text::clone(&object.target.name)).collect();
-    Needs::from([(Need::PodsOnNode, nodes)]).into_iter().filter(|(_, nodes)| !nodes.is_empty()).collect()
+pub fn add_needs(needs: &mut Needs, change: &Change) {
+    needs.entry(Need::PodsOnNode).or_default().extend(tainted(change).map(|object| Text::clone(&object.target.name)));
 }
 
 pub fn assess(change: &Change, inventory: &Inventory, now: i64) -> Option<Consequence> {
@@ -30,10 +29,7 @@ pub fn assess(change: &Change, inventory: &Inventory, now: i64) -> Option<Conseq
     let (mut evicted, mut delayed) = (Vec::new(), 0);
     for object in tainted(change) {
         let Some(pods) = inventory.pods_by_node.get(&object.target.name) else {
-            let reason = match inventory.gaps.get(&Need::PodsOnNode) {
-                Some(Gap::Failed(reason)) => format!("Which those are is not known. {reason}"),
-                _ => String::new(),
-            };
+            let reason = "Which those are is not known.";
             return Some(Consequence::new(
                 Severity::Danger,
                 "NoExecute evicts every pod that does not tolerate it",

@@ -1,40 +1,30 @@
-//! What a change would do: the model's rules, run on the cluster as it is and as it would be.
+//! What a change would do: the model's rules, run on the whole cluster as it is and as it would be.
 
+mod cluster;
 mod evictions;
+mod membership;
 mod placement;
-mod quota_edits;
 mod quotas;
 mod side_effects;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+pub use cluster::Cluster;
+use membership::Revision;
 
-use crate::change::{Change, ObjectChange, Verb};
+use crate::change::{Change, ObjectChange, Plan};
+use crate::gap::Gap;
 use crate::meta::named;
-use crate::node::Node;
-use crate::object::{Kind, Object, Target};
+use crate::object::{Kind, Target};
 use crate::order;
-use crate::project::{Coverage, Project, REQUESTER};
-use crate::quota::{Quota, QuotaCoverage};
+use crate::project::{Coverage, Project};
+use crate::quota::QuotaCoverage;
 use crate::text::{Text, counted};
 use crate::usage::{Inventory, Need, Needs};
 
 /// Kinds that are only counted take a request for each project, which is too slow for a preview past this.
 const COUNTED_PROJECTS_LIMIT: usize = 50;
-
-/// The cluster as it is. A list is absent unless it is whole.
-#[derive(Clone, Debug, Default)]
-pub struct Known {
-    pub nodes: Option<Vec<Arc<Node>>>,
-    pub projects: Option<Vec<Arc<Project>>>,
-    pub coverage: Coverage,
-    pub quotas: Option<Vec<Arc<Quota>>>,
-    pub quota_coverage: QuotaCoverage,
-    pub default_node_selector: Option<Text>,
-    /// Who becomes the requester of a project that is requested.
-    pub user: Option<Text>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -54,12 +44,41 @@ pub struct Consequence {
 }
 
 impl Consequence {
-    fn new(severity: Severity, title: impl Into<String>, detail: impl Into<String>, objects: Vec<Target>) -> Self {
+    pub fn new(severity: Severity, title: impl Into<String>, detail: impl Into<String>, objects: Vec<Target>) -> Self {
         Self { severity, title: title.into(), detail: detail.into(), objects }
     }
+}
 
-    fn unchecked(what: &str, why: &str) -> Self {
-        Self::new(Severity::Warning, format!("The effect on {what} is not known"), why, Vec::new())
+/// What a change would do, with what that rests on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assessment {
+    /// Worst first.
+    pub consequences: Vec<Consequence>,
+    /// What was worked out from whole and current evidence, in words that follow "the effect on".
+    pub checked: Vec<String>,
+    /// What was not, and why. Gravest first.
+    pub unchecked: Vec<(String, Gap)>,
+}
+
+impl Assessment {
+    pub fn is_loading(&self) -> bool {
+        self.unchecked.iter().any(|(_, gap)| *gap == Gap::Loading)
+    }
+
+    /// A danger asks, and so does a failed read, which may hide one. What is forbidden or left out is only named.
+    pub fn needs_confirmation(&self) -> bool {
+        self.consequences.iter().any(|each| each.severity == Severity::Danger)
+            || self.unchecked.iter().any(|(_, gap)| gap.is_failure() || *gap == Gap::Loading)
+    }
+
+    fn record(&mut self, what: &str, gap: Option<Gap>) {
+        match gap.filter(|gap| *gap != Gap::NotInstalled) {
+            Some(gap) if !self.unchecked.iter().any(|(known, _)| known == what) => {
+                self.unchecked.push((what.into(), gap))
+            }
+            None if !self.checked.iter().any(|known| known == what) => self.checked.push(what.into()),
+            _ => {}
+        }
     }
 }
 
@@ -69,89 +88,117 @@ fn subject(count: usize, noun: &str, singular: &str, plural: &str) -> String {
 }
 
 /// A project before and after. One side is absent for a project that is made or deleted.
-type Passage = (Option<Arc<Project>>, Option<Arc<Project>>);
-
-/// The change, set against the cluster.
-struct Outlook<'a> {
-    known: &'a Known,
-    change: &'a Change,
-    projects: Vec<Passage>,
-}
-
-impl<'a> Outlook<'a> {
-    fn new(known: &'a Known, change: &'a Change) -> Self {
-        let present = known.projects.as_deref().unwrap_or_default();
-        let project = |change: &ObjectChange| {
-            let before =
-                if change.verb.makes_object() { None } else { Some(named(present, &change.target.name)?.clone()) };
-            let mut start =
-                before.clone().map_or_else(|| Object::blank(Kind::Project, &change.target.name), Object::Project);
-            if change.verb == Verb::Request {
-                start.meta_mut().annotations.set(&REQUESTER.into(), known.user.clone());
-            }
-            let Object::Project(after) = change.applied_to(&start) else { return None };
-            Some((before, (change.verb != Verb::Delete).then_some(after)))
-        };
-        Self { known, change, projects: of_kind(change, Kind::Project).filter_map(project).collect() }
-    }
-
-    fn nodes_after(&self, nodes: &[Arc<Node>]) -> Vec<Arc<Node>> {
-        let changes: FxHashMap<&Text, &ObjectChange> =
-            of_kind(self.change, Kind::Node).map(|each| (&each.target.name, each)).collect();
-        let after = |node: &Arc<Node>| match changes
-            .get(&node.meta.name)
-            .map(|change| change.applied_to(&Object::Node(node.clone())))
-        {
-            Some(Object::Node(changed)) => changed,
-            _ => node.clone(),
-        };
-        nodes.iter().map(after).collect()
-    }
-}
+type ProjectPair = (Option<Arc<Project>>, Option<Arc<Project>>);
 
 fn of_kind(change: &Change, kind: Kind) -> impl Iterator<Item = &ObjectChange> {
     change.objects.iter().filter(move |object| object.target.kind == kind)
 }
 
-/// The kinds whose lists `assess` draws on.
-pub fn draws_on(change: &Change) -> Vec<Kind> {
-    let placement = placement::is_touched(change).then_some([Kind::Node, Kind::Project, Kind::Scheduler]);
-    let quotas = (of_kind(change, Kind::Project).next().is_some() || quota_edits::is_touched(change))
-        .then_some([Kind::Project, Kind::Quota]);
+fn touches_quotas(change: &Change) -> bool {
+    of_kind(change, Kind::Project).next().is_some() || of_kind(change, Kind::Quota).any(membership::changes_spec)
+}
+
+/// The kinds whose lists a preview of the plan draws on.
+pub fn draws_on(plan: &Plan) -> BTreeSet<Kind> {
+    let placement =
+        plan.steps().iter().any(placement::is_touched).then_some([Kind::Node, Kind::Project, Kind::Scheduler]);
+    let quotas = plan.steps().iter().any(touches_quotas).then_some([Kind::Project, Kind::Quota]);
     placement.into_iter().flatten().chain(quotas.into_iter().flatten()).collect()
 }
 
-/// What must be in the inventory for `assess` to say everything.
-pub fn needs(known: &Known, change: &Change) -> Needs {
-    let outlook = Outlook::new(known, change);
-    let mut needs = quotas::needs(&outlook);
-    quota_edits::add_to(&mut needs, &outlook);
-    needs.retain(|need, projects| {
-        !projects.is_empty() && (projects.len() <= COUNTED_PROJECTS_LIMIT || !matches!(need, Need::Count(_)))
-    });
-    needs.extend(evictions::needs(change));
-    needs
+/// The cluster before and after one step.
+struct Transition {
+    before: Cluster,
+    after: Cluster,
+    /// Those that the step writes.
+    projects: Vec<ProjectPair>,
+    revisions: Vec<Revision>,
 }
 
-/// Worst first.
-pub fn assess(known: &Known, change: &Change, inventory: &Inventory, now: i64) -> Vec<Consequence> {
-    let outlook = Outlook::new(known, change);
-    let mut consequences = placement::assess(&outlook);
-    consequences.extend(quotas::assess(&outlook, inventory, now));
-    consequences.extend(quota_edits::assess(&outlook, inventory, now));
-    consequences.extend(evictions::assess(change, inventory, now));
-    consequences.extend(side_effects::assess(&outlook));
-    let reaches_other_projects = outlook.projects.is_empty() && !draws_on(change).is_empty();
-    if known.coverage != Coverage::Whole && reaches_other_projects {
-        consequences.push(Consequence::unchecked("other projects", "Only some of the cluster’s projects can be seen."));
+/// A plan, set against the cluster. It says what else must be read, and then what the plan would do.
+pub struct Impact {
+    plan: Arc<Plan>,
+    transitions: Vec<Transition>,
+}
+
+impl Impact {
+    pub fn new(mut cluster: Cluster, plan: Arc<Plan>) -> Self {
+        let transition = |change: &Change| {
+            let after = cluster.after(change);
+            let before = std::mem::replace(&mut cluster, after.clone());
+            let find = |cluster: &Cluster, name| named(cluster.projects.as_deref()?, name).cloned();
+            let names = of_kind(change, Kind::Project).map(|write| &*write.target.name);
+            let projects: Vec<ProjectPair> = names.map(|name| (find(&before, name), find(&after, name))).collect();
+            Transition { revisions: membership::revisions(&before, &after, change, &projects), before, after, projects }
+        };
+        Self { transitions: plan.steps().iter().map(transition).collect(), plan }
     }
-    if known.quota_coverage != QuotaCoverage::Whole && known.quotas.is_some() && !outlook.projects.is_empty() {
-        let gap = Consequence::unchecked(
-            "other quotas",
-            "Only some of the cluster’s quotas can be seen, and the rest may select by the same keys.",
-        );
-        consequences.push(Consequence { severity: Severity::Note, ..gap });
+
+    fn all_needs(&self) -> Needs {
+        let mut needs = Needs::new();
+        for (transition, change) in self.transitions.iter().zip(self.plan.steps()) {
+            transition.revisions.iter().for_each(|revision| revision.add_needs(&mut needs));
+            evictions::add_needs(&mut needs, change);
+            side_effects::add_needs(&mut needs, change);
+        }
+        needs.retain(|_, names| !names.is_empty());
+        needs
     }
-    order::sort_by_key(&mut consequences, |consequence| consequence.severity);
-    consequences
+
+    /// What must be in the inventory for `assess` to say all that it can.
+    pub fn needs(&self) -> Needs {
+        self.all_needs().into_iter().filter(|(need, names)| is_affordable(need, names)).collect()
+    }
+
+    pub fn assess(&self, inventory: &Inventory, now: i64) -> Assessment {
+        let mut assessment = Assessment::default();
+        for (at, (transition, change)) in self.transitions.iter().zip(self.plan.steps()).enumerate() {
+            let mut consequences = placement::assess(transition, change);
+            consequences.extend(quotas::assess(transition, inventory, now));
+            consequences.extend(evictions::assess(change, inventory, now));
+            consequences.extend(side_effects::assess(&transition.before, change, inventory));
+            for consequence in consequences.iter_mut().filter(|_| self.transitions.len() > 1) {
+                consequence.title = format!("Step {}: {}", at + 1, consequence.title);
+            }
+            assessment.consequences.append(&mut consequences);
+            transition.record_lists(change, &mut assessment);
+        }
+        for (need, names) in self.all_needs() {
+            let too_many = || Gap::Skipped(format!("They are counted for at most {COUNTED_PROJECTS_LIMIT} projects."));
+            let gap = if is_affordable(&need, &names) { inventory.gaps.get(&need).cloned() } else { Some(too_many()) };
+            assessment.record(&need.to_string(), gap);
+        }
+        order::sort_by_key(&mut assessment.consequences, |consequence| consequence.severity);
+        order::sort_by(&mut assessment.unchecked, |a, b| b.1.cmp(&a.1));
+        assessment
+    }
+}
+
+fn is_affordable(need: &Need, names: &BTreeSet<Text>) -> bool {
+    need.resource().is_some() || names.len() <= COUNTED_PROJECTS_LIMIT
+}
+
+impl Transition {
+    /// Notes which of the lists that the step draws on were whole and current.
+    fn record_lists(&self, change: &Change, assessment: &mut Assessment) {
+        let cluster = &self.before;
+        let gap = |kinds: &[Kind]| kinds.iter().filter_map(|kind| cluster.gaps.get(kind)).max().cloned();
+        if placement::is_touched(change) {
+            // A default that is forbidden is named on the projects that inherit it.
+            let of_default = gap(&[Kind::Scheduler]).filter(|gap| gap.is_failure() || *gap == Gap::Loading);
+            assessment.record("where projects may run", gap(&[Kind::Node, Kind::Project]).max(of_default));
+        }
+        if touches_quotas(change) {
+            assessment.record("quotas", gap(&[Kind::Project, Kind::Quota]));
+        }
+        let only_some = |what| Some(Gap::NotCollected(format!("Only some of the cluster’s {what} can be seen.")));
+        let reaches_projects = |write: &ObjectChange| write.target.kind != Kind::Project;
+        let is_read = placement::is_touched(change) || touches_quotas(change);
+        if cluster.coverage != Coverage::Whole && is_read && change.objects.iter().any(reaches_projects) {
+            assessment.record("other projects", only_some("projects"));
+        }
+        if cluster.quota_coverage != QuotaCoverage::Whole && cluster.quotas.is_some() && !self.projects.is_empty() {
+            assessment.record("other quotas", only_some("quotas"));
+        }
+    }
 }

@@ -4,10 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{Consequence, Outlook, Passage, Severity, subject};
+use super::{Consequence, Severity, subject};
 use crate::change::{Change, Edit, Field, Verb};
+use crate::impact::{ProjectPair, Transition};
+use crate::meta::{are_same, named};
+use crate::node::Node;
 use crate::object::{Kind, Target};
 use crate::order;
 use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Placement, Placements, Rule};
@@ -45,6 +49,27 @@ enum Effect {
     MoreUsable,
 }
 
+/// Nodes that can take a pod which tolerates the taints that they have now, by position in the list. They are what
+/// counts for a project that lives on tainted nodes.
+struct OpenNodes {
+    before: FixedBitSet,
+    after: FixedBitSet,
+}
+
+impl OpenNodes {
+    fn new(before: &[Arc<Node>], after: &[Arc<Node>]) -> Self {
+        let stays_open = |(old, new): (&Arc<Node>, &Arc<Node>)| {
+            new.is_schedulable() && new.repelling_taints().all(|taint| old.repelling_taints().any(|each| each == taint))
+        };
+        let positions =
+            |flags: &mut dyn Iterator<Item = bool>| flags.enumerate().filter(|(_, is)| *is).map(|(at, _)| at).collect();
+        Self {
+            before: positions(&mut before.iter().map(|node| node.is_schedulable())),
+            after: positions(&mut before.iter().zip(after).map(stays_open)),
+        }
+    }
+}
+
 /// Projects that go from one placement to another.
 struct Shift<'a> {
     before: Option<&'a Placement>,
@@ -52,28 +77,26 @@ struct Shift<'a> {
     projects: Vec<Target>,
 }
 
-pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
-    if !is_touched(outlook.change) {
+pub fn assess(transition: &Transition, change: &Change) -> Vec<Consequence> {
+    let (old, new) = (&transition.before, &transition.after);
+    let (true, Some(old_nodes), Some(new_nodes), Some(old_projects), Some(new_projects)) =
+        (is_touched(change), &old.nodes, &new.nodes, &old.projects, &new.projects)
+    else {
         return Vec::new();
-    }
-    let known = outlook.known;
-    let (Some(nodes), Some(projects)) = (&known.nodes, &known.projects) else {
-        return vec![Consequence::unchecked(
-            "where projects may run",
-            "The nodes or the projects could not be listed.",
-        )];
     };
-    let everyone = || projects.iter().map(|project| (Some(project.clone()), Some(project.clone()))).collect();
-    let concerned: Vec<Passage> = if outlook.projects.is_empty() { everyone() } else { outlook.projects.clone() };
-    let mut edits = outlook.change.objects.iter().flat_map(|object| &object.edits);
-    let new_default =
-        edits.find(|edit| edit.field == Field::DefaultNodeSelector).map(|edit| edit.after.clone().unwrap_or_default());
-
-    let default = known.default_node_selector.clone();
-    let before =
-        Placements::new(concerned.iter().filter_map(|(old, _)| Some(&old.as_ref()?.meta)), nodes, default.clone());
+    let everyone = || match transition.projects.is_empty() {
+        true => new_projects.iter().map(|project| (Some(project.clone()), Some(project.clone()))).collect(),
+        false => {
+            new_projects.iter().map(|it| (named(old_projects, &it.meta.name).cloned(), Some(it.clone()))).collect()
+        }
+    };
+    let moves_all = !are_same(old_nodes, new_nodes) || old.default_node_selector != new.default_node_selector;
+    let concerned: Vec<ProjectPair> = if moves_all { everyone() } else { transition.projects.clone() };
+    let metas_before = concerned.iter().filter_map(|(old, _)| Some(&old.as_ref()?.meta));
+    let before = Placements::new(metas_before, old_nodes, old.default_node_selector.clone());
     let metas_after = concerned.iter().filter_map(|(_, new)| Some(&new.as_ref()?.meta));
-    let after = Placements::new(metas_after, &outlook.nodes_after(nodes), new_default.or(default));
+    let after = Placements::new(metas_after, new_nodes, new.default_node_selector.clone());
+    let open = OpenNodes::new(old_nodes, new_nodes);
 
     let mut shifts: FxHashMap<(Option<*const Placement>, *const Placement), Shift<'_>> = FxHashMap::default();
     for (old, new) in &concerned {
@@ -90,7 +113,7 @@ pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
     }
     let mut by_effect: BTreeMap<Effect, Vec<Shift<'_>>> = BTreeMap::new();
     for shift in shifts.into_values() {
-        if let Some(effect) = shift.effect() {
+        if let Some(effect) = shift.effect(&open) {
             by_effect.entry(effect).or_default().push(shift);
         }
     }
@@ -130,7 +153,7 @@ fn title(effect: Effect, projects: usize, shift: Option<&Shift<'_>>) -> String {
         Effect::NoUsableNode => ("is", "are", "left with no usable node".into()),
         Effect::Unknown => ("depends", "depend", "on a default that cannot be read".into()),
         Effect::New => ("may", "may", format!("run on {}", nodes(|shift| shift.after.matching))),
-        Effect::Swaps => ("moves", "move", "to other nodes".into()),
+        Effect::Swaps => ("gets", "get", "other nodes for new pods".into()),
         Effect::Loses => ("loses", "lose", nodes(|shift| shift.lost())),
         Effect::Gains => ("gains", "gain", nodes(|shift| shift.gained())),
         Effect::FewerUsable => ("has", "have", "fewer usable nodes".into()),
@@ -160,20 +183,24 @@ impl Shift<'_> {
         self.before.map_or(0, |before| self.after.nodes.difference_count(&before.nodes))
     }
 
-    fn effect(&self) -> Option<Effect> {
+    fn effect(&self, open: &OpenNodes) -> Option<Effect> {
         let Self { before, after, .. } = *self;
         let is_new_rule = before.is_none_or(|before| before.rule != after.rule);
         let was_unknown = before.is_none_or(|before| before.rule == Rule::Unknown);
+        let open_before = before.map_or(0, |before| before.nodes.intersection_count(&open.before));
+        let open_after = after.nodes.intersection_count(&open.after);
         Some(match (&after.rule, self.lost(), self.gained()) {
             (Rule::Unknown, ..) => Effect::Unknown,
             (Rule::Invalid { .. }, ..) => return is_new_rule.then_some(Effect::Refused),
             (_, lost, _) if after.matching == 0 => return (lost > 0 || is_new_rule).then_some(Effect::NoNode),
             _ if after.usable == 0 && (is_new_rule || before?.usable > 0) => Effect::NoUsableNode,
+            _ if after.usable == 0 && open_before > 0 && open_after == 0 => Effect::NoUsableNode,
             _ if was_unknown => Effect::New,
             (_, 1.., 1..) => Effect::Swaps,
             (_, 1.., 0) => Effect::Loses,
             (_, 0, 1..) => Effect::Gains,
             _ if after.usable < before?.usable => Effect::FewerUsable,
+            _ if after.usable == 0 && open_after < open_before => Effect::FewerUsable,
             _ if after.usable > before?.usable => Effect::MoreUsable,
             _ => return None,
         })
@@ -192,6 +219,16 @@ impl Shift<'_> {
         let figures = match (effect, before.filter(|before| before.rule != Rule::Unknown), &after.rule) {
             (Effect::Unknown, ..) => return outcome(effect).into(),
             (_, _, Rule::Invalid { reason, .. }) => return format!("{reason} {}", outcome(effect)),
+            (Effect::NoUsableNode | Effect::FewerUsable, Some(before), _)
+                if before.usable == 0 && before.rule == after.rule =>
+            {
+                let how_many = if effect == Effect::FewerUsable { "Some" } else { "All" };
+                let cause = "of those that could take its pods are cordoned, gain a taint or stop matching";
+                return format!(
+                    "{selector}: {}, none free of taints. {how_many} {cause}.",
+                    counted(before.matching, "node")
+                );
+            }
             (Effect::NoUsableNode | Effect::FewerUsable | Effect::MoreUsable, Some(before), _) => {
                 format!("{} now, {} after", counted(before.usable, "usable node"), count(after.usable))
             }

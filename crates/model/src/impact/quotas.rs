@@ -1,70 +1,52 @@
-//! Quotas that projects join or leave, and what that does to each.
+//! What a step does to each quota that it alters, and to the projects under it.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Consequence, Outlook, Severity, named, of_kind, subject};
+use super::membership::Revision;
+use super::{Consequence, Severity, Transition, subject};
 use crate::amount::Unit;
+use crate::gap::Gap;
+use crate::meta::named;
 use crate::object::{Kind, Target};
 use crate::order;
-use crate::project::Project;
+use crate::project::{Coverage, Project};
 use crate::quantity::Quantity;
-use crate::quota::{Fullness, Gauge, Quota, QuotaIndex};
+use crate::quota::{Fullness, Gauge, Quota, QuotaCoverage, QuotaIndex, SELECTS_NOTHING, advice};
 use crate::text::{Text, counted};
-use crate::usage::{Counter, Gap, Inventory, Need, Needs, ProjectInventory};
+use crate::usage::{Counter, Inventory, Need, ProjectInventory};
 
-pub struct Movement {
-    pub quota: Arc<Quota>,
-    /// Each with whether it exists already.
-    pub joining: Vec<(Arc<Project>, bool)>,
-    pub leaving: Vec<Text>,
-}
-
-fn movements(outlook: &Outlook<'_>) -> Vec<Movement> {
-    let Some(quotas) = outlook.known.quotas.as_deref().filter(|_| !outlook.projects.is_empty()) else {
-        return Vec::new();
-    };
-    let index = QuotaIndex::new(quotas);
-    let mut movements: BTreeMap<Text, Movement> = BTreeMap::new();
-    for (before, after) in &outlook.projects {
-        let selecting = |project: &Option<Arc<Project>>| {
-            project.as_ref().map(|each| index.selecting(&each.meta)).unwrap_or_default()
-        };
-        let (old, new) = (selecting(before), selecting(after));
-        let left = old.iter().filter(|name| new.binary_search(name).is_err()).map(|name| (name, false));
-        let joined = new.iter().filter(|name| old.binary_search(name).is_err()).map(|name| (name, true));
-        for (name, joins) in left.chain(joined) {
-            let Some(quota) = named(quotas, name).cloned() else { continue };
-            let movement =
-                movements.entry(name.clone()).or_insert(Movement { quota, joining: Vec::new(), leaving: Vec::new() });
-            match joins {
-                true => movement.joining.extend(after.clone().map(|project| (project, before.is_some()))),
-                false => movement.leaving.extend(before.as_ref().map(|project| project.meta.name.clone())),
+pub fn assess(transition: &Transition, inventory: &Inventory, now: i64) -> Vec<Consequence> {
+    let mut all: Vec<Consequence> = unlimited(transition).into_iter().collect();
+    for revision in &transition.revisions {
+        match &revision.after {
+            Some(quota) if !revision.is_edited => {
+                let refusals = refusals(quota, &revision.joining, inventory, now);
+                all.extend(
+                    [revision.joined(quota, inventory, now), refusals, revision.left(quota)].into_iter().flatten(),
+                );
             }
+            _ => all.extend(revision.edited(transition.after.coverage, inventory, now)),
         }
     }
-    movements.into_values().collect()
+    all
 }
 
-pub fn needs(outlook: &Outlook<'_>) -> Needs {
-    let mut needs = Needs::new();
-    for Movement { quota, joining, .. } in movements(outlook) {
-        let limit_ranges = (!quota.demands().is_empty()).then_some(Need::LimitRanges);
-        for need in quota.needs().chain(limit_ranges) {
-            let existing = joining.iter().filter(|(_, exists)| *exists);
-            needs.entry(need).or_default().extend(existing.map(|(project, _)| project.meta.name.clone()));
-        }
-    }
-    needs
+fn targets<'a>(projects: impl IntoIterator<Item = &'a Arc<Project>>) -> Vec<Target> {
+    projects.into_iter().map(|project| Target::named(Kind::Project, &project.meta.name)).collect()
 }
 
-pub fn assess(outlook: &Outlook<'_>, inventory: &Inventory, now: i64) -> Vec<Consequence> {
-    if outlook.known.quotas.is_none() && of_kind(outlook.change, Kind::Project).next().is_some() {
-        return vec![Consequence::unchecked("quotas", "The quotas could not be listed.")];
-    }
-    let each =
-        |movement: Movement| [movement.joined(inventory, now), movement.refusals(inventory, now), movement.left()];
-    movements(outlook).into_iter().flat_map(each).flatten().collect()
+/// Projects that leave their last cluster quota.
+fn unlimited(Transition { after, revisions, .. }: &Transition) -> Option<Consequence> {
+    let leaving: BTreeSet<&Text> = revisions.iter().flat_map(|each| &each.leaving).map(|it| &it.meta.name).collect();
+    leaving.first()?;
+    let (index, projects) = (QuotaIndex::new(after.quotas.as_deref()?), after.projects.as_deref()?);
+    let remaining = leaving.into_iter().filter_map(|name| named(projects, name));
+    let freed = targets(remaining.filter(|project| project.is_quota_enforced() && !index.selects(&project.meta)));
+    let title = subject(freed.len(), "project", "leaves its last quota", "leave their last quota");
+    let seen = if after.quota_coverage == QuotaCoverage::Whole { "" } else { " that can be seen" };
+    let detail = format!("No cluster quota{seen} will select them, so they become unlimited.");
+    (!freed.is_empty()).then(|| Consequence::new(Severity::Danger, title, detail, freed))
 }
 
 fn amounts_in_words<'a>(amounts: impl Iterator<Item = (&'a Text, Quantity)>) -> Option<String> {
@@ -74,45 +56,40 @@ fn amounts_in_words<'a>(amounts: impl Iterator<Item = (&'a Text, Quantity)>) -> 
         .reduce(|all, next| all + ", " + &next)
 }
 
-impl Movement {
-    fn objects<'a>(&self, projects: impl Iterator<Item = &'a Text>) -> Vec<Target> {
-        let projects = projects.map(|name| Target::named(Kind::Project, name));
-        [Target::named(Kind::Quota, &self.quota.meta.name)].into_iter().chain(projects).collect()
-    }
+fn with_quota(quota: &Quota, projects: &[Arc<Project>]) -> Vec<Target> {
+    [vec![Target::named(Kind::Quota, &quota.meta.name)], targets(projects)].concat()
+}
 
-    /// What the status charges these projects now.
-    fn charged<'a>(&self, projects: impl Iterator<Item = &'a Text>, resource: &str) -> Quantity {
-        projects.filter_map(|name| self.quota.row(name)?.get(resource).copied()).sum()
-    }
+/// What the status charges these projects now.
+fn charged(quota: &Quota, projects: &[Arc<Project>], resource: &str) -> Quantity {
+    projects.iter().filter_map(|project| quota.row(&project.meta.name)?.get(resource).copied()).sum()
+}
 
-    fn joiners(&self) -> impl Iterator<Item = &Text> {
-        self.joining.iter().map(|(project, _)| &project.meta.name)
-    }
-
-    fn left(&self) -> Option<Consequence> {
+impl Revision {
+    fn left(&self, quota: &Quota) -> Option<Consequence> {
         self.leaving.first()?;
-        let freed =
-            amounts_in_words(self.quota.hard.iter().map(|(name, _)| (name, self.charged(self.leaving.iter(), name))));
+        let freed = amounts_in_words(quota.hard.iter().map(|(name, _)| (name, charged(quota, &self.leaving, name))));
         let title =
-            format!("{} the quota {}", subject(self.leaving.len(), "project", "leaves", "leave"), self.quota.meta.name);
+            format!("{} the quota {}", subject(self.leaving.len(), "project", "leaves", "leave"), quota.meta.name);
         let detail = freed.map_or("No usage is freed.".into(), |freed| format!("Usage freed: {freed}."));
-        Some(Consequence::new(Severity::Note, title, detail, self.objects(self.leaving.iter())))
+        Some(Consequence::new(Severity::Note, title, detail, with_quota(quota, &self.leaving)))
     }
 
-    fn joined(&self, inventory: &Inventory, now: i64) -> Option<Consequence> {
+    fn joined(&self, quota: &Quota, inventory: &Inventory, now: i64) -> Option<Consequence> {
         self.joining.first()?;
         let (mut brought, mut over, mut spent, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for gauge in self.quota.gauges() {
+        for gauge in quota.gauges() {
             let Some(need) = Counter::of(&gauge.resource).map(Counter::need) else { continue };
-            let existing = self.joining.iter().filter(|(_, exists)| *exists);
-            let charge = |name| inventory.projects.get(name)?.charge(&gauge.resource, &self.quota.scopes, now);
-            let Some(amount) = existing.map(|(project, _)| charge(&project.meta.name)).sum::<Option<Quantity>>() else {
-                unknown.extend((inventory.gaps.get(&need) != Some(&Gap::NoSuchResource)).then_some(gauge.resource));
+            let charge = |project: &Arc<Project>| {
+                inventory.projects.get(&project.meta.name)?.charge(&gauge.resource, &quota.scopes, now)
+            };
+            let Some(recounted) = self.recounted().map(charge).sum::<Option<Quantity>>() else {
+                unknown.extend((inventory.gaps.get(&need) != Some(&Gap::NotInstalled)).then_some(gauge.resource));
                 continue;
             };
-            let others = gauge.used.unwrap_or_default()
-                - self.charged(self.leaving.iter().chain(self.joiners()), &gauge.resource);
-            let after = Gauge { used: Some(others + amount), ..gauge };
+            let amount: Quantity = self.joining.iter().filter_map(charge).sum();
+            let moved = charged(quota, &self.leaving, &gauge.resource) + charged(quota, &self.joining, &gauge.resource);
+            let after = Gauge { used: Some(gauge.used.unwrap_or_default() - moved + recounted), ..gauge };
             match after.fullness() {
                 Fullness::Over { .. } if !amount.is_zero() => {
                     over.push(format!("{} would be at {}", after.resource, after.figures()))
@@ -125,7 +102,7 @@ impl Movement {
             brought.push((after.resource, amount));
         }
         let brought = amounts_in_words(brought.iter().map(|(name, amount)| (name, *amount)));
-        let is_exempt = self.joining.iter().any(|(project, _)| !project.is_quota_enforced());
+        let is_exempt = self.joining.iter().any(|project| !project.is_quota_enforced());
         let sentences = [
             brought
                 .map(|brought| format!("Usage brought: {brought}."))
@@ -136,8 +113,8 @@ impl Movement {
             is_exempt.then(|| "OpenShift counts a platform namespace’s usage, but never limits it.".into()),
         ];
         let title =
-            format!("{} the quota {}", subject(self.joining.len(), "project", "joins", "join"), self.quota.meta.name);
-        let was_over = matches!(self.quota.tightest().map(|gauge| gauge.fullness()), Some(Fullness::Over { .. }));
+            format!("{} the quota {}", subject(self.joining.len(), "project", "joins", "join"), quota.meta.name);
+        let was_over = matches!(quota.tightest().map(|gauge| gauge.fullness()), Some(Fullness::Over { .. }));
         let (severity, title) = match (over.is_empty(), spent.is_empty()) {
             (false, _) if was_over => (Severity::Danger, title + ", which is over its limit already"),
             (false, _) => (Severity::Danger, title + ", which goes over its limit"),
@@ -148,46 +125,104 @@ impl Movement {
             severity,
             title,
             sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
-            self.objects(self.joiners()),
+            with_quota(quota, &self.joining),
         ))
     }
 
-    /// Admission refuses a pod that does not state what the quota limits, however much room is left.
-    pub fn refusals(&self, inventory: &Inventory, now: i64) -> Option<Consequence> {
-        let (demands, unread) = (self.quota.demands(), ProjectInventory::default());
-        let (mut unstated, mut pods) = (Vec::new(), Vec::new());
-        for (project, _) in self.joining.iter().filter(|(project, _)| project.is_quota_enforced()) {
-            let held = inventory.projects.get(&project.meta.name).unwrap_or(&unread);
-            let open: Vec<_> =
-                demands.iter().filter(|(_, side, resource)| !held.has_default(*side, resource)).collect();
-            unstated.extend(open.iter().map(|(name, ..)| Text::clone(name)));
-            let in_scope = held
-                .pods
-                .iter()
-                .flatten()
-                .filter(|pod| pod.is_charged(now) && self.quota.scopes.iter().all(|scope| scope.takes_pod(pod)));
-            let refused = in_scope.filter(|pod| open.iter().any(|(_, side, resource)| !pod.states(*side, resource)));
-            pods.extend(refused.map(|pod| Target::of(Kind::Pod, &pod.meta)));
-        }
-        order::sort_by(&mut unstated, Ord::cmp);
-        unstated.dedup();
-        unstated.first()?;
-        let title = format!("{} will refuse pods that do not state {}", self.quota.meta.name, unstated.join(", "));
-        let defaults = if inventory.gaps.contains_key(&Need::LimitRanges) {
-            "LimitRanges could not be read."
-        } else {
-            "No LimitRange gives a default."
+    fn edited(&self, coverage: Coverage, inventory: &Inventory, now: i64) -> Vec<Consequence> {
+        let moved = |projects: &[Arc<Project>], severity, (singular, plural): (&str, &str), detail: &str| {
+            let title = subject(projects.len(), "project", singular, plural);
+            (!projects.is_empty()).then(|| Consequence::new(severity, title, detail, targets(projects)))
         };
-        let (severity, present) = match pods.len() {
-            0 if inventory.gaps.contains_key(&Need::Pods) => {
-                (Severity::Warning, "The present pods could not be read.".into())
-            }
-            0 => (Severity::Note, "No present pod would be refused.".into()),
-            count => (
-                Severity::Danger,
-                format!("{} would keep running, but could not be made again.", counted(count, "present pod")),
-            ),
-        };
-        Some(Consequence::new(severity, title, format!("{defaults} {present}"), pods))
+        let leaving = moved(
+            &self.leaving,
+            Severity::Warning,
+            ("leaves this quota", "leave this quota"),
+            "It will no longer count or limit them.",
+        );
+        let joining = moved(
+            &self.joining,
+            Severity::Note,
+            ("comes under this quota", "come under this quota"),
+            "They share its limits.",
+        );
+        let mut all: Vec<Consequence> = leaving.into_iter().chain(joining).collect();
+        let Some(after) = &self.after else { return all };
+        all.extend(self.excess(after, inventory, now));
+
+        let has_new_demands = self.before.as_ref().is_none_or(|before| {
+            before.scopes != after.scopes || after.demands().iter().any(|demand| !before.demands().contains(demand))
+        });
+        all.extend(refusals(after, if has_new_demands { &self.members } else { &self.joining }, inventory, now));
+
+        let known =
+            self.before.as_ref().map(|before| advice(before, &self.members_before, inventory)).unwrap_or_default();
+        // The form names what is invalid at its field.
+        let new = advice(after, &self.members, inventory)
+            .into_iter()
+            .filter(|each| each.kind != "invalid" && !known.contains(each))
+            .filter(|each| each.kind != SELECTS_NOTHING || coverage == Coverage::Whole);
+        all.extend(new.map(|each| {
+            let severity = if each.kind == "too-few-bytes" { Severity::Danger } else { Severity::Warning };
+            Consequence::new(severity, each.title, each.detail, Vec::new())
+        }));
+        all
     }
+
+    /// Limits that present usage would pass, or pass by more than it does.
+    fn excess(&self, after: &Quota, inventory: &Inventory, now: i64) -> Option<Consequence> {
+        let over_by =
+            |gauge: &Gauge| if let Fullness::Over { used, hard } = gauge.fullness() { Some(used - hard) } else { None };
+        let is_worse = |gauge: &Gauge| {
+            let before =
+                self.before.as_ref().and_then(|before| before.gauges().find(|old| old.resource == gauge.resource));
+            over_by(gauge) > before.as_ref().and_then(over_by)
+        };
+        let members: Vec<Arc<Project>> = self.recounted().cloned().collect();
+        let over = after.recounted(&members, inventory, now).filter(is_worse);
+        let over = over.map(|gauge| format!("{} would be at {}", gauge.resource, gauge.figures()));
+        let detail = format!(
+            "{}. Nothing is removed, but no member could get more.",
+            over.reduce(|all, next| all + "; " + &next)?
+        );
+        Some(Consequence::new(Severity::Danger, "Present usage is over the limit", detail, Vec::new()))
+    }
+}
+
+/// Admission refuses a pod that does not state what the quota limits, however much room is left.
+fn refusals(quota: &Quota, projects: &[Arc<Project>], inventory: &Inventory, now: i64) -> Option<Consequence> {
+    let (demands, unread) = (quota.demands(), ProjectInventory::default());
+    let (mut unstated, mut pods) = (Vec::new(), Vec::new());
+    for project in projects.iter().filter(|project| project.is_quota_enforced()) {
+        let held = inventory.projects.get(&project.meta.name).unwrap_or(&unread);
+        let open: Vec<_> = demands.iter().filter(|(_, side, resource)| !held.has_default(*side, resource)).collect();
+        unstated.extend(open.iter().map(|(name, ..)| Text::clone(name)));
+        let in_scope = held
+            .pods
+            .iter()
+            .flatten()
+            .filter(|pod| pod.is_charged(now) && quota.scopes.iter().all(|scope| scope.takes_pod(pod)));
+        let refused = in_scope.filter(|pod| open.iter().any(|(_, side, resource)| !pod.states(*side, resource)));
+        pods.extend(refused.map(|pod| Target::of(Kind::Pod, &pod.meta)));
+    }
+    order::sort_by(&mut unstated, Ord::cmp);
+    unstated.dedup();
+    unstated.first()?;
+    let title = format!("{} will refuse pods that do not state {}", quota.meta.name, unstated.join(", "));
+    let defaults = if inventory.gaps.contains_key(&Need::LimitRanges) {
+        "LimitRanges could not be read."
+    } else {
+        "No LimitRange gives a default."
+    };
+    let (severity, present) = match pods.len() {
+        0 if inventory.gaps.contains_key(&Need::Pods) => {
+            (Severity::Warning, "The present pods could not be read.".into())
+        }
+        0 => (Severity::Note, "No present pod would be refused.".into()),
+        count => (
+            Severity::Danger,
+            format!("{} would keep running, but could not be made again.", counted(count, "present pod")),
+        ),
+    };
+    Some(Consequence::new(severity, title, format!("{defaults} {present}"), pods))
 }

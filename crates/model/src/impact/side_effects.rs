@@ -1,11 +1,16 @@
 //! Keys that mean something to the platform, and changes that cannot be taken back.
 
+use super::Consequence;
 use super::Severity::{self, Danger, Note, Warning};
-use super::{Consequence, Outlook, named};
-use crate::change::{Edit, Field, ObjectChange, Verb};
+use crate::change::{Change, Edit, Field, ObjectChange, Verb};
+use crate::impact::{Cluster, of_kind};
+use crate::meta::named;
 use crate::node::ROLE_PREFIX;
-use crate::object::Kind;
-use crate::project::{RUN_LEVEL, is_privileged_run_level};
+use crate::object::{Kind, Target};
+use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Rule};
+use crate::project::{RUN_LEVEL, is_platform, is_privileged_run_level};
+use crate::text::{Text, counted};
+use crate::usage::{Inventory, Need, Needs};
 
 const SET_BY_KUBELET: [&str; 11] = [
     "kubernetes.io/hostname",
@@ -69,6 +74,20 @@ fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
             "This annotation sets the identity that pods run with",
             "New pods get other user, group or SELinux ids, and may lose access to their volumes.",
         ),
+        (Kind::Project, Field::Label(key))
+            if [OPENSHIFT_KEY, KUBERNETES_KEY].contains(&&**key) && edit.after.is_some() =>
+        {
+            (
+                Warning,
+                "A node selector is an annotation, not a label",
+                "As a label it has no effect. Set it on the Placement tab.",
+            )
+        }
+        _ if repeats_selector_key(edit) => (
+            Warning,
+            "The node selector gives a key twice",
+            "Only the last value counts. A node selector cannot offer a choice of values.",
+        ),
         (Kind::Pod, Field::Label(_)) if replaces => (
             Note,
             "Selectors may lose this pod",
@@ -81,6 +100,46 @@ fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
         ),
         _ => return None,
     })
+}
+
+fn repeats_selector_key(edit: &Edit) -> bool {
+    let is_selector = match &edit.field {
+        Field::Annotation(key) => [OPENSHIFT_KEY, KUBERNETES_KEY].contains(&&**key),
+        field => *field == Field::DefaultNodeSelector,
+    };
+    edit.after.as_deref().filter(|_| is_selector).is_some_and(|text| {
+        matches!(Rule::parse(Origin::Own, Some(text)), Rule::Labels(labels) if labels.len() < text.split(',').count())
+    })
+}
+
+fn deleted_projects(change: &Change) -> impl Iterator<Item = &Text> {
+    of_kind(change, Kind::Project).filter(|write| write.verb == Verb::Delete).map(|write| &write.target.name)
+}
+
+pub fn add_needs(needs: &mut Needs, change: &Change) {
+    for need in [Need::Pods, Need::Services, Need::Claims] {
+        needs.entry(need).or_default().extend(deleted_projects(change).cloned());
+    }
+}
+
+/// What goes with a project.
+fn of_deletion(project: &Text, inventory: &Inventory) -> Vec<Consequence> {
+    let detail = "OpenShift’s own components run in it, and the cluster may stop working without them.";
+    let platform = is_platform(project)
+        .then(|| Consequence::new(Danger, format!("{project} is a platform project"), detail, Vec::new()));
+    let contents = inventory.projects.get(project).and_then(|held| {
+        let (pods, services, claims) =
+            (held.pods.as_ref()?, held.services.as_ref()?.len(), held.claims.as_ref()?.len());
+        let title = format!(
+            "It holds {}, {} and {}",
+            counted(pods.len(), "pod"),
+            counted(services, "service"),
+            counted(claims, "volume claim")
+        );
+        let severity = if pods.len() + services + claims > 0 { Warning } else { Note };
+        Some(Consequence::new(severity, title, "", pods.iter().map(|pod| Target::of(Kind::Pod, &pod.meta)).collect()))
+    });
+    platform.into_iter().chain(contents).collect()
 }
 
 fn of_verb(change: &ObjectChange) -> Option<Effect> {
@@ -96,11 +155,10 @@ fn of_verb(change: &ObjectChange) -> Option<Effect> {
     })
 }
 
-pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
+pub fn assess(cluster: &Cluster, step: &Change, inventory: &Inventory) -> Vec<Consequence> {
     let mut consequences: Vec<Consequence> = Vec::new();
-    for change in &outlook.change.objects {
-        let node = outlook
-            .known
+    for change in &step.objects {
+        let node = cluster
             .nodes
             .as_deref()
             .filter(|_| change.target.kind == Kind::Node)
@@ -116,8 +174,8 @@ pub fn assess(outlook: &Outlook<'_>) -> Vec<Consequence> {
         }
     }
     // With one object, the panel's title names it already.
-    if outlook.change.objects.len() == 1 {
+    if step.objects.len() == 1 {
         consequences.iter_mut().for_each(|consequence| consequence.objects.clear());
     }
-    consequences
+    deleted_projects(step).flat_map(|project| of_deletion(project, inventory)).chain(consequences).collect()
 }

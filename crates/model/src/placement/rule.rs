@@ -39,7 +39,7 @@ pub fn governing<'a>(project: &'a Meta, default: Option<&'a Text>) -> (Origin, O
     let annotated = |origin, key| Some((origin, Some(project.annotations.get(key)?)));
     annotated(Origin::Kubernetes, KUBERNETES_KEY)
         .or_else(|| annotated(Origin::Own, OPENSHIFT_KEY))
-        .unwrap_or((Origin::Default, default))
+        .unwrap_or((Origin::Default, default.filter(|_| !project.is_placeholder)))
 }
 
 /// A platform project that the default confines. OpenShift 4 exempts none by its name.

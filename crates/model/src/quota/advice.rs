@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::Quota;
 use crate::amount::Unit;
+use crate::gap::Gap;
 use crate::project::{Project, is_platform};
 use crate::quantity::Quantity;
 use crate::text::{counted, listed};
-use crate::usage::{Counter, Gap, Inventory, is_counted_elsewhere};
+use crate::usage::{Counter, Inventory, is_counted_elsewhere};
 
 pub const SELECTS_NOTHING: &str = "selects-nothing";
 /// Creations in all of a quota's projects contend for its status.
@@ -66,8 +67,8 @@ pub fn advice(quota: &Quota, members: &[Arc<Project>], inventory: &Inventory) ->
         );
     }
     for (resource, limit) in quota.hard.iter() {
-        let is_unknown = Counter::of(resource)
-            .is_none_or(|counter| inventory.gaps.get(&counter.need()) == Some(&Gap::NoSuchResource));
+        let is_unknown =
+            Counter::of(resource).is_none_or(|counter| inventory.gaps.get(&counter.need()) == Some(&Gap::NotInstalled));
         if is_unknown && !is_counted_elsewhere(resource) {
             let detail = "Nothing is counted under that name. Write a kind with its group, as count/deployments.apps, and a device as requests.nvidia.com/gpu.";
             advise("limits-nothing", format!("{resource} limits nothing"), detail.into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Gauge, Quota};
-use crate::meta::named;
+use crate::meta::is_known;
 use crate::order;
 use crate::project::{Coverage, Project};
 use crate::quantity::{Amounts, Quantity};
@@ -101,7 +101,7 @@ fn members(quota: &Quota, projects: Option<&[Arc<Project>]>, coverage: Coverage)
     let rows = quota.status.iter().flat_map(|status| status.rows.iter()).map(|(name, used)| {
         let standing = match projects {
             _ if selected.as_ref().is_none_or(|selected| selected.contains(name)) => Standing::Counted,
-            Some(seen) if coverage == Coverage::Partial && named(seen, name).is_none() => Standing::Unseen,
+            Some(seen) if coverage == Coverage::Partial && !is_known(seen, name) => Standing::Unseen,
             _ => Standing::NoLongerSelected,
         };
         Member { name: name.clone(), standing, used: used.clone() }

@@ -34,6 +34,31 @@ impl PartialEq for QuotaIndex {
     }
 }
 
+/// The projects of each quota, gathered one project at a time so that the caller can pause.
+pub struct Members<'a> {
+    index: &'a QuotaIndex,
+    by_group: Vec<Vec<Arc<Project>>>,
+}
+
+impl<'a> Members<'a> {
+    pub fn new(index: &'a QuotaIndex) -> Self {
+        Self { index, by_group: vec![Vec::new(); index.groups.len()] }
+    }
+
+    pub fn add(&mut self, project: &Arc<Project>) {
+        for (at, _) in self.index.matching(&project.meta) {
+            self.by_group.get_mut(at).into_iter().for_each(|members| members.push(project.clone()));
+        }
+    }
+
+    pub fn finish(self) -> FxHashMap<Text, Arc<[Arc<Project>]>> {
+        let groups = self.index.groups.iter().zip(self.by_group.into_iter().map(Arc::<[_]>::from));
+        groups
+            .flat_map(|(group, members)| group.quotas.iter().map(move |name| (name.clone(), members.clone())))
+            .collect()
+    }
+}
+
 impl QuotaIndex {
     pub fn new(quotas: &[Arc<Quota>]) -> Self {
         let mut index = Self::default();
@@ -114,16 +139,9 @@ impl QuotaIndex {
 
     /// The projects of each quota. Quotas with the same selector share one list.
     pub fn members(&self, projects: &[Arc<Project>]) -> FxHashMap<Text, Arc<[Arc<Project>]>> {
-        let mut members = vec![Vec::new(); self.groups.len()];
-        for project in projects {
-            for (at, _) in self.matching(&project.meta) {
-                members.get_mut(at).into_iter().for_each(|members| members.push(project.clone()));
-            }
-        }
-        let each_quota = self.groups.iter().zip(members.into_iter().map(Arc::<[_]>::from));
-        each_quota
-            .flat_map(|(group, members)| group.quotas.iter().map(move |name| (name.clone(), members.clone())))
-            .collect()
+        let mut members = Members::new(self);
+        projects.iter().for_each(|project| members.add(project));
+        members.finish()
     }
 
     /// The quotas that select any of these projects, with how many of them.

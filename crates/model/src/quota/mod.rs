@@ -13,11 +13,11 @@ use std::sync::Arc;
 pub use advice::{Advice, SELECTS_NOTHING, advice, likely_meant};
 pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
 pub use gauge::{Fullness, Gauge};
-pub use index::QuotaIndex;
+pub use index::{Members, QuotaIndex};
 pub use near_miss::{NearMisses, Slip, marked};
 pub use room::{LocalQuota, Room, room};
 
-use crate::meta::{Meta, SortedMap, named};
+use crate::meta::{Meta, SortedMap, is_known};
 use crate::order;
 use crate::pod::Side;
 use crate::project::Project;
@@ -93,11 +93,7 @@ impl Quota {
 
     /// How many projects the status lists that are not among these.
     pub fn rows_beyond(&self, projects: &[Arc<Project>]) -> usize {
-        self.status
-            .iter()
-            .flat_map(|status| status.rows.iter())
-            .filter(|(name, _)| named(projects, name).is_none())
-            .count()
+        self.status.iter().flat_map(|status| status.rows.iter()).filter(|(name, _)| !is_known(projects, name)).count()
     }
 
     /// The gauges by our own count of these projects. A resource that was not read in all of them is not counted.

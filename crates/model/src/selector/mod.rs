@@ -177,7 +177,7 @@ impl Selector {
     }
 
     pub fn matches(&self, meta: &Meta) -> bool {
-        self.compiles && self.conditions.iter().all(|condition| condition.holds(meta))
+        self.compiles && !meta.is_placeholder && self.conditions.iter().all(|condition| condition.holds(meta))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What must be read to count usage or to foresee an edit, and what came of reading it.
+//! What must be read to count usage or to preview an edit, and what came of reading it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -7,7 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::ProjectInventory;
+use crate::gap::Gap;
+use crate::meta::{DynObject, downcast_all, in_namespace};
 use crate::pod::Pod;
+use crate::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, RESOURCES, Resource, SERVICES};
 use crate::text::Text;
 
 /// Objects that are read for each project, or for `PodsOnNode`, for each node.
@@ -17,43 +20,82 @@ pub enum Need {
     Services,
     Claims,
     LimitRanges,
+    LocalQuotas,
     PodsOnNode,
-    /// Of a `resource.group`, whose objects are counted and never downloaded.
+    /// How many there are of a `resource.group`.
     Count(Text),
+}
+
+impl Need {
+    /// The list that answers it. None for a kind that is only counted, and never downloaded.
+    pub fn resource(&self) -> Option<Resource> {
+        Some(match self {
+            Self::Pods | Self::PodsOnNode => PODS,
+            Self::Services => SERVICES,
+            Self::Claims => CLAIMS,
+            Self::LimitRanges => LIMIT_RANGES,
+            Self::LocalQuotas => LOCAL_QUOTAS,
+            Self::Count(name) => *RESOURCES.iter().find(|each| each.is_namespaced && each.name == &**name)?,
+        })
+    }
 }
 
 impl fmt::Display for Need {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Pods | Self::PodsOnNode => "pods",
-            Self::Services => "services",
-            Self::Claims => "persistentvolumeclaims",
-            Self::LimitRanges => "limitranges",
-            Self::Count(kind) => kind,
-        })
+        f.write_str(if let Self::Count(name) = self { name } else { self.resource().map_or("", |each| each.name) })
     }
 }
 
 /// Each need, and the projects or nodes that it is wanted for.
 pub type Needs = BTreeMap<Need, BTreeSet<Text>>;
 
-/// Why a need was not read, for some projects or all.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Gap {
-    /// The server has no such namespaced resource, so the quota controller does not count it either.
-    NoSuchResource,
-    Failed(String),
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     pub projects: FxHashMap<Text, ProjectInventory>,
     pub pods_by_node: FxHashMap<Text, Vec<Arc<Pod>>>,
+    /// Why a need is not met, for some of its projects or all.
     pub gaps: BTreeMap<Need, Gap>,
+    /// When the oldest part that is not watched was read, in seconds since the epoch.
+    pub oldest: Option<i64>,
 }
 
 impl Inventory {
     pub fn project_mut(&mut self, project: &Text) -> &mut ProjectInventory {
         self.projects.entry(project.clone()).or_default()
+    }
+
+    /// Takes the objects that meet a need for one project or node.
+    pub fn insert(&mut self, need: &Need, name: &Text, objects: &[DynObject]) {
+        match need {
+            Need::Pods => self.project_mut(name).pods = Some(downcast_all(objects)),
+            Need::Services => self.project_mut(name).services = Some(downcast_all(objects)),
+            Need::Claims => self.project_mut(name).claims = Some(downcast_all(objects)),
+            Need::LimitRanges => self.project_mut(name).limit_ranges = Some(downcast_all(objects)),
+            Need::LocalQuotas => self.project_mut(name).local_quotas = Some(downcast_all(objects)),
+            Need::PodsOnNode => _ = self.pods_by_node.insert(name.clone(), downcast_all(objects)),
+            Need::Count(kind) => _ = self.project_mut(name).counts.insert(kind.clone(), objects.len()),
+        }
+    }
+
+    /// Takes what meets a need for each of these projects or nodes, out of a sorted list of the whole cluster.
+    pub fn insert_all(&mut self, need: &Need, names: &BTreeSet<Text>, objects: &[DynObject]) {
+        if *need != Need::PodsOnNode {
+            return names.iter().for_each(|name| self.insert(need, name, in_namespace(objects, name)));
+        }
+        self.pods_by_node.extend(names.iter().map(|node| (node.clone(), Vec::new())));
+        for pod in downcast_all::<Pod>(objects) {
+            self.pods_by_node.get_mut(&pod.node).into_iter().for_each(|pods| pods.push(pod.clone()));
+        }
+    }
+
+    /// Of several gaps in one need, the gravest is kept.
+    pub fn add_gap(&mut self, need: &Need, gap: Gap) {
+        if self.gaps.get(need).is_none_or(|known| *known < gap) {
+            self.gaps.insert(need.clone(), gap);
+        }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.gaps.values().any(|gap| *gap == Gap::Loading)
     }
 }

@@ -7,14 +7,14 @@ mod scope;
 use std::sync::Arc;
 
 pub use counter::{Counter, is_counted_elsewhere};
-pub use inventory::{Gap, Inventory, Need, Needs};
+pub use inventory::{Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 pub use scope::Scope;
 
-use crate::meta::Meta;
+use crate::meta::{Meta, are_same};
 use crate::pod::{Pod, Resources, Side};
 use crate::quantity::{Amounts, Quantity};
-use crate::quota::Quota;
+use crate::quota::{LocalQuota, Quota};
 use crate::text::Text;
 
 /// The older way to name a claim's storage class.
@@ -80,6 +80,7 @@ pub struct ProjectInventory {
     pub services: Option<Vec<Arc<Service>>>,
     pub claims: Option<Vec<Arc<Claim>>>,
     pub limit_ranges: Option<Vec<Arc<LimitRange>>>,
+    pub local_quotas: Option<Vec<Arc<LocalQuota>>>,
     /// By `resource.group`.
     pub counts: FxHashMap<Text, usize>,
 }
@@ -107,6 +108,17 @@ impl ProjectInventory {
                 Quantity::whole(if scopes.is_empty() { count } else { 0 })
             }
         })
+    }
+
+    /// Whether it holds the very same versions of all that usage is counted from.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        fn same<T>(a: &Option<Vec<Arc<T>>>, b: &Option<Vec<Arc<T>>>) -> bool {
+            a.as_ref().zip(b.as_ref()).map_or(a.is_none() && b.is_none(), |(a, b)| are_same(a, b))
+        }
+        same(&self.pods, &other.pods)
+            && same(&self.services, &other.services)
+            && same(&self.claims, &other.claims)
+            && self.counts == other.counts
     }
 
     pub fn has_default(&self, side: Side, resource: &str) -> bool {

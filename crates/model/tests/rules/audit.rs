@@ -1,11 +1,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
-use model::audit::{Evidence, FindingKind, QuotaReport, Report, Suspect, Verdict, add_needs};
+use model::audit::{Depth, Evidence, FindingKind, PATIENCE, QuotaReport, Report, Tracker, Verdict, add_needs};
+use model::gap::Gap;
 use model::project::Project;
 use model::quantity::Quantity;
 use model::quota::Quota;
-use model::usage::{Gap, Inventory, Need, Needs, ProjectInventory};
+use model::usage::{Inventory, Need, Needs, ProjectInventory};
 use serde_json::{Value, json};
 
 use crate::support::{cases, decode, project, quantity, quota, recorded, text};
@@ -67,7 +69,7 @@ impl Recording {
         let quota: Arc<Quota> = decode(quota);
         let members = quota.members(&self.all::<Project>("Namespace", ""));
         let (mut needs, mut inventory) = (Needs::new(), Inventory::default());
-        add_needs(&mut needs, &quota, &members);
+        add_needs(&mut needs, &quota, &members, Depth::Full);
         for (need, projects) in needs {
             for project in &projects {
                 let ProjectInventory { pods, services, claims, counts, .. } =
@@ -80,13 +82,14 @@ impl Recording {
                         Some((_, kind)) => {
                             _ = counts.insert(counted.clone(), self.all::<model::meta::Meta>(kind, project).len())
                         }
-                        None => _ = inventory.gaps.insert(need.clone(), Gap::NoSuchResource),
+                        None => _ = inventory.gaps.insert(need.clone(), Gap::NotInstalled),
                     },
                     other => panic!("an audit does not read {other:?}"),
                 }
             }
         }
-        Evidence { quota: &quota, members: &members, only_seen: None, inventory: &inventory, now }.audit()
+        Evidence { quota: &quota, members: &members, only_seen: None, inventory: &inventory, depth: Depth::Full, now }
+            .audit()
     }
 }
 
@@ -172,6 +175,7 @@ fn with_evidence<R>(quota: &Arc<Quota>, secrets: Option<usize>, read: impl FnOnc
         members: &[project("p", json!({}), json!({}))],
         only_seen: None,
         inventory: &inventory,
+        depth: Depth::Full,
         now: 0,
     })
 }
@@ -191,16 +195,18 @@ fn what_cannot_be_checked_is_neither_zero_nor_agreeing() {
 #[test]
 fn lag_and_churn_are_told_from_a_fault() {
     let conclusion = |readings: &[(usize, Option<usize>)]| {
-        let first =
-            with_evidence(&reporting("secrets", readings[0].0), readings[0].1, |it| it.audit().findings.remove(0));
-        let mut suspect = Suspect::new(first);
-        let stays = readings[1..].iter().all(|(reported, held)| {
-            with_evidence(&reporting("secrets", *reported), *held, |it| suspect.read_again(&it))
-        });
-        if stays {
-            suspect.conclude().map_or("unchecked", |finding| finding.map_or("cleared", |_| "finding"))
-        } else {
-            "cleared"
+        // The readings are spread over the wait.
+        let mut tracker = Tracker::default();
+        let observe = |(at, (reported, held)): (u32, &(usize, Option<usize>))| {
+            with_evidence(&reporting("secrets", *reported), *held, |it| {
+                tracker.observe(&it, PATIENCE * at / (readings.len() as u32 - 1))
+            })
+        };
+        let report = (0..).zip(readings).map(observe).collect::<Vec<_>>().pop().unwrap();
+        match report.verdict() {
+            Verdict::Differs => "finding",
+            Verdict::Partial => "unchecked",
+            Verdict::Agrees => "cleared",
         }
     };
     assert_eq!(conclusion(&[(1, Some(2)), (2, Some(2))]), "cleared");
@@ -213,6 +219,33 @@ fn lag_and_churn_are_told_from_a_fault() {
     assert_eq!(conclusion(&[(21, Some(1)), (23, Some(3))]), "finding");
     assert_eq!(conclusion(&[(1, Some(2)), (3, Some(4)), (5, Some(6))]), "unchecked");
     assert_eq!(conclusion(&[(1, Some(2)), (1, None)]), "unchecked");
+}
+
+#[test]
+fn a_verdict_follows_the_cluster_both_ways() {
+    let mut tracker = Tracker::default();
+    let mut at = |seconds, reported, held| {
+        let report = with_evidence(&reporting("secrets", reported), held, |it| {
+            tracker.observe(&it, Duration::from_secs(seconds))
+        });
+        (report.verdict(), report.correction("secrets"))
+    };
+    assert_eq!(at(0, 1, Some(1)), (Verdict::Agrees, None));
+    at(60, 1, Some(2));
+    assert_eq!(at(62, 1, Some(2)), (Verdict::Partial, None));
+    assert_eq!(at(65, 1, Some(2)), (Verdict::Differs, Some("truly 2 of 99".into())));
+    assert_eq!(at(70, 2, Some(2)), (Verdict::Agrees, None));
+    assert_eq!(at(80, 2, None), (Verdict::Partial, None));
+}
+
+#[test]
+fn a_shallow_audit_never_says_that_a_status_agrees() {
+    for depth in [Depth::Status, Depth::Listed] {
+        assert_eq!(
+            with_evidence(&reporting("secrets", 1), Some(1), |it| Evidence { depth, ..it }.audit().verdict()),
+            Verdict::Partial
+        );
+    }
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn an_edit_staged_while_another_is_applied_is_kept() {
     let mut draft = staged("a", Some("1"), &before);
     let applied = draft.resolve(&before).change;
     draft.stage(label("a"), Some("2".into()), &before);
-    draft.forget(&applied);
+    draft.forget(&applied.into());
     assert!(draft.resolve(&[object("p", json!({ "a": "1" }))]).can_apply());
 }
 

@@ -1,7 +1,10 @@
-use model::change::{Change, Draft, Family, parse_typed};
-use model::impact::{Known, assess, needs};
+use std::sync::Arc;
+
+use model::change::{Change, Draft, Edit, Family, Field, ObjectChange, Plan, Verb, parse_typed};
+use model::gap::Gap;
+use model::impact::{Cluster, Impact};
 use model::meta::Space::{Annotation, Label};
-use model::object::Object;
+use model::object::{Kind, Object};
 use model::placement::OPENSHIFT_KEY;
 use model::usage::{Inventory, Need, ProjectInventory};
 use serde_json::{Value, json};
@@ -9,10 +12,11 @@ use serde_json::{Value, json};
 use crate::placement::node;
 use crate::support::{decode, project, quota};
 
-fn cluster() -> Known {
+fn cluster() -> Cluster {
     let status = json!({ "total": { "used": { "pods": 2, "cpu": 1 } },
         "namespaces": [{ "namespace": "edge", "status": { "used": { "pods": 2, "cpu": 1 } } }] });
-    Known {
+    Cluster {
+        gaps: Default::default(),
         coverage: Default::default(),
         quota_coverage: Default::default(),
         nodes: Some(vec![
@@ -34,7 +38,7 @@ fn cluster() -> Known {
     }
 }
 
-fn change(known: &Known, name: &str, family: Family, typed: &str) -> Change {
+fn change(known: &Cluster, name: &str, family: Family, typed: &str) -> Change {
     let nodes = known.nodes.iter().flatten().cloned().map(Object::Node);
     let all = nodes.chain(known.projects.iter().flatten().cloned().map(Object::Project));
     let objects: Vec<Object> = all.filter(|object| &*object.target().name == name).collect();
@@ -44,8 +48,11 @@ fn change(known: &Known, name: &str, family: Family, typed: &str) -> Change {
 }
 
 fn told(name: &str, family: Family, typed: &str, inventory: &Inventory) -> Vec<String> {
-    let known = cluster();
-    let consequences = assess(&known, &change(&known, name, family, typed), inventory, 0).into_iter();
+    told_of(cluster(), change(&cluster(), name, family, typed).into(), inventory)
+}
+
+fn told_of(cluster: Cluster, plan: Plan, inventory: &Inventory) -> Vec<String> {
+    let consequences = Impact::new(cluster, plan.into()).assess(inventory, 0).consequences.into_iter();
     let names =
         |objects: &[model::object::Target]| objects.iter().map(|each| &*each.name).collect::<Vec<_>>().join(" ");
     consequences
@@ -76,7 +83,7 @@ fn a_selector_edit_is_judged_by_its_nodes() {
     };
     assert!(
         told("region=infra")
-            .starts_with("Note: 1 project moves to other nodes [web] From “region=app” to “region=infra”")
+            .starts_with("Note: 1 project gets other nodes for new pods [web] From “region=app” to “region=infra”")
     );
     assert!(told("a in (b)").starts_with("Danger: 1 project gets an invalid node selector"));
     assert_eq!(told("region=app"), "");
@@ -107,7 +114,11 @@ fn joining_a_quota_brings_usage_and_refuses_pods_that_state_nothing() {
 #[test]
 fn usage_that_was_not_read_is_never_taken_for_zero() {
     let known = cluster();
-    let needs: Vec<Need> = needs(&known, &change(&known, "web", Family::Pairs(Label), "team=a")).into_keys().collect();
+    let needs: Vec<Need> =
+        Impact::new(cluster(), Arc::new(change(&known, "web", Family::Pairs(Label), "team=a").into()))
+            .needs()
+            .into_keys()
+            .collect();
     assert_eq!(needs, [Need::Pods, Need::LimitRanges]);
     assert!(
         told("web", Family::Pairs(Label), "team=a", &Inventory::default())[0]
@@ -116,11 +127,66 @@ fn usage_that_was_not_read_is_never_taken_for_zero() {
 }
 
 #[test]
-fn leaving_a_quota_frees_its_row() {
-    assert_eq!(
-        told("edge", Family::Pairs(Label), "team-", &Inventory::default()),
-        ["Note: 1 project leaves the quota team-a [team-a edge] Usage freed: cpu 1 core, pods 2."]
+fn leaving_a_quota_frees_its_row_and_leaving_the_last_is_a_danger() {
+    let plan = Plan::from(change(&cluster(), "edge", Family::Pairs(Label), "team-"));
+    let left = "Note: 1 project leaves the quota team-a [team-a edge] Usage freed: cpu 1 core, pods 2.";
+    let told = told_of(cluster(), plan.clone(), &Inventory::default());
+    assert!(
+        told.len() == 2 && told[0].starts_with("Danger: 1 project") && told[0].contains("[edge]") && told[1] == left,
+        "{told:?}"
     );
+
+    let mut with_another = cluster();
+    let everyone = json!({ "labels": { "matchExpressions": [{ "key": "x", "operator": "DoesNotExist" }] } });
+    with_another.quotas.as_mut().unwrap().insert(0, quota("all", everyone, json!({ "pods": 9 }), Value::Null));
+    assert_eq!(told_of(with_another, plan, &Inventory::default()), [left]);
+}
+
+#[test]
+fn a_change_of_mixed_kinds_is_judged_whole_and_a_plan_step_by_step() {
+    let node = change(&cluster(), "infra", Family::Pairs(Label), "region=edge");
+    let project = change(&cluster(), "edge", Family::Pairs(Annotation), &format!("{OPENSHIFT_KEY}=region=edge"));
+    let both = Change { objects: [node.objects.clone(), project.objects.clone()].concat() };
+    assert_eq!(told_of(cluster(), both.into(), &Inventory::default()), [""; 0]);
+    let steps = told_of(cluster(), Plan::from_iter([node, project]), &Inventory::default());
+    assert!(
+        steps[0].starts_with("Danger: Step 1: 1 project is left with no node [edge]")
+            && steps[1].starts_with("Note: Step 2: 1 project gains"),
+        "{steps:?}"
+    );
+}
+
+#[test]
+fn cordoning_the_only_node_of_a_tainted_pool_is_a_danger() {
+    let mut cluster = cluster();
+    let gpu =
+        node("infra", json!({ "region": "infra" }), json!({ "taints": [{ "key": "gpu", "effect": "NoSchedule" }] }));
+    cluster.nodes.as_mut().unwrap()[1] = gpu.clone();
+    let cordon = ObjectChange {
+        target: Object::Node(gpu).target(),
+        verb: Verb::Update,
+        edits: vec![Edit::new(Field::Cordon, None, Some("true".into()))],
+    };
+    let told = told_of(cluster, Change { objects: vec![cordon] }.into(), &Inventory::default());
+    assert!(told[0].starts_with("Danger: 1 project") && told[0].contains("[edge]"), "{told:?}");
+}
+
+#[test]
+fn a_failed_read_asks_and_a_forbidden_one_is_only_named() {
+    for (gap, asks) in [(Gap::Failed("502".into()), true), (Gap::Loading, true), (Gap::Forbidden("no".into()), false)] {
+        let impact = Impact::new(cluster(), Arc::new(change(&cluster(), "web", Family::Pairs(Label), "team=a").into()));
+        let assessment =
+            impact.assess(&Inventory { gaps: [(Need::Pods, gap.clone())].into(), ..Inventory::default() }, 0);
+        assert_eq!((assessment.needs_confirmation(), &assessment.unchecked), (asks, &vec![("pods".to_owned(), gap)]));
+
+        let stale = Cluster { gaps: [(Kind::Node, assessment.unchecked[0].1.clone())].into(), ..cluster() };
+        let assessment = Impact::new(stale, Arc::new(change(&cluster(), "app", Family::Pairs(Label), "rack=1").into()))
+            .assess(&Inventory::default(), 0);
+        assert_eq!(
+            (assessment.needs_confirmation(), assessment.checked.len(), assessment.unchecked.len()),
+            (asks, 0, 1)
+        );
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod impact;
 mod placement;
 mod quantity;
 mod quota;
+mod resources;
 mod selector;
 mod support;
 mod text;

@@ -86,6 +86,7 @@ impl World {
             services: Some(self.services.within(namespace).cloned().collect()),
             claims: Some(self.claims.within(namespace).cloned().collect()),
             limit_ranges: None,
+            local_quotas: None,
             counts: self.counted.iter().map(|(kind, feed)| (kind.clone(), feed.within(namespace).count())).collect(),
         }
     }

@@ -5,7 +5,9 @@ mod protobuf;
 
 use std::sync::Arc;
 
-use model::meta::Meta;
+use model::meta::{AnyObject, DynObject, FromDyn, Meta};
+use model::order;
+use model::resource::Resource;
 use model::text::Text;
 
 use crate::{Decode, DecodeError, Decoder};
@@ -19,13 +21,14 @@ pub enum Encoding {
 /// An object that could not be decoded. The rest of its list is still good.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
+    pub namespace: Text,
     /// Empty for a part of the list whose objects are not even known by name.
     pub name: Text,
     pub reason: DecodeError,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct List<T> {
+pub struct List<T: ?Sized = dyn AnyObject> {
     pub items: Vec<Arc<T>>,
     pub unreadable: Vec<Unreadable>,
     pub resource_version: Text,
@@ -33,7 +36,29 @@ pub struct List<T> {
     pub continuation: Text,
 }
 
-impl<T> Default for List<T> {
+impl Unreadable {
+    pub fn describe(&self, resource: Resource) -> String {
+        format!("{} in {} could not be read: {}", self.name, resource.name, self.reason)
+    }
+
+    /// Stands for objects that are not even known by name.
+    pub fn unnamed(reason: String) -> Self {
+        Self { namespace: Text::default(), name: Text::default(), reason: DecodeError(reason) }
+    }
+}
+
+impl List {
+    pub fn typed<T: FromDyn + ?Sized>(self) -> List<T> {
+        let Self { items, unreadable, resource_version, continuation } = self;
+        List { items: items.into_iter().filter_map(T::from_dyn).collect(), unreadable, resource_version, continuation }
+    }
+
+    pub fn sort(&mut self) {
+        order::sort_by(&mut self.items, |a, b| a.meta().key().cmp(&b.meta().key()));
+    }
+}
+
+impl<T: ?Sized> Default for List<T> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
@@ -61,11 +86,11 @@ trait Splitter {
     fn finish(&self) -> Result<ListMeta, DecodeError>;
 }
 
-pub struct ListReader<T> {
+pub struct ListReader {
     encoding: Encoding,
-    decoder: Decoder<T>,
+    decoder: Decoder,
     splitter: Box<dyn Splitter>,
-    items: Vec<Arc<T>>,
+    items: Vec<DynObject>,
     unreadable: Vec<Unreadable>,
 }
 
@@ -73,8 +98,8 @@ fn cut_short() -> DecodeError {
     DecodeError("the list was cut short".into())
 }
 
-impl<T> ListReader<T> {
-    pub fn new(encoding: Encoding, decoder: Decoder<T>) -> Self {
+impl ListReader {
+    pub fn new(encoding: Encoding, decoder: Decoder) -> Self {
         let splitter: Box<dyn Splitter> = match encoding {
             Encoding::Json => Box::<json::JsonSplitter>::default(),
             Encoding::Protobuf => Box::<protobuf::ProtobufSplitter>::default(),
@@ -84,15 +109,16 @@ impl<T> ListReader<T> {
 
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), DecodeError> {
         self.splitter.push(chunk, &mut |bytes| match (self.decoder.decode)(self.encoding, bytes) {
-            Ok(item) => self.items.push(Arc::new(item)),
+            Ok(item) => self.items.push(item),
             Err(reason) => {
-                let name = (Meta::decoder().decode)(self.encoding, bytes).unwrap_or_default().name;
-                self.unreadable.push(Unreadable { name, reason });
+                let meta =
+                    (Meta::decoder().decode)(self.encoding, bytes).map(|it| it.meta().clone()).unwrap_or_default();
+                self.unreadable.push(Unreadable { namespace: meta.namespace, name: meta.name, reason });
             }
         })
     }
 
-    pub fn finish(self) -> Result<List<T>, DecodeError> {
+    pub fn finish(self) -> Result<List, DecodeError> {
         let meta = self.splitter.finish()?;
         Ok(List {
             items: self.items,

@@ -168,6 +168,7 @@ pub fn meta(metadata: Option<ObjectMeta>) -> Result<Meta, DecodeError> {
         deleted: seconds(metadata.deletion_timestamp),
         labels: pairs(&metadata.labels),
         annotations: pairs(&metadata.annotations),
+        is_placeholder: false,
     })
 }
 

@@ -1,0 +1,163 @@
+//! The change log's entries: what was to be written, and what became of each write.
+
+mod undo;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+pub use undo::{Skip, Undo};
+
+use crate::change::{Change, Field, ObjectChange, Plan, SharedEdit, Verb, distinct_edits};
+use crate::object::{Kind, Target};
+use crate::text::{Text, counted, shorten};
+
+/// The version of what is stored in the browser. docs/reference.md describes it.
+pub const FORMAT: u32 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WriteState {
+    Written,
+    NotWritten,
+    /// It was sent, or was about to be, and no answer has told what came of it.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Stored")]
+pub struct Entry {
+    pub format: u32,
+    pub id: Text,
+    /// Seconds since the epoch.
+    pub at: i64,
+    #[serde(rename = "steps")]
+    pub plan: Plan,
+    /// One for each write of the plan.
+    pub states: Vec<WriteState>,
+    /// The id of the entry that this one took back.
+    pub undoes: Option<Text>,
+}
+
+/// An entry in any format. Format 1 has one `change`, all of which counts as written.
+#[derive(Deserialize)]
+struct Stored {
+    format: u32,
+    id: Text,
+    at: i64,
+    change: Option<Change>,
+    #[serde(default)]
+    steps: Plan,
+    states: Option<Vec<WriteState>>,
+    undoes: Option<Text>,
+}
+
+impl From<Stored> for Entry {
+    fn from(Stored { format, id, at, change, steps, states, undoes }: Stored) -> Self {
+        let plan = change.map_or(steps, Plan::from);
+        let states = states.unwrap_or_else(|| vec![WriteState::Written; plan.len()]);
+        Self { format: format.max(FORMAT), id, at, plan, states, undoes }
+    }
+}
+
+/// What the list of changes shows of an entry. It is stored apart, so that the list need not read every entry whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub format: u32,
+    pub id: Text,
+    pub at: i64,
+    /// When a write was last sent.
+    pub sent_at: i64,
+    /// "Set label rack=r2; remove taint gpu:NoSchedule".
+    pub title: String,
+    pub kind: Kind,
+    /// The object's name, if there is only one.
+    pub only: Option<Text>,
+    pub is_reversible: bool,
+    /// These are stored at every write, and so are later than the entry's own.
+    pub states: Vec<WriteState>,
+    pub undoes: Option<Text>,
+}
+
+impl Summary {
+    pub fn count(&self, state: WriteState) -> usize {
+        self.states.iter().filter(|each| **each == state).count()
+    }
+
+    /// Whether the cluster is, or may be, different because of the entry.
+    pub fn left_a_mark(&self) -> bool {
+        self.count(WriteState::NotWritten) < self.states.len()
+    }
+
+    /// "node worker-1", or "20 nodes". Objects that were not written are left out.
+    pub fn objects_in_words(&self) -> String {
+        match &self.only {
+            Some(name) => format!("{} {name}", self.kind.noun()),
+            None => counted(self.states.len() - self.count(WriteState::NotWritten), self.kind.noun()),
+        }
+    }
+}
+
+impl Entry {
+    pub fn new(id: Text, at: i64, plan: Plan, undoes: Option<Text>) -> Self {
+        Self { format: FORMAT, id, at, states: vec![WriteState::NotWritten; plan.len()], plan, undoes }
+    }
+
+    pub fn writes(&self) -> impl Iterator<Item = (&ObjectChange, WriteState)> {
+        self.plan.writes().zip(self.states.iter().copied())
+    }
+
+    pub fn writes_in(&self, state: WriteState) -> impl Iterator<Item = &ObjectChange> {
+        self.writes().filter(move |(_, each)| *each == state).map(|(write, _)| write)
+    }
+
+    /// Where each write of `plan` stands in this entry, provided that all of them are still to be made here.
+    pub fn positions_of_retry(&self, plan: &Plan) -> Option<Vec<usize>> {
+        let open = self.writes().enumerate().filter(|(_, (_, state))| *state != WriteState::Written);
+        let open: FxHashMap<&Target, (usize, &ObjectChange)> =
+            open.map(|(at, (write, _))| (&write.target, (at, write))).collect();
+        plan.writes()
+            .map(|write| open.get(&write.target).filter(|(_, logged)| *logged == write).map(|(at, _)| *at))
+            .collect()
+    }
+
+    /// None for an entry with no write.
+    pub fn summary(&self, sent_at: i64) -> Option<Summary> {
+        let first = self.plan.first()?;
+        let edit = |SharedEdit { edit, old_values, .. }: &SharedEdit| match (&edit.field, &edit.after) {
+            (Field::Cordon, Some(_)) => "cordon".into(),
+            (Field::Cordon, None) => "uncordon".into(),
+            (field, Some(value)) => {
+                let ((key, _, effect), value) = (field.around_value(), field.show(value));
+                let noun = field.family().map(|family| format!("{} ", family.noun())).unwrap_or_default();
+                let verb = if *old_values > 0 { "change" } else { "set" };
+                format!("{verb} {noun}{key}={}{effect}", shorten(&value, 40))
+            }
+            (field, None) => format!("remove {}", field.in_words()),
+        };
+        let text = match first.verb {
+            Verb::Create | Verb::Request => "create".into(),
+            Verb::Delete => "delete".into(),
+            Verb::Update => distinct_edits(self.plan.writes()).iter().take(10).map(edit).collect::<Vec<_>>().join("; "),
+        };
+        let title = match (&self.undoes, text.split_at_checked(1)) {
+            (None, Some((first, rest))) => first.to_uppercase() + rest,
+            _ => format!("Undo: {text}"),
+        };
+        Some(Summary {
+            format: self.format,
+            id: self.id.clone(),
+            at: self.at,
+            sent_at,
+            title,
+            kind: first.target.kind,
+            only: self
+                .plan
+                .writes()
+                .all(|each| each.target.name == first.target.name)
+                .then(|| first.target.name.clone()),
+            is_reversible: self.plan.writes().all(|each| each.verb == Verb::Update),
+            states: self.states.clone(),
+            undoes: self.undoes.clone(),
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! The one table of the resources that Shiftmeter reads whole. Paths, decoders, snapshots and commands come from it.
+//!
+//! A new read-only kind is a row here, its shape in `wire`, and its paths in `deploy/allow-list.map`. A kind that no
+//! rule owns yet declares its struct below the table.
+
+use crate::meta::{HasMeta, Meta};
+
+/// Calls a macro with every row, so that other crates can build their own tables from this one.
+#[macro_export]
+macro_rules! with_resources {
+    ($then:ident) => {
+        $then! {
+            // Constant: type = (resource.group, apiVersion, kind, is namespaced, verbs beyond list and watch)
+            NODES: $crate::node::Node = ("nodes", "v1", "Node", false, &["get", "patch"]),
+            NAMESPACES: $crate::project::Project = ("namespaces", "v1", "Namespace", false, &["get", "patch", "create", "delete"]),
+            QUOTAS: $crate::quota::Quota = (
+                "clusterresourcequotas.quota.openshift.io", "quota.openshift.io/v1", "ClusterResourceQuota", false,
+                &["get", "patch", "create", "delete"]
+            ),
+            SCHEDULERS: $crate::placement::Scheduler =
+                ("schedulers.config.openshift.io", "config.openshift.io/v1", "Scheduler", false, &["get", "patch"]),
+            PODS: $crate::pod::Pod = ("pods", "v1", "Pod", true, &["get", "patch"]),
+            SERVICES: $crate::usage::Service = ("services", "v1", "Service", true, &[]),
+            CLAIMS: $crate::usage::Claim = ("persistentvolumeclaims", "v1", "PersistentVolumeClaim", true, &[]),
+            LIMIT_RANGES: $crate::usage::LimitRange = ("limitranges", "v1", "LimitRange", true, &[]),
+            LOCAL_QUOTAS: $crate::quota::LocalQuota = ("resourcequotas", "v1", "ResourceQuota", true, &[]),
+        }
+    };
+}
+
+macro_rules! declare {
+    ($($constant:ident: $type:ty = ($name:expr, $version:expr, $kind:expr, $namespaced:expr, $verbs:expr),)*) => {
+        $(
+            pub const $constant: Resource =
+                Resource { name: $name, api_version: $version, kind: $kind, is_namespaced: $namespaced, verbs: $verbs };
+
+            impl HasMeta for $type {
+                fn meta(&self) -> &Meta {
+                    &self.meta
+                }
+            }
+        )*
+        pub const RESOURCES: &[Resource] = &[$($constant),*];
+    };
+}
+
+with_resources!(declare);
+
+/// OpenShift's view of the namespaces, for a user who may not list those.
+pub const PROJECTS: Resource = Resource {
+    name: "projects.project.openshift.io",
+    api_version: "project.openshift.io/v1",
+    kind: "Project",
+    is_namespaced: false,
+    verbs: &["get", "patch", "delete"],
+};
+pub const PROJECT_REQUESTS: Resource =
+    Resource { name: "projectrequests.project.openshift.io", kind: "ProjectRequest", verbs: &["create"], ..PROJECTS };
+/// OpenShift's view of the quotas over one project. It cannot be watched.
+pub const APPLIED_QUOTAS: Resource = Resource {
+    name: "appliedclusterresourcequotas.quota.openshift.io",
+    kind: "AppliedClusterResourceQuota",
+    is_namespaced: true,
+    verbs: &["get"],
+    ..QUOTAS
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Resource {
+    /// As `resource.group`.
+    pub name: &'static str,
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub is_namespaced: bool,
+    /// What the console does to single objects.
+    pub verbs: &'static [&'static str],
+}
+
+impl Resource {
+    /// Projects serve as namespaces, and applied quotas as quotas. OpenShift 3 had its kinds in no group.
+    pub fn named(name: &str) -> Option<Self> {
+        let views = [(PROJECTS, NAMESPACES), (APPLIED_QUOTAS, QUOTAS)];
+        let mut all = RESOURCES.iter().map(|each| (*each, *each)).chain(views);
+        all.find(|(each, _)| each.name == name || each.plural() == name).map(|(_, resource)| resource)
+    }
+
+    pub fn plural(self) -> &'static str {
+        self.name.split_once('.').map_or(self.name, |(plural, _)| plural)
+    }
+
+    /// Empty for the core group.
+    pub fn group(self) -> &'static str {
+        self.name.split_once('.').map_or("", |(_, group)| group)
+    }
+}

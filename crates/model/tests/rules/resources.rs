@@ -1,0 +1,47 @@
+//! Holds the proxies' allow-list to the table of resources.
+
+use model::resource::{APPLIED_QUOTAS, PROJECT_REQUESTS, PROJECTS, RESOURCES, Resource};
+use regex_lite::Regex;
+
+/// `watch`, `plain` or `count`, by the first line that matches.
+fn use_of(method: &str, path: &str) -> Option<&'static str> {
+    let rules = include_str!("../../../../deploy/allow-list.map")
+        .lines()
+        .filter_map(|line| line.strip_prefix('~')?.split_once(' '));
+    let request = format!("{method} {path}?pretty=false");
+    rules
+        .into_iter()
+        .find(|(pattern, _)| Regex::new(pattern).unwrap().is_match(&request))
+        .map(|(_, used)| used.trim_end_matches(';'))
+}
+
+fn collection(resource: Resource, in_namespace: bool) -> String {
+    let root = if resource.group().is_empty() { "api" } else { "apis" };
+    format!("/{root}/{}/{}{}", resource.api_version, if in_namespace { "namespaces/p/" } else { "" }, resource.plural())
+}
+
+#[test]
+fn each_resource_can_be_watched_in_each_scope() {
+    for &resource in RESOURCES.iter().chain(&[PROJECTS]) {
+        for in_namespace in [false, resource.is_namespaced] {
+            assert_eq!(use_of("GET", &collection(resource, in_namespace)), Some("watch"), "{}", resource.name);
+        }
+    }
+}
+
+#[test]
+fn single_objects_can_be_reached_with_the_verbs_in_the_table_and_no_others() {
+    for &resource in RESOURCES.iter().chain(&[PROJECTS, PROJECT_REQUESTS, APPLIED_QUOTAS]) {
+        for (verb, method) in
+            [("get", "GET"), ("patch", "PATCH"), ("create", "POST"), ("delete", "DELETE"), ("update", "PUT")]
+        {
+            let path = collection(resource, resource.is_namespaced) + if verb == "create" { "" } else { "/cluster" };
+            assert_eq!(
+                use_of(method, &path),
+                resource.verbs.contains(&verb).then_some("plain"),
+                "{verb} {}",
+                resource.name
+            );
+        }
+    }
+}
