@@ -1,31 +1,37 @@
 //! Gathers the parts of many files into one snapshot, in which each object counts once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use model::clock;
 use model::meta::Meta;
-use model::project::{Coverage, Project};
-use model::quota::{Quota, QuotaCoverage};
+use model::resource::{NAMESPACES, PODS, RESOURCES, Resource};
 use model::text::Text;
 use wire::{Decode, DecodeError};
 
 use crate::contents::{Entry, Problem, Snapshot};
-use crate::header::{Collected, Header};
-use crate::resource::{NAMESPACES, PODS, QUOTAS, Resource, filed_as};
+use crate::header::Header;
+use crate::resource::{decode, filed_as};
 use crate::{Part, Picks, Place};
 
 pub struct Collector {
     files: Vec<File>,
     snapshot: Snapshot,
+    /// Each way that a cluster was told apart, with what the first file to use that way says.
+    clusters: BTreeMap<&'static str, (String, String)>,
+    mismatch: Option<Problem>,
 }
 
-struct File {
-    path: String,
-    place: Place,
-    has_header: bool,
-    has_failed: bool,
+#[derive(Default)]
+pub(crate) struct File {
+    pub path: String,
+    pub place: Place,
+    pub has_header: bool,
+    pub has_failed: bool,
     /// What it has objects or lists of.
-    resources: BTreeSet<Text>,
+    pub resources: BTreeSet<Text>,
+    /// The whole lists that it holds, each a resource and a namespace.
+    pub lists: BTreeSet<(Text, Text)>,
+    /// The lines of its documents that have no kind.
+    kindless: Vec<usize>,
 }
 
 impl Collector {
@@ -34,73 +40,125 @@ impl Collector {
         let path = |at: usize| paths.get(at).copied().unwrap_or_default().to_owned();
         let problems =
             picks.refused.into_iter().map(|(at, reason)| Problem { path: path(at), line: None, reason }).collect();
-        let file = |(at, place)| File {
-            path: path(at),
-            place,
-            has_header: false,
-            has_failed: false,
-            resources: BTreeSet::new(),
-        };
+        let files =
+            picks.read.into_iter().map(|(at, place)| File { path: path(at), place, ..File::default() }).collect();
         let snapshot = Snapshot { problems, passed_over: picks.passed_over, ..Snapshot::default() };
-        Self { files: picks.read.into_iter().map(file).collect(), snapshot }
+        Self { files, snapshot, clusters: BTreeMap::new(), mismatch: None }
     }
 
     /// `at` is the file's position among those picked to be read.
     pub fn add(&mut self, at: usize, part: Part) {
         let Some(file) = self.files.get_mut(at) else { return };
-        let snapshot = &mut self.snapshot;
-        let mut problem = |line, reason| snapshot.problems.push(Problem { path: file.path.clone(), line, reason });
-        let (resource, line, meta, content) = match part {
+        let mut problem = |line, reason| self.snapshot.problems.push(Problem { path: file.path.clone(), line, reason });
+        match part {
             Part::Object { resource, line, json } => {
                 let json = Box::<str>::from(json);
-                let decoded = Resource::named(&resource).map(|resource| (resource.decode)(json.as_bytes())).transpose();
-                let meta = match &decoded {
+                let decoded = Resource::named(&resource).map(|resource| decode(resource, &json)).transpose();
+                let identity = match &decoded {
                     Ok(Some(object)) => identity(object.meta()),
-                    _ => Meta::from_json(json.as_bytes()).unwrap_or_default(),
+                    _ => identity(&Meta::from_json(json.as_bytes()).unwrap_or_default()),
                 };
-                (resource, line, meta, decoded.map(|object| object.map(|object| (object, json))))
+                let content = decoded.map(|object| object.map(|object| (object, json)));
+                self.shelve(&resource, line, Entry { identity, file: at, content });
             }
-            Part::Unreadable { resource, line, namespace, name, reason } => (
-                resource,
-                line,
-                Meta { name: name.into(), namespace: namespace.into(), ..Meta::default() },
-                Err(DecodeError(reason)),
-            ),
-            Part::List(resource) => return file.resources.extend([resource.into()]),
-            Part::Stray { line, reason } => return problem(Some(line), reason),
+            Part::Unreadable { resource, line, namespace, name, reason } => {
+                let identity = Meta { name: name.into(), namespace: namespace.into(), ..Meta::default() };
+                self.shelve(&resource, line, Entry { identity, file: at, content: Err(DecodeError(reason)) });
+            }
+            Part::List { resource, namespace } => {
+                file.resources.insert(resource.as_str().into());
+                file.lists.insert((resource.into(), namespace.into()));
+            }
+            Part::Kindless { line } => file.kindless.push(line),
+            Part::Stray { line, reason } => problem(Some(line), reason),
             Part::Failure { line, reason, resources } => {
+                problem(line, reason);
                 file.has_failed = true;
                 file.resources.extend(resources.iter().map(|resource| filed_as(resource).into()));
-                return problem(line, reason);
             }
-            Part::Time(time) => return snapshot.time = snapshot.time.max(Some(time)),
+            Part::Time(time) => self.snapshot.time = self.snapshot.time.max(Some(time)),
             Part::Header(header) => {
                 file.has_header = true;
-                return snapshot.take_header(*header);
+                self.identify_by_header(at, &header);
+                self.snapshot.take_header(*header);
             }
-        };
-        if let Err(reason) = &content {
-            problem(Some(line), format!("{} in {resource}: {reason}", meta.name));
-        }
-        let filed = filed_as(&resource);
-        if !file.resources.contains(resource.as_str()) {
-            file.resources.insert(resource.as_str().into());
-        }
-        let shelf = snapshot.objects.entry(filed.into()).or_default().entry(meta.namespace.clone()).or_default();
-        if shelf.get(&meta.name).is_none_or(|known| !meta.is_older_than(&known.identity)) {
-            shelf.insert(meta.name.clone(), Entry { identity: meta, content });
         }
     }
 
-    /// Fails, with the problems, if the files hold nothing to show.
-    pub fn finish(self) -> Result<Snapshot, Vec<Problem>> {
-        let Self { files, mut snapshot } = self;
-        files.iter().filter(|file| !file.has_header).for_each(|file| snapshot.account_for(file));
-        snapshot.paths = files.iter().filter(|file| !file.has_failed).map(|file| file.path.clone()).collect();
-        (snapshot.coverage, snapshot.quota_coverage) = snapshot.coverage();
+    fn path(&self, at: usize) -> String {
+        self.files.get(at).map(|file| file.path.clone()).unwrap_or_default()
+    }
 
-        let mut shown = crate::resource::ALL.into_iter().filter(|each| !each.is_namespaced || each.name == PODS.name);
-        if shown.any(|each| snapshot.header.collected.contains_key(each.name)) {
+    /// The same cluster may be reached at two addresses, so its uid decides where the header has one.
+    fn identify_by_header(&mut self, at: usize, header: &Header) {
+        let (way, mark) = match header.cluster.rsplit_once(" uid ") {
+            Some((start, uid)) if start.ends_with("kube-system") => ("kube-system uid", uid.trim_end_matches(')')),
+            Some((_, uid)) => ("role uid", uid.trim_end_matches(')')),
+            None => ("name", header.cluster.as_str()),
+        };
+        self.identify(way, mark, format!("{} is of {}", self.path(at), header.cluster));
+    }
+
+    fn identify(&mut self, way: &'static str, mark: &str, description: String) {
+        if mark.is_empty() {
+            return;
+        }
+        let (first_mark, first) = self.clusters.entry(way).or_insert_with(|| (mark.into(), description.clone()));
+        if first_mark != mark {
+            let reason =
+                format!("The files are from two clusters: {first}, and {description}. Open one cluster’s at a time.");
+            self.mismatch.get_or_insert(Problem { path: String::new(), line: None, reason });
+        }
+    }
+
+    fn shelve(&mut self, resource: &str, line: usize, mut entry: Entry) {
+        let (path, filed, Meta { name, namespace, uid, .. }) =
+            (self.path(entry.file), filed_as(resource), entry.identity.clone());
+        if filed == NAMESPACES.name && &*name == "kube-system" {
+            self.identify("kube-system uid", &uid, format!("{path} has the kube-system uid {uid}"));
+        }
+        if let Some(file) = self.files.get_mut(entry.file).filter(|file| !file.resources.contains(resource)) {
+            file.resources.insert(resource.into());
+        }
+        let shelf = self.snapshot.objects.entry(filed.into()).or_default().entry(namespace).or_default();
+        // Manifests have no version to tell which of two definitions is the later.
+        let is_rival = |known: &&Entry| known.is_manifest() && entry.is_manifest() && known.json() != entry.json();
+        if let Some(rival) = shelf.get(&name).filter(is_rival).and_then(|known| self.files.get(known.file)) {
+            let cure = "If one is a patch, open the output of oc kustomize instead.";
+            entry.content = Err(DecodeError(format!("It is defined twice, in {} and in {path}. {cure}", rival.path)));
+        }
+        if let Err(reason) = &entry.content {
+            self.snapshot.problems.push(Problem {
+                path,
+                line: Some(line),
+                reason: format!("{name} in {resource}: {reason}"),
+            });
+        }
+        if shelf.get(&name).is_none_or(|known| !entry.identity.is_older_than(&known.identity)) {
+            shelf.insert(name, entry);
+        }
+    }
+
+    /// Fails, with the problems, if the files hold nothing to show or do not belong together.
+    pub fn finish(self) -> Result<Snapshot, Vec<Problem>> {
+        let Self { files, mut snapshot, mismatch, .. } = self;
+        if let Some(mismatch) = mismatch {
+            return Err(vec![mismatch]);
+        }
+        snapshot.work_out_coverage(&files);
+        let mut shown = RESOURCES.iter().filter(|each| !each.is_namespaced || **each == PODS);
+        let has_something = shown.any(|each| snapshot.header.collected.contains_key(each.name));
+        for file in &files {
+            if has_something && file.resources.is_empty() && !file.kindless.is_empty() {
+                snapshot.without_objects.push(file.path.clone());
+                continue;
+            }
+            let reason = "This has no kind, so it is no Kubernetes object.";
+            let stray = |line: &usize| Problem { path: file.path.clone(), line: Some(*line), reason: reason.into() };
+            snapshot.problems.extend(file.kindless.iter().map(stray));
+            snapshot.paths.extend((!file.has_failed).then(|| file.path.clone()));
+        }
+        if has_something {
             return Ok(snapshot);
         }
         if snapshot.problems.is_empty() {
@@ -113,86 +171,6 @@ impl Collector {
 }
 
 fn identity(meta: &Meta) -> Meta {
-    Meta {
-        name: meta.name.clone(),
-        namespace: meta.namespace.clone(),
-        resource_version: meta.resource_version.clone(),
-        ..Meta::default()
-    }
-}
-
-impl Snapshot {
-    fn collect(&mut self, resource: &str, more: Collected) {
-        self.header.collected.entry(resource.into()).or_insert(Collected::Projects(BTreeSet::new())).widen(more);
-    }
-
-    /// What the file shows to have been collected, or lost.
-    fn account_for(&mut self, file: &File) {
-        let (resources, namespace, is_list) = match &file.place {
-            Place::Timestamp => return,
-            Place::Loose => (file.resources.iter().collect(), Text::default(), true),
-            Place::Inspected { resource, namespace, is_list } => (vec![resource], namespace.clone(), *is_list),
-        };
-        self.has_loose_files |= file.place == Place::Loose && !file.has_failed && !resources.is_empty();
-        for resource in resources {
-            let filed = filed_as(resource);
-            // Applied quotas come project by project, and a loose file does not say for which.
-            let is_partial = filed == NAMESPACES.name && !is_list || resource.starts_with("applied");
-            match &*namespace {
-                _ if file.has_failed => {
-                    let scope = if filed == QUOTAS.name { Text::default() } else { namespace.clone() };
-                    self.spoiled.insert((filed.into(), scope), format!("{} could not be read.", file.path));
-                }
-                "" if is_partial => self.collect(filed, Collected::Projects(BTreeSet::new())),
-                "" => self.collect(filed, Collected::Everywhere),
-                _ => self.collect(filed, Collected::Projects([namespace.clone()].into())),
-            }
-        }
-    }
-
-    fn take_header(&mut self, header: Header) {
-        self.time = self.time.max(clock::parse(&header.time));
-        // A list of the whole cluster is saved with a failure if some of its objects could not be read.
-        let is_listed = |resource: &Text| {
-            header.collected.contains_key(resource) && Resource::named(resource).is_some_and(|it| !it.is_namespaced)
-        };
-        let holes = header.failures.iter().filter(|(resource, _)| is_listed(resource));
-        self.spoiled.extend(holes.map(|(resource, reason)| ((resource.clone(), Text::default()), reason.clone())));
-        header.collected.into_iter().for_each(|(resource, collected)| self.collect(&resource, collected));
-        let own = &mut self.header;
-        (own.format, own.cluster, own.user) = (header.format, header.cluster, header.user);
-        own.quota = header.quota.or(own.quota.take());
-        own.not_installed.extend(header.not_installed);
-        own.failures.extend(header.failures);
-        own.changing.extend(header.changing);
-        header.counts.into_iter().for_each(|(resource, counts)| own.counts.entry(resource).or_default().extend(counts));
-        self.vouched_quotas.extend(own.quota.clone());
-    }
-
-    fn coverage(&self) -> (Coverage, QuotaCoverage) {
-        let quotas = self.list::<Quota>(QUOTAS, "").unwrap_or_default().items;
-        let projects =
-            self.list::<Project>(NAMESPACES, "").ok().filter(|list| list.unreadable.is_empty()).map(|list| list.items);
-        let covers = |collected: &Collected| {
-            projects.as_ref().is_some_and(|all| all.iter().all(|each| collected.covers(&each.meta.name)))
-        };
-        let of_quotas = match self.header.collected.get(QUOTAS.name) {
-            Some(Collected::Everywhere) | None => QuotaCoverage::Whole,
-            Some(collected) if covers(collected) => QuotaCoverage::OverProjects,
-            Some(_) => QuotaCoverage::Partial,
-        };
-        let Some(projects) = projects else { return (Coverage::Partial, of_quotas) };
-        let is_vouched =
-            !quotas.is_empty() && quotas.iter().all(|quota| self.vouched_quotas.contains(&quota.meta.name));
-        // What a project admin can save lists the rows of projects that they cannot.
-        let is_of_tenant = of_quotas != QuotaCoverage::Whole
-            && !is_vouched
-            && quotas.iter().any(|quota| quota.rows_beyond(&projects) > 0);
-        let of_projects = match self.header.collected.get(NAMESPACES.name) {
-            Some(Collected::Everywhere) if !is_of_tenant => Coverage::Whole,
-            _ if is_vouched => Coverage::OfQuota,
-            _ => Coverage::Partial,
-        };
-        (of_projects, of_quotas)
-    }
+    let (name, namespace) = (meta.name.clone(), meta.namespace.clone());
+    Meta { name, namespace, uid: meta.uid.clone(), resource_version: meta.resource_version.clone(), ..Meta::default() }
 }

@@ -1,21 +1,21 @@
 //! What a snapshot holds. A kind that it lacks is "not collected", which is never the same as none.
 
-use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use model::meta::Meta;
+use model::audit::{Check, FindingKind, QuotaReport, Unchecked};
+use model::gap::Gap;
+use model::meta::{DynObject, FromDyn, Meta};
 use model::object::Target;
-use model::pod::Pod;
 use model::project::Coverage;
 use model::quota::QuotaCoverage;
+use model::resource::{NAMESPACES, PODS, QUOTAS, Resource, SCHEDULERS};
 use model::text::Text;
-use model::usage::{Gap, Inventory, Need, Needs};
+use model::usage::{Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 use wire::{DecodeError, List, Unreadable};
 
 use crate::header::{Collected, Header};
-use crate::resource::{CLAIMS, Decoded, LIMIT_RANGES, PODS, Resource, SERVICES};
+use crate::resource::with_type;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -25,10 +25,22 @@ pub struct Problem {
 }
 
 pub(crate) struct Entry {
-    /// Its name, namespace and version alone.
+    /// Its name, namespace, uid and version alone.
     pub identity: Meta,
+    /// The position of the file that it came from.
+    pub file: usize,
     /// The object and its JSON. Nothing for a kind that is only counted.
-    pub content: Result<Option<(Decoded, Box<str>)>, DecodeError>,
+    pub content: Result<Option<(DynObject, Box<str>)>, DecodeError>,
+}
+
+impl Entry {
+    pub fn json(&self) -> Option<&str> {
+        Some(&self.content.as_ref().ok()?.as_ref()?.1)
+    }
+
+    pub fn is_manifest(&self) -> bool {
+        self.identity.is_manifest()
+    }
 }
 
 type Shelf = BTreeMap<Text, Entry>;
@@ -41,7 +53,11 @@ pub struct Snapshot {
     pub time: Option<i64>,
     pub coverage: Coverage,
     pub quota_coverage: QuotaCoverage,
-    pub has_loose_files: bool,
+    /// Whether a list is taken to be whole only because it looks so.
+    pub has_loose_lists: bool,
+    pub(crate) has_applied_quotas: bool,
+    /// The paths of files that hold no Kubernetes object.
+    pub without_objects: Vec<String>,
     /// Of the files that were read.
     pub paths: Vec<String>,
     pub problems: Vec<Problem>,
@@ -59,52 +75,59 @@ impl Snapshot {
         [namespace, ""].into_iter().find_map(|scope| self.spoiled.get(&(resource.into(), scope.into())))
     }
 
-    fn shelf(&self, resource: &str, namespace: &str) -> Result<impl Iterator<Item = &Entry>, Gap> {
+    fn entries(&self, resource: &str, namespace: &str) -> impl Iterator<Item = &Entry> + use<'_> {
+        self.objects.get(resource).and_then(|all| all.get(namespace)).into_iter().flat_map(Shelf::values)
+    }
+
+    /// Why the snapshot does not tell what objects of the resource there are in the namespace.
+    fn gap(&self, resource: &str, namespace: &str) -> Option<Gap> {
         let collected = self.header.collected.get(resource);
         if let Some(reason) = self.hole(resource, namespace).filter(|_| !namespace.is_empty() || collected.is_none()) {
-            return Err(Gap::Failed(reason.clone()));
+            return Some(Gap::NotCollected(reason.clone()));
         }
-        match collected.is_some_and(|collected| namespace.is_empty() || collected.covers(namespace)) {
-            true => {
-                Ok(self.objects.get(resource).and_then(|all| all.get(namespace)).into_iter().flat_map(Shelf::values))
-            }
-            false if self.header.not_installed.contains(resource) => Err(Gap::NoSuchResource),
-            false => Err(Gap::Failed(match self.header.failures.get(resource) {
-                Some(failure) => format!("The {resource} were not collected. {failure}"),
-                None => format!("The {resource} were not collected."),
-            })),
+        // `Coverage` and `QuotaCoverage` tell how much of those lists is here, and there is only one Scheduler.
+        let is_told_apart = [NAMESPACES, QUOTAS, SCHEDULERS].iter().any(|each| each.name == resource);
+        let failure = self.header.failures.get(resource).map(|failure| format!(" {failure}")).unwrap_or_default();
+        match collected {
+            Some(collected) if is_told_apart || collected.covers(namespace) => None,
+            _ if self.header.not_installed.contains(resource) => Some(Gap::NotInstalled),
+            _ if self.entries(resource, namespace).next().is_some() => Some(Gap::NotCollected(format!(
+                "The files hold single {resource}, and no list that says there are no others."
+            ))),
+            _ => Some(Gap::NotCollected(format!("The {resource} were not collected.{failure}"))),
         }
     }
 
-    /// Sorted by name. The namespace is empty for a cluster-scoped resource.
-    pub fn list<T: Any + Send + Sync>(&self, resource: Resource, namespace: &str) -> Result<List<T>, Gap> {
+    /// The objects that are here, sorted by name, and why they may not be all.
+    pub fn objects(&self, resource: Resource, namespace: &str) -> (List, Option<Gap>) {
         let mut list = List::default();
-        for Entry { identity, content } in self.shelf(resource.name, namespace)? {
+        for Entry { identity, content, .. } in self.entries(resource.name, namespace) {
+            let (namespace, name) = (identity.namespace.clone(), identity.name.clone());
             match content {
-                Ok(content) => list.items.extend(content.iter().filter_map(|(object, _)| downcast(object))),
-                Err(reason) => list.unreadable.push(Unreadable { name: identity.name.clone(), reason: reason.clone() }),
+                Ok(content) => list.items.extend(content.iter().map(|(object, _)| object.clone())),
+                Err(reason) => list.unreadable.push(Unreadable { namespace, name, reason: reason.clone() }),
             }
         }
-        let hole = self.hole(resource.name, namespace).map(|reason| DecodeError(reason.clone()));
-        list.unreadable.extend(hole.map(|reason| Unreadable { name: Text::default(), reason }));
-        Ok(list)
+        list.unreadable.extend(self.hole(resource.name, namespace).cloned().map(Unreadable::unnamed));
+        (list, self.gap(resource.name, namespace))
+    }
+
+    /// Fails unless the list was collected. The namespace is empty for a cluster-scoped resource.
+    pub fn list<T: FromDyn + ?Sized>(&self, resource: Resource, namespace: &str) -> Result<List<T>, Gap> {
+        let (list, gap) = self.objects(resource, namespace);
+        gap.map_or_else(|| Ok(list.typed()), Err)
     }
 
     /// Fails if an object cannot be read, since a sum without it would be wrong.
-    fn whole<T: Any + Send + Sync>(&self, resource: Resource, namespace: &str) -> Result<Vec<Arc<T>>, Gap> {
-        let list = self.list(resource, namespace)?;
-        match list.unreadable.first() {
-            Some(bad) => {
-                Err(Gap::Failed(format!("{} in {} could not be read: {}", bad.name, resource.name, bad.reason)))
-            }
-            None => Ok(list.items),
-        }
+    fn whole(&self, resource: Resource, namespace: &str) -> Result<Vec<DynObject>, Gap> {
+        let list: List = self.list(resource, namespace)?;
+        list.unreadable.first().map_or(Ok(()), |bad| Err(Gap::NotCollected(bad.describe(resource))))?;
+        Ok(list.items)
     }
 
     pub fn json(&self, target: &Target) -> Option<String> {
-        let resource = Resource::of_kind(target.kind);
-        let entry = self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?;
-        Some(resource.typed(&entry.content.as_ref().ok()?.as_ref()?.1))
+        let resource = target.kind.resource();
+        Some(with_type(resource, self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?.json()?))
     }
 
     pub fn has_hole_in(&self, resource: &str) -> bool {
@@ -131,49 +154,58 @@ impl Snapshot {
         listed.chain(counted).collect()
     }
 
-    pub fn inventory(&self, needs: &Needs, inventory: &mut Inventory) {
+    pub fn inventory(&self, needs: &Needs) -> Inventory {
+        let mut inventory = Inventory::default();
         for (need, names) in needs {
-            let gaps: Vec<Gap> = match need {
-                Need::PodsOnNode => self.pods_by_node(names, inventory).err().into_iter().collect(),
-                _ => names.iter().filter_map(|project| self.read_into(inventory, need, project).err()).collect(),
+            let gap = match need {
+                Need::PodsOnNode => self.read_pods_by_node(&mut inventory, names).err(),
+                _ => names.iter().filter_map(|project| self.read_into(&mut inventory, need, project).err()).max(),
             };
-            inventory.gaps.extend(gaps.into_iter().next().map(|gap| (need.clone(), gap)));
+            inventory.gaps.extend(gap.map(|gap| (need.clone(), gap)));
         }
+        inventory
     }
 
     fn read_into(&self, inventory: &mut Inventory, need: &Need, project: &Text) -> Result<(), Gap> {
-        let held = inventory.project_mut(project);
-        match need {
-            Need::Pods | Need::PodsOnNode => held.pods = Some(self.whole(PODS, project)?),
-            Need::Services => held.services = Some(self.whole(SERVICES, project)?),
-            Need::Claims => held.claims = Some(self.whole(CLAIMS, project)?),
-            Need::LimitRanges => held.limit_ranges = Some(self.whole(LIMIT_RANGES, project)?),
-            Need::Count(resource) => {
-                let count = match self.header.counts.get(resource).and_then(|counts| counts.get(project)) {
-                    Some(count) => *count,
-                    None => self.shelf(resource, project)?.count(),
-                };
-                held.counts.insert(resource.clone(), count);
+        match (need, need.resource()) {
+            (Need::Count(resource), _) => {
+                let saved = self.header.counts.get(resource).and_then(|counts| counts.get(project)).copied();
+                let count =
+                    || self.gap(resource, project).map_or_else(|| Ok(self.entries(resource, project).count()), Err);
+                inventory.project_mut(project).counts.insert(resource.clone(), saved.map_or_else(count, Ok)?);
             }
+            (_, Some(resource)) => inventory.insert(need, project, &self.whole(resource, project)?),
+            (_, None) => {}
         }
         Ok(())
     }
 
-    fn pods_by_node(&self, nodes: &BTreeSet<Text>, inventory: &mut Inventory) -> Result<(), Gap> {
+    fn read_pods_by_node(&self, inventory: &mut Inventory, nodes: &BTreeSet<Text>) -> Result<(), Gap> {
         if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) || self.hole(PODS.name, "").is_some() {
-            return Err(Gap::Failed("The pods of some projects were not collected.".into()));
+            return Err(Gap::NotCollected("The pods of some projects were not collected.".into()));
         }
-        let mut by_node: FxHashMap<Text, Vec<Arc<Pod>>> = nodes.iter().map(|node| (node.clone(), Vec::new())).collect();
-        for namespace in self.objects.get(PODS.name).into_iter().flat_map(FxHashMap::keys) {
-            for pod in self.whole::<Pod>(PODS, namespace)? {
-                by_node.get_mut(&pod.node).into_iter().for_each(|pods| pods.push(pod.clone()));
-            }
-        }
-        inventory.pods_by_node.extend(by_node);
+        let namespaces = self.objects.get(PODS.name).into_iter().flat_map(FxHashMap::keys);
+        let pods = namespaces.map(|namespace| self.whole(PODS, namespace)).collect::<Result<Vec<_>, _>>()?;
+        inventory.insert_all(&Need::PodsOnNode, nodes, &pods.concat());
         Ok(())
     }
-}
 
-fn downcast<T: Any + Send + Sync>(object: &Decoded) -> Option<Arc<T>> {
-    (object.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    /// Turns findings that these files cannot support into parts that were not checked.
+    pub fn withhold_unsupported(&self, report: &mut QuotaReport) {
+        let quota = report.quota.clone();
+        if quota.meta.is_manifest() && quota.status.is_none() {
+            let gap = Gap::NotCollected("It is a manifest, which has no status to audit.".into());
+            report.findings.clear();
+            report.unchecked = vec![Unchecked { resource: "status".into(), gap, projects: 0 }];
+        }
+        // A row that moved while the snapshot was taken need not match the objects in it.
+        let Some(changing) = self.header.changing.get(&quota.meta.name) else { return };
+        let is_moot = |check: &Check| {
+            check.kind != FindingKind::WrongLimit && check.project.as_ref().is_some_and(|name| changing.contains(name))
+        };
+        for finding in report.findings.extract_if(.., |finding| is_moot(&finding.check)).collect::<Vec<_>>() {
+            let gap = Gap::NotCollected("It changed while the snapshot was being taken.".into());
+            report.add_unchecked(Unchecked::of(&finding.check, gap));
+        }
+    }
 }

@@ -37,6 +37,9 @@ pub enum Collected {
 }
 
 impl Collected {
+    /// There are objects, and no list that they are all of.
+    pub const NOWHERE: Self = Self::Projects(BTreeSet::new());
+
     pub fn covers(&self, project: &str) -> bool {
         match self {
             Self::Everywhere => true,

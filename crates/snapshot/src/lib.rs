@@ -4,12 +4,13 @@
 
 mod collector;
 mod contents;
+mod coverage;
 mod header;
 mod part;
 mod pick;
 #[cfg(feature = "read")]
 mod read;
-pub mod resource;
+mod resource;
 mod write;
 
 pub use collector::Collector;
@@ -19,5 +20,4 @@ pub use part::{Message, Part};
 pub use pick::{Picks, Place, pick};
 #[cfg(feature = "read")]
 pub use read::read;
-pub use resource::{Kept, Resource};
 pub use write::write;

@@ -23,8 +23,15 @@ pub enum Part {
         name: String,
         reason: String,
     },
-    /// A list of this resource, which may be empty.
-    List(String),
+    /// The file holds a whole list of this resource: of one namespace, or if that is empty, of the cluster.
+    List {
+        resource: String,
+        namespace: String,
+    },
+    /// A document with no kind, such as a file of Helm values.
+    Kindless {
+        line: usize,
+    },
     Header(Box<Header>),
     /// Something that is no object at all.
     Stray {

@@ -1,9 +1,9 @@
 //! Which files to read, by path and size alone. Most of a must-gather is logs.
 
+use model::resource::Resource;
 use model::text::{Text, count};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-
-use crate::resource::Resource;
 
 const MEBIBYTE: u64 = 1 << 20;
 const FILE_LIMIT: u64 = 1024 * MEBIBYTE;
@@ -13,14 +13,16 @@ const DATA: [&str; 5] = ["json", "yaml", "yml", "jsonl", "ndjson"];
 
 pub const UNPACK_FIRST: &str = "It is an archive. Unpack it first, and open the folder.";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Place {
+    #[default]
     Loose,
     /// In the layout of `oc adm inspect`. The namespace is empty for a cluster-scoped resource.
     Inspected {
         resource: Text,
         namespace: Text,
-        is_list: bool,
+        /// Whether this file, with those beside it, holds every object of the resource there.
+        is_whole: bool,
     },
     Timestamp,
 }
@@ -38,22 +40,38 @@ fn extension(path: &str) -> String {
     path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default()
 }
 
+/// Only the must-gather script writes these, and it takes every node. `oc adm inspect` takes what it is asked for.
+const MUST_GATHER_MARKS: [&str; 4] = ["/host_service_logs/", "/etcd_info/", "/must-gather.logs", "/gather.logs"];
+
+/// Whether the path can only be from `oc adm inspect`. A Git repository may well have a folder `namespaces` too.
+fn shows_layout(path: &str) -> bool {
+    matches!(
+        path.split('/').collect::<Vec<_>>().as_slice(),
+        [.., "cluster-scoped-resources", _, _]
+            | [.., "cluster-scoped-resources", _, _, _]
+            | [.., "namespaces", _, "core", _]
+            | [.., "namespaces", _, "core" | "pods", _, _]
+    ) && !path.ends_with("/kustomization.yaml")
+}
+
 /// None outside the layout, and Some(None) for a file in it that is of no use.
-fn inspected(path: &str) -> Option<Option<Place>> {
-    let place = |group: &str, plural: &str, namespace: &str, is_list| {
+fn inspected(path: &str, is_must_gather: bool, pod_lists: &FxHashSet<&str>) -> Option<Option<Place>> {
+    let place = |group: &str, plural: &str, namespace: &str, is_whole| {
         let resource = if group == "core" { plural.to_owned() } else { format!("{plural}.{group}") };
-        // Nothing counts events, and `pods/POD/POD.yaml` repeats `core/pods.yaml`.
-        let is_counted = !namespace.is_empty() && plural != "events" && group != "pods";
-        (is_counted || Resource::named(&resource).is_some()).then(|| Place::Inspected {
-            resource: resource.into(),
-            namespace: namespace.into(),
-            is_list,
-        })
+        let is_counted = !namespace.is_empty() && plural != "events";
+        let place = Place::Inspected { resource: resource.as_str().into(), namespace: namespace.into(), is_whole };
+        (is_counted || Resource::named(&resource).is_some()).then_some(place)
     };
     Some(match path.strip_suffix(".yaml")?.split('/').collect::<Vec<_>>().as_slice() {
         [.., "cluster-scoped-resources", group, plural] => place(group, plural, "", true),
-        [.., "cluster-scoped-resources", group, plural, _] => place(group, plural, "", false),
+        [.., "cluster-scoped-resources", group, plural, _] => {
+            place(group, plural, "", is_must_gather && *plural == "nodes")
+        }
         [.., "namespaces", namespace, name] if namespace == name => place("core", "namespaces", "", false),
+        // `pods/POD/POD.yaml` repeats `core/pods.yaml`, where that is there.
+        [.., "namespaces", namespace, "pods", _, _] => {
+            place("core", "pods", namespace, false).filter(|_| !pod_lists.contains(namespace))
+        }
         [.., "namespaces", namespace, group, plural] => place(group, plural, namespace, true),
         [.., "namespaces", namespace, group, plural, _] => place(group, plural, namespace, false),
         _ => return None,
@@ -62,14 +80,23 @@ fn inspected(path: &str) -> Option<Option<Place>> {
 
 /// Takes each file's path and size. A path holds a `/` if the file came as part of a folder.
 pub fn pick(files: &[(String, u64)]) -> Result<Picks, String> {
-    let has_layout = files.iter().any(|(path, _)| inspected(path).is_some());
+    let paths = || files.iter().map(|(path, _)| path.as_str());
+    let has_layout = paths().any(shows_layout);
+    let is_insights = |path: &str| {
+        path.ends_with("insights-operator/gathers.json") || path.contains("config/node/") && path.ends_with(".json")
+    };
+    if !has_layout && paths().any(is_insights) {
+        return Err("This is an Insights archive, which holds no quotas and no tenants’ projects. Use the oc get command on the Snapshot page.".into());
+    }
+    let is_must_gather = paths().any(|path| MUST_GATHER_MARKS.iter().any(|mark| path.contains(mark)));
+    let pod_lists = paths().filter_map(|path| path.strip_suffix("/core/pods.yaml")?.rsplit('/').next()).collect();
     let (mut picks, mut total) = (Picks::default(), 0);
     for (at, (path, size)) in files.iter().enumerate() {
         let (extension, is_chosen) = (extension(path), !path.contains('/'));
         // macOS puts a `._NAME` beside each file of an archive.
-        let is_hidden = path.rsplit('/').next().is_some_and(|name| name.starts_with("._"));
-        let place = match inspected(path) {
-            _ if is_hidden => None,
+        let name = path.rsplit('/').next().unwrap_or_default();
+        let place = match has_layout.then(|| inspected(path, is_must_gather, &pod_lists)).flatten() {
+            _ if name.starts_with("._") => None,
             Some(place) => place,
             None if has_layout && path.ends_with("/timestamp") => Some(Place::Timestamp),
             None if has_layout && !is_chosen => None,

@@ -69,7 +69,7 @@ fn document<'a>(rest: &'a str, lines: &mut Lines<'a>) -> Result<(Document<'a>, &
     let mut items = |items: Vec<&'a RawValue>| items.into_iter().map(|item| lines.item(item.get())).collect();
     if rest.starts_with('[') {
         let (all, own_text) = first(rest)?;
-        return Ok((Document { items: items(all), ..Document::default() }, own_text));
+        return Ok((Document { items: items(all), is_list: true, ..Document::default() }, own_text));
     }
     let (outline, own_text) = first::<Outline<'_>>(rest)?;
     let item_type = Type { api_version: outline.api_version, kind: outline.kind }.of_items();
@@ -78,6 +78,7 @@ fn document<'a>(rest: &'a str, lines: &mut Lines<'a>) -> Result<(Document<'a>, &
         (all, item_type) => Document {
             item_type: item_type.unwrap_or_default(),
             items: items(all.unwrap_or_default()),
+            is_list: true,
             header: outline.shiftmeter,
             has_more_pages: outline.metadata.and_then(|meta| meta.r#continue).is_some_and(|token| !token.is_empty()),
         },

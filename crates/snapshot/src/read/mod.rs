@@ -2,6 +2,7 @@
 
 mod json;
 mod object;
+mod scalar;
 mod yaml;
 
 use std::borrow::Cow;
@@ -29,6 +30,7 @@ struct Document<'a> {
     /// The list's own, which its items may lack.
     item_type: Type,
     items: Vec<Item<'a>>,
+    is_list: bool,
     header: Option<Value>,
     has_more_pages: bool,
 }
@@ -99,6 +101,12 @@ fn take_apart(
             reason: "It is not text in UTF-8, or in UTF-16 with a byte-order mark.".into(),
         }),
         _ if text.trim().is_empty() => Err(Malformed::whole("It is empty.")),
+        _ if starts_with_log_line(text) => Err(Malformed {
+            line: Some(1),
+            reason:
+                "It starts with a message from oc, not with data. Delete that line, or save the output without 2>&1."
+                    .into(),
+        }),
         _ if is_json => json::documents(text),
         _ => yaml::documents(text, on_progress).map_err(|fault| blame_hard_space(text).unwrap_or(fault)),
     }?;
@@ -122,6 +130,13 @@ fn take_apart(
         });
     }
     Ok(())
+}
+
+/// Such as "I0102 10:00:00.000001 … Waited for 1.1s", or a deprecation warning.
+fn starts_with_log_line(text: &str) -> bool {
+    let is_klog =
+        matches!(text.as_bytes(), [b'I' | b'W' | b'E', b'0' | b'1', b'0'..=b'9', b'0'..=b'3', b'0'..=b'9', b' ', ..]);
+    is_klog || text.starts_with("Warning: ") || text.starts_with("Error from server")
 }
 
 /// As pasted from a bug report. The lines keep their numbers.

@@ -1,16 +1,19 @@
 //! Tells what kind each item is, and cuts it down to what the console uses.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
+use model::meta::FromDyn;
+use model::resource::Resource;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use wire::Encoding;
+use wire::{Encoding, Slim};
 
 use super::json::{documents, without_position};
 use super::{Document, Item, Type};
 use crate::Part;
-use crate::resource::Resource;
 
 /// Stops once it has both, which `oc` writes first.
 impl<'de> Visitor<'de> for &mut Type {
@@ -56,12 +59,15 @@ pub fn take_all(document: Document<'_>, namespace: &str, on_part: &mut dyn FnMut
 }
 
 fn take(
-    Document { item_type, items, .. }: Document<'_>,
+    Document { item_type, items, is_list: is_in_list, .. }: Document<'_>,
     namespace: &str,
     is_outermost: bool,
     on_part: &mut dyn FnMut(Part),
 ) {
-    item_type.resource().map(Part::List).into_iter().for_each(&mut *on_part);
+    let (mut resources, mut namespaces) = (BTreeMap::<String, bool>::new(), BTreeSet::new());
+    resources.extend(
+        item_type.resource().map(|name| (name.clone(), Resource::named(&name).is_none_or(|it| it.is_namespaced))),
+    );
     for item in items {
         let mut own = Type::default();
         // Stopping early is an error to the parser.
@@ -78,12 +84,26 @@ fn take(
                     take(list, namespace, false, on_part);
                 }
             }
-            (None, Some(resource)) => on_part(object(resource, &item, namespace)),
-            (None, None) => on_part(Part::Stray {
+            (None, Some(resource)) if resource.starts_with("templates") && !is_in_list => on_part(Part::Stray {
                 line: item.line,
-                reason: "This has no kind, so it is no Kubernetes object.".into(),
+                reason:
+                    "It is a Template, whose objects are not filled in yet. Open the output of oc process -f on it."
+                        .into(),
             }),
+            (None, Some(resource)) if !resource.starts_with("kustomizations.kustomize.config") => {
+                let (part, namespace) = object(resource.clone(), &item, namespace);
+                resources.insert(resource, !namespace.is_empty());
+                namespaces.extend(Some(namespace).filter(|namespace| !namespace.is_empty()));
+                on_part(part);
+            }
+            (None, _) => on_part(Part::Kindless { line: item.line }),
         }
+    }
+    // A list whose objects all lie in one namespace may have been asked of that one alone.
+    for (resource, is_namespaced) in resources.into_iter().filter(|_| is_in_list) {
+        let namespace =
+            if is_namespaced && namespaces.len() < 2 { namespaces.first().cloned() } else { Some(String::new()) };
+        namespace.into_iter().for_each(|namespace| on_part(Part::List { resource: resource.clone(), namespace }));
     }
 }
 
@@ -100,9 +120,11 @@ fn name_and_namespace(json: &str) -> [String; 2] {
     [metadata.name, metadata.namespace].map(Option::unwrap_or_default)
 }
 
-fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespace: &str) -> Part {
+/// Also gives the object's namespace, which is empty for a cluster-scoped one.
+fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespace: &str) -> (Part, String) {
     let known = Resource::named(&resource);
-    let kept = known.map(|known| (known.keeper.decode)(Encoding::Json, json.as_bytes())).transpose();
+    let kept = known.map(|known| (wire::slimmer_of(known).decode)(Encoding::Json, json.as_bytes())).transpose();
+    let kept = kept.map(|kept| kept.and_then(Slim::from_dyn).map(Arc::unwrap_or_clone));
     let [name, stated] = match &kept {
         Ok(Some(kept)) => [&kept.meta.name, &kept.meta.namespace].map(ToString::to_string),
         _ => name_and_namespace(json),
@@ -113,12 +135,17 @@ fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespac
         _ if stated.is_empty() => folder_namespace.to_owned(),
         _ => stated.clone(),
     };
-    let stray = |lack: &str| Part::Stray { line, reason: format!("One of the {resource} has no {lack}.") };
+    let stray =
+        |lack: &str| (Part::Stray { line, reason: format!("One of the {resource} has no {lack}.") }, String::new());
     let json = match kept {
         _ if name.is_empty() => return stray("metadata.name as text"),
         _ if namespace.is_empty() && is_namespaced == Some(true) => return stray("namespace"),
         Err(reason) => {
-            return Part::Unreadable { resource, line, namespace, name, reason: without_position(&reason.0).into() };
+            let mut reason = without_position(&reason.0).to_owned();
+            if reason.ends_with("expected a string") {
+                reason += ". Put the value in quotes, since YAML reads numbers, yes, no, on and off as other types";
+            }
+            return (Part::Unreadable { resource, line, namespace: namespace.clone(), name, reason }, namespace);
         }
         Ok(Some(kept)) if namespace == stated => kept.json,
         Ok(Some(kept)) => {
@@ -126,10 +153,10 @@ fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespac
             object
                 .get_mut("metadata")
                 .and_then(Value::as_object_mut)
-                .map(|metadata| metadata.insert("namespace".into(), namespace.into()));
+                .map(|metadata| metadata.insert("namespace".into(), namespace.as_str().into()));
             object.to_string()
         }
         Ok(None) => json!({ "metadata": { "name": name, "namespace": namespace } }).to_string(),
     };
-    Part::Object { resource, line, json: RawValue::from_string(json).unwrap_or_default() }
+    (Part::Object { resource, line, json: RawValue::from_string(json).unwrap_or_default() }, namespace)
 }

@@ -1,91 +1,207 @@
 //! YAML documents. Each item becomes JSON as soon as it is parsed, so no list is ever held as a tree.
 
-use std::cell::Cell;
-use std::fmt;
-
+use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 use model::text::count;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use serde_json::{Map, Value};
-use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{DuplicateKeyPolicy, Error, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
 
-use super::{Document, Item, Malformed, Type};
+use super::{Document, Item, Malformed, Type, scalar};
 
 const DEPTH_LIMIT: usize = 100;
 /// Of the values that aliases stand for, in all.
 const EXPANSION_LIMIT: usize = 1_000_000;
+/// Text counts as one value for each so many bytes, which makes the limit 64 MB.
+const BYTES_PER_VALUE: usize = 64;
 
-thread_local! {
-    /// The file's lines, and whom to tell. A `Deserialize` has no other way to be given them.
-    static PROGRESS: Cell<(usize, fn(f32))> = Cell::new((1, |_| {}));
+pub fn documents(text: &str, on_progress: fn(f32)) -> Result<Vec<Document<'static>>, Malformed> {
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    let parser = Parser::new_from_str(text);
+    let mut reader =
+        Reader { parser, line: 1, lines, on_progress, anchors: FxHashMap::default(), values: 0, expanded: 0 };
+    let mut outputs = Vec::new();
+    loop {
+        match reader.next()? {
+            Event::StreamEnd { .. } => return outputs.into_iter().map(Output::into_document).collect(),
+            Event::MappingStart { .. } => reader.outputs(&mut outputs)?,
+            Event::SequenceStart { .. } => outputs.push(Output { items: Some(reader.items()?), ..Output::default() }),
+            Event::Scalar { value, .. } if !scalar::resolve(&value).is_null() => {
+                return Err(Malformed::whole(
+                    "It starts with plain text, such as a table or a prompt. Keep only what oc get -o yaml or -o json writes.",
+                ));
+            }
+            _ => {}
+        }
+    }
 }
 
-impl<'de> Deserialize<'de> for Item<'static> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Spanned::<Value> { value, referenced, .. } = Spanned::deserialize(deserializer)?;
-        Ok(item(referenced.line() as usize, &value))
+struct Reader<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    /// Of the latest event.
+    line: usize,
+    lines: usize,
+    on_progress: fn(f32),
+    /// Each anchored value, with its size.
+    anchors: FxHashMap<usize, (Value, usize)>,
+    /// The size of all that has been read, and of the part that was copied for anchors and aliases.
+    values: usize,
+    expanded: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn fail<T>(&self, reason: String) -> Result<T, Malformed> {
+        Err(Malformed { line: Some(self.line), reason })
+    }
+
+    fn next(&mut self) -> Result<Event<'a>, Malformed> {
+        match self.parser.next() {
+            Some(Ok((event, span))) => {
+                self.line = span.start.line();
+                Ok(event)
+            }
+            Some(Err(error)) if error.info().contains("recursion limit") => self.too_deep(),
+            Some(Err(error)) => Err(Malformed {
+                line: Some(error.marker().line()),
+                reason: format!("It cannot be read as YAML: {}.", error.info()),
+            }),
+            None => self.fail("The YAML ends too soon, so the file was cut short.".into()),
+        }
+    }
+
+    fn too_deep<T>(&self) -> Result<T, Malformed> {
+        self.fail(format!("It is nested more than {DEPTH_LIMIT} levels deep, which is the limit."))
+    }
+
+    fn count_copy(&mut self, size: usize) -> Result<(), Malformed> {
+        self.expanded += size;
+        if self.expanded > EXPANSION_LIMIT {
+            return self.fail(format!(
+                "Its aliases stand for more than {} values, or 64 MB, which is the limit.",
+                count(EXPANSION_LIMIT)
+            ));
+        }
+        Ok(())
+    }
+
+    /// The next key of a mapping. None at its end.
+    fn key(&mut self) -> Result<Option<String>, Malformed> {
+        match self.next()? {
+            Event::MappingEnd { .. } => Ok(None),
+            Event::Scalar { value, .. } => Ok(Some(value.into())),
+            _ => self.fail("It cannot be read as YAML: a key is not text. A template must be rendered first.".into()),
+        }
+    }
+
+    /// The value that this event starts.
+    fn value(&mut self, event: Event<'a>, depth: usize) -> Result<Value, Malformed> {
+        if depth > DEPTH_LIMIT {
+            return self.too_deep();
+        }
+        let (anchor, before) = (event.anchor_id(), self.values);
+        self.values += 1;
+        let value = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                self.values += value.len() / BYTES_PER_VALUE;
+                let is_text = !matches!(style, ScalarStyle::Plain { .. })
+                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                if is_text { Value::String(value.into()) } else { scalar::resolve(&value) }
+            }
+            Event::SequenceStart { .. } => {
+                let mut all = Vec::new();
+                while let Some(event) = self.element()? {
+                    all.push(self.value(event, depth + 1)?);
+                }
+                Value::Array(all)
+            }
+            Event::MappingStart { .. } => Value::Object(self.members(depth)?),
+            Event::Alias { anchor_id, .. } => {
+                let Some((value, size)) = self.anchors.get(&anchor_id).cloned() else {
+                    return self.fail("It cannot be read as YAML: an alias stands for something that holds it.".into());
+                };
+                if depth + depth_of(&value) > DEPTH_LIMIT {
+                    return self.too_deep();
+                }
+                self.values += size;
+                self.count_copy(size).map(|()| value)?
+            }
+            _ => Value::Null,
+        };
+        if let Some(anchor) = anchor {
+            self.count_copy(self.values - before)?;
+            self.anchors.insert(anchor, (value.clone(), self.values - before));
+        }
+        Ok(value)
+    }
+
+    /// The event that starts the next element of a sequence. None at its end.
+    fn element(&mut self) -> Result<Option<Event<'a>>, Malformed> {
+        Ok(Some(self.next()?).filter(|event| !matches!(event, Event::SequenceEnd { .. })))
+    }
+
+    fn members(&mut self, depth: usize) -> Result<Map<String, Value>, Malformed> {
+        let (mut members, mut merged) = (Map::new(), Vec::new());
+        while let Some(key) = self.key()? {
+            let event = self.next()?;
+            match (&*key, self.value(event, depth + 1)?) {
+                ("<<", Value::Array(all)) => merged.extend(all),
+                ("<<", value @ Value::Object(_)) => merged.push(value),
+                (_, value) => _ = members.insert(key, value),
+            }
+        }
+        for (key, value) in merged.iter().filter_map(Value::as_object).flatten() {
+            members.entry(key).or_insert_with(|| value.clone());
+        }
+        Ok(members)
+    }
+
+    fn items(&mut self) -> Result<Vec<Item<'static>>, Malformed> {
+        let mut items = Vec::new();
+        while let Some(event) = self.element()? {
+            (self.on_progress)(self.line as f32 / self.lines as f32);
+            items.push(item(self.line, &self.value(event, 1)?));
+        }
+        Ok(items)
+    }
+
+    /// `oc get -o yaml >>` leaves no `---` between its outputs, so an apiVersion that comes again starts another.
+    fn outputs(&mut self, outputs: &mut Vec<Output>) -> Result<(), Malformed> {
+        let mut output: Option<Output> = None;
+        while let Some(key) = self.key()? {
+            outputs.extend(output.take_if(|output| key == "apiVersion" && output.members.contains_key(&key)));
+            let output = output.get_or_insert_with(|| Output { line: self.line, ..Output::default() });
+            if output.members.contains_key(&key) {
+                return self.fail(format!("{key} comes twice. Put a line with --- between objects."));
+            }
+            match self.next()? {
+                Event::SequenceStart { .. } if key == "items" => {
+                    output.items.get_or_insert_default().extend(self.items()?)
+                }
+                event => _ = output.members.insert(key, self.value(event, 1)?),
+            }
+        }
+        outputs.extend(output);
+        Ok(())
+    }
+}
+
+fn depth_of(value: &Value) -> usize {
+    match value {
+        Value::Array(all) => 1 + all.iter().map(depth_of).max().unwrap_or(0),
+        Value::Object(all) => 1 + all.values().map(depth_of).max().unwrap_or(0),
+        _ => 0,
     }
 }
 
 fn item(line: usize, value: &Value) -> Item<'static> {
-    let (lines, on_progress) = PROGRESS.get();
-    on_progress(line as f32 / lines as f32);
     Item { line, json: serde_json::to_string(value).unwrap_or_default().into() }
 }
 
-/// `oc get -o yaml >>` leaves no `---` between its outputs, so a key that comes again starts another.
-struct Outputs(Vec<Output>);
-
+/// What one run of `oc get` wrote.
 #[derive(Default)]
 struct Output {
     line: usize,
     members: Map<String, Value>,
     items: Option<Vec<Item<'static>>>,
-}
-
-impl<'de> Deserialize<'de> for Outputs {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Outputs {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("objects, as oc get -o yaml or -o json writes them")
-    }
-
-    fn visit_str<E: serde::de::Error>(self, _: &str) -> Result<Self, E> {
-        Err(E::custom(
-            "it starts with plain text, such as a table, a prompt or a comment. Keep only what oc get -o yaml or -o json writes",
-        ))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Self, A::Error> {
-        let items = std::iter::from_fn(|| sequence.next_element().transpose()).collect::<Result<_, _>>()?;
-        Ok(Self(vec![Output { items: Some(items), ..Output::default() }]))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        let mut output: Option<Output> = None;
-        while let Some(Spanned::<String> { value: key, referenced, .. }) = map.next_key()? {
-            self.0.extend(output.take_if(|output| key == "apiVersion" && output.members.contains_key(&key)));
-            let output = output.get_or_insert_with(|| Output { line: referenced.line() as usize, ..Output::default() });
-            if key == "items" {
-                output
-                    .items
-                    .get_or_insert_default()
-                    .extend(map.next_value::<Option<Vec<Item<'_>>>>()?.unwrap_or_default());
-            } else if output.members.insert(key.clone(), map.next_value()?).is_some() {
-                return Err(serde::de::Error::custom(format!(
-                    "{key} comes twice. Put a line with --- between objects"
-                )));
-            }
-        }
-        self.0.extend(output);
-        Ok(self)
-    }
 }
 
 impl Output {
@@ -102,6 +218,7 @@ impl Output {
             (items, item_type) => Document {
                 item_type: item_type.unwrap_or_default(),
                 items: items.unwrap_or_default(),
+                is_list: true,
                 has_more_pages: members
                     .pointer("/metadata/continue")
                     .and_then(Value::as_str)
@@ -110,50 +227,4 @@ impl Output {
             },
         })
     }
-}
-
-pub fn documents(text: &str, on_progress: fn(f32)) -> Result<Vec<Document<'static>>, Malformed> {
-    PROGRESS.set((memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1, on_progress));
-    let outputs: Vec<Outputs> =
-        serde_saphyr::from_multiple_with_options(text, options(text.len())).map_err(|error| {
-            let line = error.location().map(|location| location.line() as usize);
-            let reason = match error.original_error() {
-                Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => too_deep(),
-                Error::AliasReplayLimitExceeded { .. } | Error::Budget { .. } => {
-                    format!(
-                        "Its aliases stand for more than {} values, or 64 MB, which is the limit.",
-                        count(EXPANSION_LIMIT)
-                    )
-                }
-                other => match other.render_with_formatter(&UserMessageFormatter) {
-                    message if message.contains("recursion limit") => too_deep(),
-                    message => format!("It cannot be read as YAML: {}.", super::json::without_position(&message)),
-                },
-            };
-            Malformed { line, reason }
-        })?;
-    outputs.into_iter().flat_map(|outputs| outputs.0).map(Output::into_document).collect()
-}
-
-fn too_deep() -> String {
-    format!("It is nested more than {DEPTH_LIMIT} levels deep, which is the limit.")
-}
-
-/// The file's size bounds all but what aliases add to it.
-fn options(size: usize) -> serde_saphyr::Options {
-    let most = size.saturating_mul(2).saturating_add(EXPANSION_LIMIT);
-    let mut budget = serde_saphyr::Budget::default();
-    (budget.max_depth, budget.flow_nesting_limit) = (DEPTH_LIMIT, DEPTH_LIMIT);
-    (budget.max_events, budget.max_nodes, budget.max_documents) = (most, most, most);
-    (budget.max_aliases, budget.max_anchors, budget.max_merge_keys) = (most, most, most);
-    budget.max_total_scalar_bytes = size.saturating_add(64 * EXPANSION_LIMIT);
-    budget.enforce_alias_anchor_ratio = false;
-
-    let mut options = serde_saphyr::Options::default();
-    options.budget = Some(budget);
-    options.alias_limits.max_total_replayed_events = EXPANSION_LIMIT;
-    options.duplicate_keys = DuplicateKeyPolicy::LastWins;
-    options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
-    (options.strict_booleans, options.with_snippet) = (true, false);
-    options
 }

@@ -1,14 +1,16 @@
-use model::audit::{Evidence, add_needs};
+use model::gap::Gap;
 use model::node::Node;
 use model::pod::Pod;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaCoverage};
-use model::usage::{Gap, Inventory, Need, Needs};
+use model::resource::{NAMESPACES, NODES, PODS, QUOTAS};
+use model::usage::Need;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use snapshot::resource::{NAMESPACES, NODES, PODS, QUOTAS};
-use snapshot::{Collector, Problem, Snapshot, pick, read};
+use snapshot::{Problem, Snapshot, pick};
+
+use crate::support::{audit, open};
 
 const NAMESPACE: &str = "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels: {team: \"yes\", on: é}\n";
 const QUOTA: &str = "apiVersion: v1\nkind: ClusterResourceQuota\nmetadata: {name: q, labels: null}
@@ -16,18 +18,6 @@ spec:\n  selector: {labels: null, annotations: null}\n  quota: {hard: {pods: 5, 
 status:\n  total: {used: {pods: 1}}\n  namespaces:\n  - {namespace: tenant, status: {used: {pods: 1}}}\n";
 const POD_LIST: &str = "apiVersion: v1\nitems:\n- metadata: {name: p}\n  spec:\n    containers:\n    - name: c
       resources: {requests: {cpu: 100m}}\nkind: PodList\n";
-
-fn open<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Result<Snapshot, Vec<Problem>> {
-    let offers: Vec<_> = files.iter().map(|(path, bytes)| (path.to_string(), bytes.as_ref().len() as u64)).collect();
-    let picks = pick(&offers).unwrap();
-    let to_read = picks.read.clone();
-    let mut collector = Collector::new(&files.iter().map(|(path, _)| *path).collect::<Vec<_>>(), picks);
-    for (at, (offered, place)) in to_read.into_iter().enumerate() {
-        let crossed = |part| serde_json::from_str(&serde_json::to_string(&part).unwrap()).unwrap();
-        read(files[offered].1.as_ref(), &place, &mut |part| collector.add(at, crossed(part)), |_| {});
-    }
-    collector.finish()
-}
 
 fn refusal(text: impl AsRef<[u8]>) -> (Option<usize>, String) {
     let problem = open(&[("f", text)]).err().unwrap().remove(0);
@@ -83,11 +73,17 @@ fn the_newer_of_two_versions_counts_and_a_kind_of_another_group_is_another_kind(
 }
 
 #[test]
-fn loose_files_collect_a_kind_everywhere_and_a_folder_only_where_its_file_is() {
-    let named = POD_LIST.replace("name: p", "name: p, namespace: a");
-    let loose = open(&[("pods.yaml", named.as_str()), ("ns.yaml", NAMESPACE), ("q.yaml", QUOTA)]).unwrap();
-    assert_eq!((loose.coverage, loose.list::<Pod>(PODS, "elsewhere").unwrap().items.len()), (Coverage::Whole, 0));
-    assert_eq!(loose.list::<Node>(NODES, "").err(), Some(Gap::Failed("The nodes were not collected.".into())));
+fn a_list_vouches_for_its_namespace_or_if_it_spans_several_for_all() {
+    let pods_in = |namespaces: &[&str]| {
+        let pods: Vec<Value> =
+            namespaces.iter().map(|namespace| json!({ "metadata": { "name": "p", "namespace": namespace } })).collect();
+        open(&[("pods.json", json!({ "apiVersion": "v1", "kind": "PodList", "items": pods }).to_string())]).unwrap()
+    };
+    let (loose, counts) = (pods_in(&["a", "b"]), |it: &Snapshot| {
+        ["a", "elsewhere"].map(|name| Some(it.list::<Pod>(PODS, name).ok()?.items.len()))
+    });
+    assert_eq!([counts(&loose), counts(&pods_in(&["a"]))], [[Some(1), Some(0)], [Some(1), None]]);
+    assert_eq!(loose.list::<Node>(NODES, "").err(), Some(Gap::NotCollected("The nodes were not collected.".into())));
 
     let secrets = "apiVersion: v1\nitems:\n- metadata: {name: s}\n  data: {key: aHVudGVyMg==}\nkind: SecretList\n";
     let folder = open(&[
@@ -108,12 +104,10 @@ fn loose_files_collect_a_kind_everywhere_and_a_folder_only_where_its_file_is() {
         (folder.coverage, folder.time, folder.passed_over, folder.problems.len()),
         (Coverage::Partial, Some(1_798_761_600), 5, 1)
     );
-    let (everywhere, mut inventory) = (["a", "b", "c"].map(Into::into), Inventory::default());
-    folder.inventory(
-        &[Need::Pods, Need::Count("secrets".into())].map(|need| (need, everywhere.clone().into())).into(),
-        &mut inventory,
-    );
-    let pods = everywhere.each_ref().map(|name| inventory.projects[name].pods.as_ref().map(Vec::len));
+    let everywhere = ["a", "b", "c"].map(Into::into);
+    let inventory = folder
+        .inventory(&[Need::Pods, Need::Count("secrets".into())].map(|need| (need, everywhere.clone().into())).into());
+    let pods = everywhere.each_ref().map(|name| inventory.projects.get(name)?.pods.as_ref().map(Vec::len));
     assert_eq!((pods, inventory.projects["a"].counts["secrets"]), ([Some(1), None, None], 1));
 }
 
@@ -128,12 +122,16 @@ fn what_a_project_admin_can_save_says_nothing_of_other_projects() {
 #[test]
 fn a_broken_file_leaves_a_hole_in_the_kinds_that_it_names_and_no_others() {
     let pods = POD_LIST.replace("name: p", "name: p, namespace: a");
-    let loose =
-        open(&[("1", pods.as_str()), ("2", "{\"kind\": \"PodList\", \"items\": ["), ("3", NAMESPACE), ("4", "notes")])
-            .unwrap();
+    let loose = open(&[
+        ("1", pods.as_str()),
+        ("2", "{\"kind\": \"PodList\", \"items\": ["),
+        ("3", &json!({ "kind": "List", "items": [namespace("a")] }).to_string()),
+        ("4", "notes"),
+    ])
+    .unwrap();
     assert_eq!(
         (loose.list::<Pod>(PODS, "a").err(), loose.coverage),
-        (Some(Gap::Failed("2 could not be read.".into())), Coverage::Whole)
+        (Some(Gap::NotCollected("2 could not be read.".into())), Coverage::Whole)
     );
 
     let nodes = "mg/cluster-scoped-resources/core/nodes";
@@ -152,7 +150,7 @@ fn one_bad_object_is_named_with_its_line_and_the_rest_opens() {
             .unwrap();
     let Problem { line, reason, .. } = &snapshot.problems[0];
     assert_eq!(
-        (*line, reason.as_str()),
+        (*line, reason.split(". Put the value in quotes").next().unwrap()),
         (Some(7), "b in namespaces: team: invalid type: integer `1`, expected a string")
     );
     assert_eq!(
@@ -204,24 +202,9 @@ fn sizes_and_archives_are_refused_before_anything_is_read() {
     assert!(pick(&vec![("f.json".into(), 1 << 30); 5]).unwrap_err().contains("4,096 MiB"));
 }
 
-fn audit(snapshot: &Snapshot) -> Vec<(String, usize, usize)> {
-    let projects = snapshot.list::<Project>(NAMESPACES, "").unwrap_or_default().items;
-    let audit = |quota: &std::sync::Arc<Quota>| {
-        let (members, mut needs, mut inventory) = (quota.members(&projects), Needs::new(), Inventory::default());
-        add_needs(&mut needs, quota, &members);
-        snapshot.inventory(&needs, &mut inventory);
-        let only_seen = snapshot.coverage.only_seen(&projects);
-        let report =
-            Evidence { quota, members: &members, only_seen, inventory: &inventory, now: snapshot.time.unwrap_or(0) }
-                .audit();
-        (quota.meta.name.to_string(), report.findings.len(), report.unchecked.len())
-    };
-    snapshot.list::<Quota>(QUOTAS, "").unwrap_or_default().items.iter().map(audit).collect()
-}
-
 #[test]
 fn format_1_opens_whole() {
-    let snapshot = open(&[("f", include_bytes!("../../../tests/stored/snapshot-1.json"))]).unwrap();
+    let snapshot = open(&[("f", include_bytes!("../../../../tests/stored/snapshot-1.json"))]).unwrap();
     let count = |name: &str| snapshot.tally().into_iter().find(|each| &*each.0 == name).unwrap().1;
     assert_eq!((["nodes", "pods", "secrets"].map(count), projects(&snapshot).len()), ([14, 55, 19], 24));
     let faulty: Vec<_> =

@@ -1,0 +1,4 @@
+mod evidence;
+mod formats;
+mod support;
+mod yaml;
