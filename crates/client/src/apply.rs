@@ -1,0 +1,54 @@
+//! Writes a plan, step by step and a few objects at a time.
+
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
+use futures::future::LocalBoxFuture;
+use futures::{StreamExt, stream};
+use model::change::{ObjectChange, Plan};
+use model::object::{Object, Target};
+
+use crate::{Client, Outcome};
+
+/// What a browser allows to one host over HTTP/1.1.
+const WRITES_AT_ONCE: usize = 6;
+
+pub struct WriteResult {
+    /// As it was sent, which may differ from what was planned in ways that only the server could tell.
+    pub change: ObjectChange,
+    pub outcome: Outcome,
+    /// The latest version of the object that was seen on the way.
+    pub latest: Option<Object>,
+}
+
+/// Keeps the record of a plan as it is written. Positions count the plan's writes in order.
+pub trait Recorder {
+    /// The caller's latest version of an object, which spares a read.
+    fn known(&self, target: &Target) -> Option<Object>;
+
+    /// The write is not sent until this has ended, so that a crash cannot hide it. It may stop the plan there.
+    fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>>;
+
+    fn after_write(&self, at: usize, result: WriteResult);
+}
+
+impl Client {
+    /// A step starts only if every write of the one before it has succeeded.
+    pub async fn apply(&self, plan: &Plan, recorder: &dyn Recorder) {
+        let (mut start, succeeded) = (0, Cell::new(0));
+        for step in plan.steps() {
+            let announced = stream::iter((start..).zip(&step.objects))
+                .take_while(|&(at, _)| async move { recorder.before_write(at).await.is_continue() });
+            let write = async |(at, change): (usize, &ObjectChange)| {
+                let result = self.write(change, recorder.known(&change.target)).await;
+                succeeded.update(|count| count + usize::from(result.outcome.is_success()));
+                recorder.after_write(at, result);
+            };
+            announced.for_each_concurrent(WRITES_AT_ONCE, write).await;
+            start += step.objects.len();
+            if succeeded.get() < start {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Finds out what came of a write that got no answer.
+
+use model::change::{Applicability, ObjectChange, Verb};
+use model::history::WriteState;
+use model::meta::HasMeta;
+use serde_json::{Value, json};
+
+use crate::read::{decode, get};
+use crate::write::FIELD_MANAGER;
+use crate::{Client, Failure};
+
+/// The API server gives a request up after a minute, so a write that has not landed by now never will.
+const LATEST_LANDING_SECONDS: i64 = 70;
+
+impl Client {
+    /// Unknown, if the write may still land, or if the object no longer shows whose write it was.
+    pub async fn verify_write(&self, change: &ObjectChange, sent_at: i64) -> Result<WriteState, Failure> {
+        let may_land = self.may_still_land(sent_at);
+        let not_yet = if may_land { WriteState::Unknown } else { WriteState::NotWritten };
+        let json = match (self.bytes(get(&change.target)).await, change.verb) {
+            (Err(failure), Verb::Delete) if failure.is_not_found() => return Ok(WriteState::Written),
+            (Err(failure), _) if failure.is_not_found() => return Ok(not_yet),
+            (json, _) => json?,
+        };
+        let object = decode(change.target.kind, &json)?;
+        let is_same = change.target.uid.is_empty() || object.meta().uid == change.target.uid;
+        let sent = ObjectChange { target: object.target(), ..change.clone() };
+        Ok(match (change.verb, sent.applicability(&object)) {
+            (Verb::Create | Verb::Request, _) => WriteState::Written,
+            (Verb::Delete, _) if !is_same || object.meta().deleted.is_some() => WriteState::Written,
+            (Verb::Update, _) if !is_same => WriteState::Unknown,
+            (Verb::Delete, _) | (_, Applicability::Applies) => not_yet,
+            (_, Applicability::AlreadyDone) => {
+                match is_ours(&serde_json::from_slice(&json).unwrap_or_default(), &change.content(&object)) {
+                    Some(true) => WriteState::Written,
+                    Some(false) => WriteState::NotWritten,
+                    // A removal leaves no owner. Within the minute it is taken for ours, and later it could be anyone's.
+                    None if may_land => WriteState::Written,
+                    None => WriteState::Unknown,
+                }
+            }
+            _ => WriteState::Unknown,
+        })
+    }
+
+    pub fn may_still_land(&self, sent_at: i64) -> bool {
+        self.seconds() - sent_at < LATEST_LANDING_SECONDS
+    }
+}
+
+/// Whether the server names the console as the manager of what the patch sets. None if it sets nothing, or if the
+/// server names no managers.
+fn is_ours(object: &Value, patch: &Value) -> Option<bool> {
+    let managers = object.pointer("/metadata/managedFields")?.as_array()?;
+    let ours = managers.iter().filter(|each| each.get("manager") == Some(&FIELD_MANAGER.into()));
+    sets_a_value(patch).then(|| ours.filter_map(|each| each.get("fieldsV1")).any(|fields| owns(fields, patch)))
+}
+
+fn sets_a_value(patch: &Value) -> bool {
+    patch.as_object().map_or(!patch.is_null() && *patch != json!([]), |members| members.values().any(sets_a_value))
+}
+
+/// A field that is owned with nothing below it, such as a selector, is owned whole.
+fn owns(fields: &Value, patch: &Value) -> bool {
+    let mut set = patch.as_object().into_iter().flatten().filter(|(_, value)| sets_a_value(value));
+    *fields == json!({})
+        || set.all(|(key, value)| fields.get(format!("f:{key}")).is_some_and(|fields| owns(fields, value)))
+}

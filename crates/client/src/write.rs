@@ -1,0 +1,192 @@
+//! Writes one object without losing anyone's work.
+
+use model::access::Endpoint;
+use model::change::{Applicability, ObjectChange, Verb};
+use model::history::WriteState;
+use model::meta::{HasMeta, Meta};
+use model::object::{Object, Target};
+use model::resource::PROJECT_REQUESTS;
+use serde_json::json;
+use wire::Decode;
+
+use crate::read::decode;
+use crate::retry::Backoff;
+use crate::transport::{collection_path, object_path};
+use crate::{Client, Failure, Request, WriteResult};
+
+pub(crate) const FIELD_MANAGER: &str = "shiftmeter";
+/// How often a patch is sent again because others keep changing the object, or the server asks for a pause.
+const PATCH_ATTEMPTS: usize = 12;
+const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Outcome {
+    #[error("Applied.")]
+    Applied,
+    #[error("It was already so.")]
+    Unneeded,
+    #[error("The server accepted the change, but stored something else.")]
+    Altered,
+    #[error("Someone else changed the same key first.")]
+    Conflict,
+    #[error("It has been deleted.")]
+    Gone,
+    #[error("It has been deleted, and another made under its name.")]
+    Replaced,
+    #[error("{0}")]
+    Refused(Failure),
+    #[error("No answer came, so it is not known yet whether the change was made. {0}")]
+    Unknown(Failure),
+}
+
+impl Outcome {
+    pub fn is_success(&self) -> bool {
+        matches!(self, Self::Applied | Self::Unneeded)
+    }
+
+    pub fn state(&self) -> WriteState {
+        match self {
+            Self::Applied | Self::Altered => WriteState::Written,
+            Self::Unknown(_) => WriteState::Unknown,
+            _ => WriteState::NotWritten,
+        }
+    }
+}
+
+fn write_request(method: &'static str, path: String, body: &serde_json::Value, is_dry_run: bool) -> Request {
+    let mut request = Request::with_body(method, path, body);
+    request.query.extend(is_dry_run.then(|| ("dryRun", "All".into())));
+    request.with("fieldManager", FIELD_MANAGER).with("fieldValidation", "Strict")
+}
+
+fn creation(change: &ObjectChange, is_dry_run: bool) -> Request {
+    match change.verb {
+        Verb::Request => Request::with_body("POST", collection_path(PROJECT_REQUESTS, ""), &change.project_request()),
+        _ => write_request("POST", collection_path(change.target.kind.resource(), ""), &change.manifest(), is_dry_run),
+    }
+}
+
+fn path_through(endpoint: Endpoint, target: &Target) -> String {
+    object_path(endpoint.resource(target.kind), &target.namespace, &target.name)
+}
+
+impl Client {
+    /// `known` is the caller's latest version of the object, if it has one.
+    pub(crate) async fn write(&self, change: &ObjectChange, known: Option<Object>) -> WriteResult {
+        let endpoint = self.endpoint(change).await;
+        let mut result =
+            WriteResult { change: change.as_stored_by(endpoint), outcome: Outcome::Unneeded, latest: None };
+        result.outcome = match change.verb {
+            Verb::Update => self.update(&mut result, endpoint, known).await,
+            Verb::Create | Verb::Request => self.create(&mut result).await,
+            Verb::Delete => self.delete(&change.target, endpoint).await,
+        };
+        result
+    }
+
+    async fn update(&self, result: &mut WriteResult, endpoint: Endpoint, known: Option<Object>) -> Outcome {
+        // A node known only by its metadata seems to have no taints, and a patch from that would wipe them.
+        let mut known = match known.filter(|known| !matches!(known, Object::Node(node) if node.state.is_none())) {
+            Some(known) => known,
+            None => match self.read(&result.change.target).await {
+                Ok(whole) => whole,
+                Err(failure) if failure.is_not_found() => return Outcome::Gone,
+                Err(failure) => return Outcome::Refused(failure),
+            },
+        };
+        if result.change.target.uid.is_empty() {
+            result.change = result.change.rebased_on(&known);
+        }
+        let (change, latest) = (&result.change, &mut result.latest);
+        let (mut backoff, mut failure) = (Backoff::from_millis(10), Failure::Unreachable);
+        for _ in 0..PATCH_ATTEMPTS {
+            match change.applicability(&known) {
+                Applicability::Applies => {}
+                Applicability::AlreadyDone => return Outcome::Unneeded,
+                Applicability::Conflicts => return Outcome::Conflict,
+                Applicability::Replaced => return Outcome::Replaced,
+            }
+            failure = match self.patch(change, endpoint, &known).await {
+                Ok(stored) => {
+                    let is_as_asked = change.applicability(&stored) == Applicability::AlreadyDone;
+                    *latest = Some(stored);
+                    return if is_as_asked { Outcome::Applied } else { Outcome::Altered };
+                }
+                Err(failure) => failure,
+            };
+            // 404, 409 and 422 mean that the object has gone, the version is stale, or the uid is another's.
+            let is_unknown = failure.leaves_write_unknown();
+            if !is_unknown && !matches!(failure.code(), Some(404 | 409 | 422 | 429)) {
+                break;
+            }
+            backoff.wait(self, Some(&failure)).await;
+            if failure.code() == Some(429) {
+                continue;
+            }
+            let fresh = match self.read(&change.target).await {
+                Ok(fresh) => latest.insert(fresh).clone(),
+                Err(absence) if absence.is_not_found() => return Outcome::Gone,
+                Err(_) if is_unknown => return Outcome::Unknown(failure),
+                Err(other) => return Outcome::Refused(other),
+            };
+            // The patch names the version that it applies to. So until that version has gone it may still land, and
+            // afterwards it never can.
+            match (is_unknown, fresh.meta().resource_version == known.meta().resource_version) {
+                (true, true) => return Outcome::Unknown(failure),
+                (true, false) if change.applicability(&fresh) == Applicability::AlreadyDone => return Outcome::Applied,
+                (false, true) => break,
+                _ => known = fresh,
+            }
+        }
+        Outcome::Refused(failure)
+    }
+
+    /// A patch of metadata needs only metadata back, which is a tenth of a node.
+    async fn patch(&self, change: &ObjectChange, endpoint: Endpoint, known: &Object) -> Result<Object, Failure> {
+        let request = write_request("PATCH", path_through(endpoint, &change.target), &change.merge_patch(known), false);
+        if change.edits.iter().any(|edit| edit.field.as_pair().is_none()) {
+            return decode(change.target.kind, &self.bytes(request).await?);
+        }
+        let mut stored = known.clone();
+        *stored.meta_mut() = Meta::from_json(&self.bytes(request.accepting(METADATA_ONLY)).await?)?;
+        Ok(stored)
+    }
+
+    /// If no answer comes, looks whether the object is there. The form has made sure that the name was free.
+    async fn create(&self, result: &mut WriteResult) -> Outcome {
+        let target = &result.change.target;
+        let made = match self.bytes(creation(&result.change, false)).await.and_then(|json| decode(target.kind, &json)) {
+            Err(failure) if failure.leaves_write_unknown() => {
+                self.read(target).await.map_err(|_| Outcome::Unknown(failure))
+            }
+            made => made.map_err(Outcome::Refused),
+        };
+        made.map(|made| result.latest = Some(made)).err().unwrap_or(Outcome::Applied)
+    }
+
+    async fn delete(&self, target: &Target, endpoint: Endpoint) -> Outcome {
+        let options = json!({ "preconditions": { "uid": target.uid } });
+        match self.bytes(Request::with_body("DELETE", path_through(endpoint, target), &options)).await {
+            Ok(_) => Outcome::Applied,
+            Err(failure) if failure.is_not_found() => Outcome::Gone,
+            Err(failure) if failure.leaves_write_unknown() => match self.read(target).await {
+                Ok(now) if now.meta().uid != target.uid || now.meta().deleted.is_some() => Outcome::Applied,
+                Err(absence) if absence.is_not_found() => Outcome::Applied,
+                _ => Outcome::Unknown(failure),
+            },
+            Err(failure) => Outcome::Refused(failure),
+        }
+    }
+
+    /// Whether the server would take the change. The Project API is never tried, since it may ignore dry run.
+    pub async fn dry_run(&self, change: &ObjectChange, known: Option<Object>) -> Option<Result<(), Failure>> {
+        let request = match change.verb {
+            Verb::Update if self.endpoint(change).await == Endpoint::Own => {
+                write_request("PATCH", path_through(Endpoint::Own, &change.target), &change.content(&known?), true)
+            }
+            Verb::Create => creation(change, true),
+            _ => return None,
+        };
+        Some(self.bytes(request).await.map(drop))
+    }
+}

@@ -1,0 +1,8 @@
+//! The client against scripted answers, on a clock that jumps from timer to timer.
+
+mod access;
+mod lists;
+mod tenant;
+mod watches;
+mod world;
+mod writes;
