@@ -2,17 +2,16 @@
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
 mod app;
-mod cluster;
+
 mod features;
 mod pages;
 mod platform;
 mod route;
-mod source;
+
 mod store;
 mod widgets;
 
 use app::Shell;
-use cluster::Api;
 use leptos::prelude::*;
 use platform::config::Config;
 use platform::focus;
@@ -30,8 +29,8 @@ fn main() {
     wasm_bindgen_futures::spawn_local(async {
         let config = Config::load().await;
         document().get_element_by_id("starting").iter().for_each(web_sys::Element::remove);
-        match config.map(|config| Api { config: Box::leak(Box::new(config)) }) {
-            Ok(api) => mount_to_body(move || view! { <Shell api /> }),
+        match config.map(|config| &*Box::leak(Box::new(config))) {
+            Ok(config) => mount_to_body(move || view! { <Shell config /> }),
             Err(reason) => show_fatal(&reason),
         }
     });

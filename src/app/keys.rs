@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::palette::palette;
 use crate::features::console::Console;
+use crate::focus::focus_in_place;
 use crate::platform::dom::{CURRENT_ROW, first_on_page, focus, is_shortcut};
 use crate::platform::reactive::keyed;
 use crate::widgets::button::button;
@@ -35,7 +36,8 @@ enum Layer {
 pub fn shortcuts(console: Console) -> (AnyView, AnyView) {
     let open = RwSignal::new(None);
     let listener = window_event_listener(ev::keydown, move |event| {
-        let is_outside_controls = event_target::<web_sys::Element>(&event).matches("body, main, nav a") == Ok(true);
+        let is_outside_controls =
+            event_target::<web_sys::Element>(&event).matches("body, main, .sidebar :is(a, button)") == Ok(true);
         if event.key().eq_ignore_ascii_case("k") && (event.ctrl_key() || event.meta_key()) && !event.shift_key() {
             open.set(Some(Layer::Palette));
         } else if is_shortcut(&event, "?") {
@@ -45,6 +47,13 @@ pub fn shortcuts(console: Console) -> (AnyView, AnyView) {
             .flatten()
         {
             focus(&row);
+        } else if let Some(page) = (is_outside_controls && event.key().starts_with("Page"))
+            .then(|| first_on_page(".page.scrolling, .list .table-scroller"))
+            .flatten()
+        {
+            // The key scrolls whatever has the focus.
+            _ = page.set_attribute("tabindex", "-1");
+            return focus_in_place(&page);
         } else {
             return;
         }

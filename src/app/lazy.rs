@@ -7,8 +7,7 @@ use crate::features::bulk;
 use crate::features::lazy::Lazy;
 use crate::pages::{audit, changes, nodes, overview, projects, quotas, snapshot};
 use crate::route::Section;
-use crate::source::fill_store;
-use crate::store::{Journal, Opener};
+use crate::store::{Opener, Store, run_audits};
 
 #[wasm_split(lazy, fallible)]
 fn entry() -> Result<&'static Lazy, SplitLoaderError> {
@@ -26,8 +25,13 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
         bulk_panel: bulk::panel,
         snapshot_banner: super::snapshot_banner::banner,
         open_files: Opener::start,
-        open_journal: Journal::open,
-        fill_store,
+        start_services: |console| {
+            run_audits(console.store);
+            if console.source.is_live() {
+                console.journal.open();
+            }
+        },
+        fill_store: Store::fill,
     })
 }
 

@@ -2,53 +2,55 @@
 
 use std::time::Duration;
 
+use client::{Client, Interest, Scope};
 use gloo_timers::future::sleep;
 use leptos::ev;
 use leptos::prelude::*;
+use model::node::Node;
 use model::object::Kind;
+use model::placement::Scheduler;
 use model::quota::Quota;
+use model::resource::{NODES, SCHEDULERS};
 use model::text::Text;
 use wire::Decode;
 
-use crate::cluster::{Api, collection_path, follow, follow_nodes, follow_projects, follow_quotas, is_signed_out};
 use crate::features::console::Console;
 use crate::features::lazy;
-use crate::platform::browser::yield_to_browser;
+use crate::platform::clock::{until_visible, yield_to_browser};
 use crate::platform::reactive::{set_if_changed, spawn_scoped};
 use crate::route::{Page, Route, Section};
-use crate::source::Source;
 use crate::store::Store;
 
 const AUDIT_HEAD_START_SECONDS: i64 = 5;
 const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
-    let Console { store, has_api, .. } = console;
+    let Console { source, store, has_api, .. } = console;
     work_ahead(store);
-    let api = match console.source {
-        Source::Live(api) => api,
+    lazy::once_loaded(move |lazy| (lazy.start_services)(console));
+    let Some(client) = source.client() else {
         // The second wasm has opened the snapshot, so it is here.
-        Source::Files(snapshot) => {
-            return lazy::loaded().into_iter().for_each(|lazy| (lazy.fill_store)(store, &snapshot.read_value()));
-        }
+        return lazy::loaded()
+            .zip(source.snapshot())
+            .into_iter()
+            .for_each(|(lazy, snapshot)| (lazy.fill_store)(store, &snapshot));
     };
-    lazy::once_loaded(move |lazy| (lazy.open_journal)(console.journal, store));
-    spawn_scoped(look_for_api(console, api));
+    spawn_scoped(look_for_api(console, client));
     // Someone else who signs in has other rights, and may see other things.
     let user_changes = user_changes(store);
     Effect::new(move || {
         if user_changes.get() > 0 {
-            store.start_over();
+            untrack(|| store.start_over());
         }
         if has_api.get() {
-            untrack(|| follow_cluster(console, api));
+            untrack(|| watch_cluster(console, client));
         }
     });
 }
 
 /// With no API behind it, the console starts on the page that opens files.
-async fn look_for_api(Console { has_api, navigation, .. }: Console, api: Api) {
-    while !api.is_there().await {
+async fn look_for_api(Console { has_api, navigation, .. }: Console, client: &Client) {
+    while !client.is_there().await {
         if has_api.get_untracked() {
             has_api.set(false);
             navigation.adjust(|route| {
@@ -58,14 +60,14 @@ async fn look_for_api(Console { has_api, navigation, .. }: Console, api: Api) {
             });
         }
         sleep(API_RECHECK).await;
+        until_visible().await;
     }
     set_if_changed(has_api, true);
 }
 
 /// What the other pages draw on is worked out as soon as the lists are here, so that no click waits for it.
 fn work_ahead(store: Store) {
-    let kinds = [Kind::Node, Kind::Project, Kind::Quota, Kind::Scheduler];
-    let is_ready = Memo::new(move |_| kinds.into_iter().all(|kind| !store.load(kind).is_arriving()));
+    let is_ready = Memo::new(move |_| Store::KINDS.into_iter().all(|kind| !store.load(kind).is_arriving()));
     Effect::new(move || {
         if is_ready.get() {
             spawn_scoped(async move {
@@ -87,43 +89,64 @@ fn user_changes(store: Store) -> Memo<usize> {
 }
 
 /// Whoever signs in again, here or in another tab, may be someone else. Open sockets do not tell, so the console asks.
-fn follow_identity(store: Store, api: Api) {
+fn watch_identity(store: Store, client: &'static Client) {
     let returned = Trigger::new();
     let listener = window_event_listener(ev::focus, move |_| returned.notify());
     on_cleanup(move || listener.remove());
-    Effect::new(move || {
-        if !is_signed_out() {
-            store.verdicts.update(|verdicts| verdicts.clear());
+    Effect::new(move |was_signed_out: Option<bool>| {
+        let is_signed_out = store.source.is_signed_out();
+        returned.track();
+        if was_signed_out == Some(true) && !is_signed_out {
+            store.permissions.forget();
         }
-    });
-    Effect::new(move || {
-        _ = (is_signed_out(), returned.track());
-        spawn_scoped(async move { set_if_changed(store.identity, Some(api.identity().await)) });
+        spawn_scoped(async move {
+            let known = store.identity.get_untracked();
+            if known.is_none() || known.and_then(|known| known.user) != client.user().await {
+                set_if_changed(store.identity, Some(client.identity().await));
+            }
+        });
+        is_signed_out
     });
 }
 
-fn follow_cluster(console: Console, api: Api) {
+fn watch_cluster(console: Console, client: &'static Client) {
     let Console { store, navigation, .. } = console;
-    follow_identity(store, api);
-    spawn_scoped(follow(api, collection_path(Kind::Scheduler, ""), store.schedulers));
-
+    watch_identity(store, client);
+    spawn_scoped(store.schedulers.follow(client.watch(SCHEDULERS, Scope::Cluster, Scheduler::decoder())));
     // One quota is a small part of the list, and is all that its page needs at first.
-    let route = untrack(|| navigation.route());
-    let is_held = RwSignal::new(route.section() == Section::Quotas && !route.name().is_empty());
-    if is_held.get_untracked() {
+    let is_held = RwSignal::new(false);
+    if let Page::Quota(name) = navigation.route().page {
+        is_held.set(true);
         spawn_scoped(async move {
-            if let Ok(quotas) = api.cluster_quotas(Quota::decoder(), Some(&[route.name().into()])).await {
+            if let Ok(quota) = client.read_quota(&name, None, Quota::decoder()).await {
                 yield_to_browser().await;
-                quotas.items.iter().for_each(|quota| store.quotas.learn(quota, true));
+                store.quotas.learn(quota, true);
                 store.quotas.announce();
                 yield_to_browser().await;
             }
             is_held.set(false);
         });
     }
-    when_due(console, is_held, Kind::Node, move || follow_nodes(api, store.nodes));
-    when_due(console, is_held, Kind::Project, move || follow_projects(api, store));
-    when_due(console, is_held, Kind::Quota, move || follow_quotas(api, store));
+    when_due(console, is_held, Kind::Node, move || {
+        store.nodes.follow(client.watch(NODES, Scope::Cluster, Node::decoder()))
+    });
+    when_due(console, is_held, Kind::Project, move || store.projects.follow(client.watch_projects()));
+    when_due(console, is_held, Kind::Quota, move || {
+        store.quotas.follow(client.watch_quotas(move || untrack(|| interest(console))))
+    });
+}
+
+/// For a user who can read quotas only through their own projects.
+fn interest(Console { store, navigation, .. }: Console) -> Option<Interest> {
+    let projects = (!store.load(Kind::Project).is_arriving()).then(|| store.projects.objects.get())?;
+    let route = navigation.route();
+    let focus = match &route.page {
+        Page::Quota(name) => {
+            store.quotas.get(name).and_then(|quota| Some(quota.members(&projects).first()?.meta.name.clone()))
+        }
+        _ => (route.section() == Section::Projects).then(|| route.name().into()),
+    };
+    Some(Interest { projects, focus })
 }
 
 fn order(route: &Route) -> [Kind; 3] {
@@ -139,25 +162,31 @@ fn when_due<F: Future<Output = ()> + 'static>(
     console: Console,
     is_held: RwSignal<bool>,
     kind: Kind,
-    follow: impl Fn() -> F + 'static,
+    watch: impl Fn() -> F + 'static,
 ) {
-    let order = console.navigation.part(order);
-    // The audit reads all that it needs by itself. It may fail, so the lists do not wait for ever.
-    let (is_on_audit, since) =
-        (console.navigation.part(|route| route.section() == Section::Audit), console.store.time());
+    let Console { store, navigation, .. } = console;
+    let (order, is_on_audit, since) =
+        (navigation.part(order), navigation.part(|route| route.section() == Section::Audit), store.time());
+    // The audit has no use for the nodes.
     let is_auditing = move || {
-        is_on_audit.get()
-            && console.store.audit.read().is_none()
-            && console.store.now.get() - since < AUDIT_HEAD_START_SECONDS
+        let has_finished =
+            || store.audits.latest.read().iter().any(|round| round.report.quotas.iter().all(|each| each.is_finished));
+        is_on_audit.get() && !has_finished() && store.now.get() - since < AUDIT_HEAD_START_SECONDS
     };
-    let is_held = move || is_held.get() || is_auditing();
     let is_due = Memo::new(move |was_due| {
-        let is_busy = |ahead: Kind| console.store.is_loading(ahead);
-        was_due == Some(&true) || !is_held() && !order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
+        // Quotas that are read through projects wait for those.
+        let is_busy =
+            |ahead: Kind| store.is_loading(ahead) && !(ahead == Kind::Quota && store.quotas.state.is_narrowed.get());
+        let must_wait = || {
+            is_held.get()
+                || kind == Kind::Node && is_auditing()
+                || order.get().into_iter().take_while(|ahead| *ahead != kind).any(is_busy)
+        };
+        was_due == Some(&true) || !must_wait()
     });
     Effect::new(move || {
         if is_due.get() {
-            spawn_scoped(follow());
+            spawn_scoped(watch());
         }
     });
 }

@@ -11,6 +11,7 @@ use web_sys::KeyboardEvent;
 use crate::features::console::Console;
 use crate::platform::dom::first_on_page;
 use crate::route::{Form, Route, Section};
+use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
 use crate::widgets::text::legible;
 
@@ -156,6 +157,7 @@ pub fn palette(
                 <p class="hint" role="status">
                     {remark}
                 </p>
+                {button("small close", "Close", close)}
             </div>
         </Dialog>
     }

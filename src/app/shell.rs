@@ -5,23 +5,24 @@ use leptos::prelude::*;
 use super::keys::shortcuts;
 use super::loading;
 use super::sidebar::sidebar;
-use crate::cluster::Api;
+use crate::Config;
 use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::lazy::{lazy, load_on_first_move};
 use crate::pages::{nodes, projects, quotas};
-use crate::platform::browser::yield_to_browser;
+use crate::platform::clock::yield_to_browser;
 use crate::platform::reactive::{keyed, spawn_scoped};
 use crate::route::{Navigation, Route, Section};
-use crate::source::Source;
-use crate::store::{Journal, Opener, Store};
+use crate::store::{Api, Journal, Opener, Source, Store};
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;
 use crate::widgets::message::empty;
 use crate::widgets::text::link;
+use crate::widgets::toast::toasts;
 
 #[component]
-pub fn Shell(api: Api) -> impl IntoView {
+pub fn Shell(config: &'static Config) -> impl IntoView {
+    let api = Api::new(config.api_base.clone());
     let (navigation, opener) = (Navigation::start(), Opener::new());
     load_on_first_move(super::lazy::load);
     if opener.was_closed_by_reload.get_untracked() {
@@ -30,15 +31,26 @@ pub fn Shell(api: Api) -> impl IntoView {
     // Each source gets a store of its own, so nothing of one is ever shown as the other's.
     let frame = move |_| {
         let snapshot = opener.open.get_untracked().map(|(_, snapshot)| snapshot);
-        let store = Store::new(snapshot.as_ref().and_then(|snapshot| snapshot.time));
         let source = snapshot.map_or(Source::Live(api), |snapshot| Source::Files(StoredValue::new(snapshot)));
-        let (config, has_api, journal) = (api.config, RwSignal::new(true), Journal::new(store));
-        frame(Console { config, source, has_api, opener, store, journal, navigation })
+        let (store, has_api, saving, left_over) =
+            (Store::new(source), RwSignal::new(true), RwSignal::new(None), StoredValue::new(None));
+        frame(Console {
+            config,
+            source,
+            has_api,
+            opener,
+            store,
+            journal: Journal::new(store),
+            navigation,
+            saving,
+            left_over,
+        })
     };
     view! {
         {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
         {super::drop_zone::drop_zone(opener, navigation)}
         {leave_question(navigation)}
+        {toasts()}
     }
 }
 
@@ -50,7 +62,7 @@ fn frame(console: Console) -> AnyView {
         let parts = [route.pod(), name, route.section().title()];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     });
-    let name = if console.source.api().is_some() {
+    let name = if console.source.is_live() {
         config.cluster_name.as_deref().unwrap_or("Shiftmeter")
     } else {
         "Shiftmeter snapshot"
@@ -62,7 +74,7 @@ fn frame(console: Console) -> AnyView {
     // What is on its way out must not pass for the files that are being read.
     let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
     let has_files =
-        move || console.source.api().is_none() || opener.progress.read().is_some() || !opener.refusal.read().is_empty();
+        move || !console.source.is_live() || opener.progress.read().is_some() || !opener.refusal.read().is_empty();
     let (shortcut_buttons, dialogs) = shortcuts(console);
     // The frame and the page together would be one long task.
     let has_frame = RwSignal::new(false);

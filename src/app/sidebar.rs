@@ -15,7 +15,7 @@ const THEME_KEY: &str = "shiftmeter.theme";
 
 pub fn sidebar(console: Console, shortcuts: AnyView) -> impl IntoView {
     let Console { store, journal, config, source, .. } = console;
-    let is_live = source.api().is_some();
+    let is_live = source.is_live();
     let user = move || {
         store.identity.read().as_ref().and_then(|identity| identity.user.as_deref().filter(|_| is_live).map(legible))
     };
@@ -25,10 +25,14 @@ pub fn sidebar(console: Console, shortcuts: AnyView) -> impl IntoView {
             Section::Nodes => store.count(Kind::Node),
             Section::Projects => store.count(Kind::Project),
             Section::Quotas => store.count(Kind::Quota),
-            Section::Audit => {
-                store.audit.read().as_ref().map(|report| report.count(Verdict::Differs)).filter(|count| *count > 0)
-            }
-            Section::Changes => Some(journal.entries.read().len()).filter(|count| *count > 0),
+            Section::Audit => store
+                .audits
+                .latest
+                .read()
+                .as_ref()
+                .map(|round| round.report.count(Verdict::Differs))
+                .filter(|count| *count > 0),
+            Section::Changes => Some(journal.summaries.read().len()).filter(|count| *count > 0),
             _ => None,
         });
         view! {

@@ -5,7 +5,7 @@ use model::text::counted;
 use snapshot::Snapshot;
 
 use crate::features::console::Console;
-use crate::platform::browser::local_time;
+use crate::platform::clock::local_time;
 use crate::route::{Route, Section};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, status};

@@ -1,20 +1,19 @@
 //! The words for data that is late, forbidden, not installed, unreadable or stale.
 
+use client::Freshness;
 use leptos::prelude::*;
-use model::object::Kind;
+use model::object::{Kind, Target};
 use model::quota::QuotaCoverage;
 use model::text::{Text, age, counted};
 
 use super::links::quota_chips;
-use crate::cluster::is_signed_out;
 use crate::features::console::Console;
-use crate::store::{Freshness, Load, Store};
+use crate::store::{ListState, Load, Store};
 use crate::widgets::message::{Tone, empty, notice, skeleton, status};
 use crate::widgets::table::{Cell, Progress};
 use crate::widgets::text::code;
 
 const AMONG_SEEN: &str = " among those that can be seen";
-const FOLLOWED: [Kind; 5] = [Kind::Node, Kind::Project, Kind::Quota, Kind::Pod, Kind::Scheduler];
 
 /// What stands in for objects that are not here. Nothing when they are.
 pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {
@@ -62,9 +61,9 @@ pub fn progress(store: Store, kind: Kind, others: &[Kind]) -> Progress {
     }
 }
 
-pub fn unreadable_notice(store: Store, kind: Kind) -> impl IntoView {
+pub fn unreadable_notice(kind: Kind, list: ListState) -> impl IntoView {
     move || {
-        let unreadable = store.unreadable(kind);
+        let unreadable = list.unreadable.get();
         let line = |each: &wire::Unreadable| view! { <div>{(!each.name.is_empty()).then(|| (code(&each.name), ": "))} {each.reason.to_string()}</div> };
         let is_counted = unreadable.iter().all(|each| !each.name.is_empty());
         let subject =
@@ -74,27 +73,38 @@ pub fn unreadable_notice(store: Store, kind: Kind) -> impl IntoView {
     }
 }
 
-/// That of the collection which is furthest behind.
+fn watched(store: Store) -> impl Iterator<Item = ListState> {
+    Store::KINDS
+        .into_iter()
+        .map(move |kind| store.state(kind))
+        .chain(store.lists.all().into_iter().map(|list| list.state))
+}
+
+/// That of the list which is furthest behind.
 fn worst_freshness(store: Store) -> Freshness {
     let rank = |freshness: &Freshness| match freshness {
         Freshness::Stale { since, .. } => (0, *since),
         Freshness::Polled { at } => (1, *at),
-        Freshness::Live => (2, 0),
+        Freshness::Paused => (2, 0),
+        Freshness::Live => (3, 0),
     };
-    FOLLOWED.map(|kind| store.freshness(kind)).into_iter().min_by_key(rank).unwrap_or(Freshness::Live)
+    watched(store).map(|list| list.freshness.get()).min_by_key(rank).unwrap_or(Freshness::Live)
 }
 
 pub fn connection(Console { store, source, has_api, .. }: Console) -> impl IntoView {
-    let loads = move || FOLLOWED.map(|kind| store.load(kind));
-    move || match worst_freshness(store) {
-        _ if source.api().is_none() => status(Tone::Quiet, "Offline"),
-        _ if !has_api.get() => status(Tone::Quiet, "No cluster"),
-        Freshness::Stale { since, .. } => status(Tone::Warn, format!("Stale, {} old", age(store.now.get() - since))),
-        Freshness::Polled { at } => status(Tone::Quiet, format!("Polling, {} old", age(store.now.get() - at))),
-        Freshness::Live if loads().iter().any(|load| matches!(load, Load::Failed(_))) => status(Tone::Warn, "Retrying"),
-        Freshness::Live if loads().iter().all(|load| *load == Load::Loading) => status(Tone::Quiet, "Connecting"),
-        Freshness::Live => status(Tone::Good, "Live"),
-    }
+    let words = Memo::new(move |_| match worst_freshness(store) {
+        _ if !source.is_live() => (Tone::Quiet, "Offline".into()),
+        _ if !has_api.get() => (Tone::Quiet, "No cluster".into()),
+        Freshness::Stale { since, .. } => (Tone::Warn, format!("Stale, {} old", age(store.now.get() - since))),
+        _ if watched(store).any(|list| matches!(list.load.get(), Load::Failed(_))) => (Tone::Warn, "Retrying".into()),
+        Freshness::Polled { at } => (Tone::Quiet, format!("Polling, {} old", age(store.now.get() - at))),
+        Freshness::Paused => (Tone::Quiet, "Paused".into()),
+        Freshness::Live if watched(store).all(|list| list.load.get() == Load::Loading) => {
+            (Tone::Quiet, "Connecting".into())
+        }
+        Freshness::Live => (Tone::Good, "Live".into()),
+    });
+    move || status(words.read().0, words.get().1)
 }
 
 pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl IntoView {
@@ -105,7 +115,7 @@ pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl Into
     let age =
         move || staleness.get().map(|(since, _)| format!("What you see is {} old.", age(store.now.get() - since)));
     let reason = Memo::new(move |_| staleness.get().map(|(_, reason)| reason));
-    // Another tab signs in for this one too, which so keeps its draft.
+    // Signing in happens in a new tab, so that this one keeps its draft. The two tabs share the cookie.
     let remedy = move || match &config.sign_in {
         Some(address) => view! {
             <a href=address.clone() target="_blank" rel="noopener">
@@ -122,7 +132,7 @@ pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl Into
         .into_any(),
     };
     let banner = move || {
-        let words = match is_signed_out() && source.api().is_some() {
+        let words = match source.is_signed_out() {
             true => (status(Tone::Warn, "Your sign-in has expired."), remedy()),
             false => (status(Tone::Warn, "Reconnecting."), reason.get()?.into_any()),
         };
@@ -135,6 +145,11 @@ pub fn stale_banner(Console { config, store, source, .. }: Console) -> impl Into
 pub fn coverage_note(store: Store, kind: Kind) -> impl IntoView {
     move || {
         let text = match kind {
+            _ if matches!(store.load(kind), Load::NotCollected(_))
+                && store.with_metas(kind, |all| all.next().is_some()) =>
+            {
+                Some("These are the single objects that the files hold. The cluster may have others.")
+            }
             _ if !store.load(kind).has_all_rows() => None,
             Kind::Project if !store.sees_all_projects() => {
                 Some("These are the projects that can be seen. The cluster may have others.")
@@ -157,15 +172,34 @@ pub fn quotas_cell(store: Store, names: &[Text]) -> Cell {
     }
 }
 
+/// Whether an object that is missing from its list may exist all the same.
+pub fn may_be_unseen(store: Store, kind: Kind) -> bool {
+    match kind {
+        Kind::Project => !store.sees_all_projects(),
+        Kind::Quota => store.quota_coverage() != QuotaCoverage::Whole,
+        _ => false,
+    }
+}
+
 /// Stands in for an object that is not in its list.
-pub fn missing(store: Store, kind: Kind, advice: impl IntoView + 'static) -> AnyView {
-    absence(kind, &store.load(kind)).unwrap_or_else(|| {
-        let among = match kind {
-            Kind::Project => among_seen(store),
-            Kind::Quota if store.quota_coverage() != QuotaCoverage::Whole => AMONG_SEEN,
-            _ => "",
-        };
-        empty(format!("There is no such {}{among}", kind.noun()), advice)
+pub fn missing(store: Store, Target { kind, namespace, name, .. }: &Target) -> AnyView {
+    let (list, noun) = (store.state_in(*kind, namespace), kind.noun());
+    absence(*kind, &list.load.read()).unwrap_or_else(|| {
+        let unreadable =
+            list.unreadable.read().iter().find(|each| each.name == *name).map(|each| each.reason.to_string());
+        match (unreadable, may_be_unseen(store, *kind), store.source.is_live()) {
+            (Some(reason), ..) => empty(format!("This {noun} could not be read"), reason),
+            (_, true, true) => {
+                empty(format!("There is no such {noun}{AMONG_SEEN}"), "It does not exist, or is not yours to see.")
+            }
+            (_, true, false) => empty(
+                format!("This {noun} was not collected"),
+                format!("The files hold only some of the cluster’s {noun}s."),
+            ),
+            (_, false, _) => {
+                empty(format!("There is no such {noun}"), "It may have been deleted, or its name mistyped.")
+            }
+        }
     })
 }
 

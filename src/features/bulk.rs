@@ -1,7 +1,7 @@
 //! Editing the selected rows together.
 
 use leptos::prelude::*;
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 use model::text::counted;
 
 use crate::features::console::Console;
@@ -29,11 +29,12 @@ pub fn panel(console: Console, kind: Kind, sheet: Sheet, selection: Selection) -
             .read()
             .iter()
             .filter(|name| selected.contains(*name))
-            .filter_map(|name| store.get(kind, name))
+            .filter_map(|name| store.get(&Target::named(kind, name)))
             .collect::<Vec<Object>>()
     });
     let hidden = Memo::new(move |_| {
-        let existing = selection.names.read().iter().filter(|name| store.get(kind, name).is_some()).count();
+        let existing =
+            selection.names.read().iter().filter(|name| store.get(&Target::named(kind, name)).is_some()).count();
         existing.saturating_sub(objects.read().len())
     });
     let clear_filter = move || navigation.adjust(|route| (route.filter, route.runs) = Default::default());

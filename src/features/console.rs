@@ -1,11 +1,12 @@
 //! The handles that every page and feature is given.
 
 use leptos::prelude::*;
+use model::change::ObjectChange;
 
+use crate::features::save::SaveInProgress;
 use crate::platform::config::Config;
 use crate::route::Navigation;
-use crate::source::Source;
-use crate::store::{Journal, Opener, Store};
+use crate::store::{Journal, Opener, Source, Store};
 
 /// What every page needs.
 #[derive(Clone, Copy)]
@@ -18,6 +19,10 @@ pub struct Console {
     pub store: Store,
     pub journal: Journal,
     pub navigation: Navigation,
+    /// What is being read for a snapshot, while one is being saved.
+    pub saving: RwSignal<Option<SaveInProgress>>,
+    /// Edits that a form could not make, for the panel of their object to take up.
+    pub left_over: StoredValue<Option<ObjectChange>>,
 }
 
 impl Console {

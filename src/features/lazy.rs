@@ -10,7 +10,7 @@ use snapshot::Snapshot;
 use crate::features::console::Console;
 use crate::platform::reactive::keyed;
 use crate::route::Section;
-use crate::store::{Journal, Offers, Opener, Store};
+use crate::store::{Offers, Opener, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Selection, Sheet};
@@ -28,7 +28,8 @@ pub struct Lazy {
     pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,
     pub snapshot_banner: Part,
     pub open_files: fn(Opener, Offers),
-    pub open_journal: fn(Journal, Store),
+    /// Starts the change log and the audit.
+    pub start_services: fn(Console),
     pub fill_store: fn(Store, &Snapshot),
 }
 
@@ -57,7 +58,7 @@ pub fn loaded() -> Option<&'static Lazy> {
     if let State::Loaded(lazy) = STATE.with(GetUntracked::get_untracked) { Some(lazy) } else { None }
 }
 
-fn start_loading() {
+pub fn start_loading() {
     STATE.with(|state| {
         if matches!(state.get_untracked(), State::Unwanted | State::Failed) {
             *state.write_untracked() = State::Loading;

@@ -2,14 +2,13 @@
 
 use leptos::prelude::*;
 use model::meta::HasMeta;
-use model::object::{Kind, Object};
+use model::object::{Object, Target};
 use model::text::{Text, age};
 
 use super::editor::{Editor, EditorTab, PanelParts, Purpose};
 use super::{availability, editor};
 use crate::features::console::Console;
-use crate::platform::browser::local_time;
-use crate::platform::reactive::spawn_scoped;
+use crate::platform::clock::local_time;
 use crate::route::Route;
 use crate::store::Load;
 use crate::widgets::button::button;
@@ -24,8 +23,7 @@ enum Presence {
 }
 
 pub struct ObjectPanel {
-    pub kind: Kind,
-    pub name: String,
+    pub target: Target,
     pub kicker: AnyView,
     pub summary: fn(Editor, &Object) -> AnyView,
     pub actions: fn(Editor) -> AnyView,
@@ -40,11 +38,13 @@ pub fn no_actions(_: Editor) -> AnyView {
 
 pub fn object_panel(
     console: Console,
-    ObjectPanel { kind, name, kicker, summary, actions, tabs, closed }: ObjectPanel,
+    ObjectPanel { target, kicker, summary, actions, tabs, closed }: ObjectPanel,
 ) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let title = legible(&name);
-    let current = Memo::new(move |_| store.get(kind, &name));
+    store.watch_list_of(&target);
+    let (kind, title, list) = (target.kind, legible(&target.name), store.state_in(target.kind, &target.namespace));
+    let target = StoredValue::new(target);
+    let current = Memo::new(move |_| store.get(&target.read_value()));
     let adopted = RwSignal::new(Text::default());
     let objects = Memo::new(move |held: Option<&Vec<Object>>| {
         let held = held.and_then(|held| held.first()).cloned();
@@ -75,9 +75,18 @@ pub fn object_panel(
     let noun = kind.noun();
     let presence_notice = move || match presence.get() {
         Presence::Present => None,
-        Presence::Deleted if store.load(kind) != Load::Complete => availability::absence(kind, &store.load(kind)),
+        Presence::Deleted if list.load.get() != Load::Complete => availability::absence(kind, &list.load.read()),
         Presence::Deleted => {
-            Some(notice(Tone::Warn, format!("This {noun} has been deleted"), "Below is how it was last seen."))
+            let was_terminating = objects.read().iter().any(|object| object.meta().deleted.is_some());
+            let title = match availability::may_be_unseen(store, kind) {
+                _ if list.unreadable.read().iter().any(|each| each.name == target.read_value().name) => {
+                    format!("This {noun} can no longer be read")
+                }
+                true if was_terminating => format!("This {noun} is Terminating, or has gone"),
+                true => "Deleted, or no longer yours to see".into(),
+                false => format!("This {noun} has been deleted"),
+            };
+            Some(notice(Tone::Warn, title, "Below is how it was last seen."))
         }
         Presence::Replaced => Some(notice(
             Tone::Warn,
@@ -88,7 +97,7 @@ pub fn object_panel(
             },
         )),
     };
-    let when_empty = move || availability::missing(store, kind, "It may have been deleted, or its name mistyped.");
+    let when_empty = move || availability::missing(store, &target.read_value());
     let top = view! {
         {presence_notice}
         {move || editor.only().map(|object| summary(editor, &object))}
@@ -114,23 +123,4 @@ pub fn created(console: Console, object: &impl HasMeta) -> (&'static str, Option
         (move || format!("{} ago, {time}", age(console.store.now.get() - created))).into_any()
     };
     ("Created", object.meta().created.map(when))
-}
-
-/// Pods are watched in one project at a time, never across the cluster.
-pub fn watch_pods(
-    Console { source, store, .. }: Console,
-    project: impl Fn() -> Option<String> + Send + Sync + 'static,
-) {
-    let watched = Memo::new(move |_| project());
-    Effect::new(move || {
-        if let Some(project) = watched.get() {
-            store.pods_project.set(project.as_str().into());
-            spawn_scoped(async move { source.follow_in_project(snapshot::resource::PODS, &project, store.pods).await });
-            on_cleanup(move || {
-                if !store.pods.load.is_disposed() {
-                    store.pods.clear(Load::Loading)
-                }
-            });
-        }
-    });
 }

@@ -1,7 +1,7 @@
 //! Why an action is not open to the user, in words that name what is missing.
 
 use leptos::prelude::*;
-use model::change::{Change, ObjectChange, Verb};
+use model::change::{ObjectChange, Plan, Verb};
 use model::object::{Kind, Target};
 
 use crate::features::console::Console;
@@ -13,41 +13,46 @@ use crate::widgets::text::legible;
 const OBJECTS_CHECKED: usize = 20;
 
 /// Nothing is denied in a snapshot, where any change may be tried and none is applied.
-pub fn denial_reason(Console { source, store, .. }: Console, change: &ObjectChange) -> Option<String> {
-    let api = source.api()?;
-    if api.config.is_read_only {
+pub fn denial_reason(
+    console @ Console { config, source, store, .. }: Console,
+    change: &ObjectChange,
+) -> Option<String> {
+    if config.is_read_only && source.is_live() {
         return Some("This console is read-only".into());
     }
-    let permission = change.permission();
-    let is_denied = |permission| api.may(store, &permission) == Some(false);
-    (is_denied(permission.clone()) && change.project_api_permission().is_none_or(is_denied))
-        .then(|| format!("You lack the permission “{permission}”"))
+    let permission =
+        change.missing_permission(has_project_api(console), &|permission| store.permissions.may(permission))?;
+    Some(match (change.verb, permission.verb) {
+        (Verb::Request, "patch") => {
+            format!(
+                "You lack the permission “{permission}”, so a new project can be given only a display name and a description"
+            )
+        }
+        _ => format!("You lack the permission “{permission}”"),
+    })
+}
+
+fn has_project_api(console: Console) -> bool {
+    console.store.identity.read().as_ref().is_none_or(|it| it.has_project_api)
 }
 
 pub fn denial_reason_for(console: Console, verb: Verb, target: Target) -> Option<String> {
     denial_reason(console, &ObjectChange { target, verb, edits: Vec::new() })
 }
 
-pub fn denial_reason_for_change(console: Console, change: &Change) -> Option<String> {
-    if console.source.api().is_none() && !change.objects.is_empty() {
+pub fn denial_reason_for_plan(console: Console, plan: &Plan) -> Option<String> {
+    if !console.source.is_live() && !plan.is_empty() {
         return Some("A snapshot cannot be changed".into());
     }
     let (object, reason) =
-        change.objects.iter().take(OBJECTS_CHECKED).find_map(|each| Some((each, denial_reason(console, each)?)))?;
-    let is_general = change.objects.len() == 1 || console.config.is_read_only;
+        plan.writes().take(OBJECTS_CHECKED).find_map(|each| Some((each, denial_reason(console, each)?)))?;
+    let is_general = plan.len() == 1 || console.config.is_read_only;
     Some(if is_general { reason } else { format!("{reason} on {}", legible(&object.target.name)) })
 }
 
-/// Whether the change will go to the Project API, since the user may not write the Namespace.
-pub fn takes_project_api(Console { source, store, .. }: Console, change: &ObjectChange) -> bool {
-    change.project_api_permission().is_some()
-        && source.api().and_then(|api| api.may(store, &change.permission())) == Some(false)
-}
-
 /// Only a request applies the cluster's project template.
-pub fn creating(Console { store, .. }: Console, kind: Kind) -> Verb {
-    let has_project_api = store.identity.read().as_ref().is_some_and(|it| it.has_project_api);
-    if kind == Kind::Project && has_project_api { Verb::Request } else { Verb::Create }
+pub fn creating(console: Console, kind: Kind) -> Verb {
+    if kind == Kind::Project && has_project_api(console) { Verb::Request } else { Verb::Create }
 }
 
 /// The control, or while the action is denied, a disabled button that says why.

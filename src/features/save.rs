@@ -1,45 +1,68 @@
-//! The button that saves a snapshot of the live cluster.
+//! Saves a snapshot of the live cluster. It carries on if its page is left.
 
+use client::{Client, Saving};
+use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use model::text::Text;
 
-use crate::cluster::Saving;
 use crate::features::console::Console;
 use crate::platform::download::download_pieces;
-use crate::platform::reactive::spawn_scoped;
-use crate::widgets::field::field_error;
+use crate::widgets::button::button;
+use crate::widgets::toast::toast;
+
+#[derive(Clone)]
+pub struct SaveInProgress {
+    step: String,
+    task: AbortHandle,
+}
 
 /// Of one quota, or with no name, of everything.
-pub fn save_button(console @ Console { source, .. }: Console, quota: Option<Text>) -> Option<AnyView> {
-    let api = source.api()?;
-    let (is_saving, step, failure) = (RwSignal::new(false), RwSignal::new(String::new()), RwSignal::new(None));
-    let save = move |quota: Option<Text>| async move {
-        let tell = |what: &str| step.set(format!("Reading {what}…"));
-        let Saving { mut header, objects } = api.save(quota.as_ref(), &tell).await.map_err(|it| it.to_string())?;
-        (header.cluster, header.user) = untrack(|| console.cluster_and_user()).unwrap_or_default();
-        let name = format!("{}-{}.json", quota.as_deref().unwrap_or("snapshot"), header.time.replace(':', ""));
-        let saved = download_pieces(&name, "application/json", snapshot::write(&header, &objects)).await;
-        saved.map_err(|_| "The browser could not make the file.".to_owned())
-    };
-    Effect::new(move || {
-        if is_saving.get() {
-            let saving = save(quota.clone());
-            spawn_scoped(async move {
-                failure.set(saving.await.err().map(|reason| format!("No snapshot was saved. {reason}")));
-                is_saving.set(false);
+pub fn save_button(console: Console, quota: Option<Text>) -> Option<AnyView> {
+    let (client, saving) = (console.source.client()?, console.saving);
+    let start = move |_| {
+        if saving.read_untracked().is_none() {
+            let (running, task) = abortable(save(console, client, quota.clone()));
+            saving.set(Some(SaveInProgress { step: String::new(), task }));
+            spawn_local(async move {
+                if let Ok(Err(reason)) = running.await {
+                    toast("No snapshot was saved", reason);
+                }
+                saving.try_set(None);
             });
         }
-    });
+    };
+    let is_saving = Memo::new(move |_| saving.read().is_some());
+    let stop = move || saving.read_untracked().iter().for_each(|saving| saving.task.abort());
     Some(
         view! {
-            <button type="button" on:click=move |_| is_saving.set(!is_saving.get_untracked())>
-                {move || if is_saving.get() { "Stop saving" } else { "Save snapshot" }}
+            <button type="button" aria-disabled=move || is_saving.get().to_string() on:click=start>
+                "Save snapshot"
             </button>
             <span role="status" class="faint step">
-                {move || is_saving.get().then(|| step.get())}
+                {move || saving.get().map(|saving| saving.step)}
+                {move || is_saving.get().then(|| button("link", "Stop saving", stop))}
             </span>
-            {field_error(move || failure.get().filter(|_| !is_saving.get()))}
         }
         .into_any(),
     )
+}
+
+async fn save(console: Console, client: &Client, quota: Option<Text>) -> Result<(), String> {
+    let tell = |what: &str| {
+        _ = console.saving.try_update(|saving| saving.as_mut().map(|it| it.step = format!("Reading {what}… ")))
+    };
+    let names = untrack(|| console.cluster_and_user());
+    let Saving { mut header, objects } =
+        client.save(quota.as_ref(), &tell).await.map_err(|failure| failure.to_string())?;
+    let later_names = || untrack(|| (!console.saving.is_disposed()).then(|| console.cluster_and_user())?);
+    (header.cluster, header.user) = names.or_else(later_names).unwrap_or_default();
+    let name = format!("{}-{}.json", quota.as_deref().unwrap_or("snapshot"), header.time.replace(':', ""));
+    let saved = download_pieces(&name, "application/json", snapshot::write(&header, &objects)).await;
+    saved.map_err(|_| "The browser could not make the file.".to_owned())?;
+    if let Some((_, reason)) = header.failures.first_key_value() {
+        let missing: Vec<&str> = header.failures.keys().map(|resource| &**resource).collect();
+        toast("The snapshot is not whole", format!("It lacks some or all {}. {reason}", missing.join(", ")));
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The colour and shape that each state is drawn in.
 
 use model::audit::Verdict;
+use model::gap::Gap;
 use model::impact::Severity;
 use model::node::Health;
 use model::quota::Fullness;
@@ -39,4 +40,9 @@ pub fn health_tone(health: Health) -> Tone {
         Health::Impaired => Tone::Warn,
         Health::Ready => Tone::Good,
     }
+}
+
+/// A failure may hide something. What is forbidden or left out is only named.
+pub fn gap_tone(gap: &Gap) -> Tone {
+    if gap.is_failure() { Tone::Warn } else { Tone::Quiet }
 }

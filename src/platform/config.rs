@@ -4,7 +4,7 @@ use leptos::prelude::window;
 use serde_json::{Map, Value};
 use web_sys::Url;
 
-use crate::cluster::own_file;
+use crate::platform::http::own_file;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Config {
@@ -18,9 +18,15 @@ pub struct Config {
 
 impl Config {
     pub async fn load() -> Result<Self, String> {
-        let text = own_file("config.json").await.map_err(|failure| failure.to_string());
-        text.and_then(|text| Self::parse(&text))
-            .map_err(|reason| format!("Shiftmeter cannot use the config.json beside it. {reason}"))
+        let read = async {
+            let (text, headers) = own_file("config.json").await?;
+            // The local launcher names the kubeconfig's context.
+            let context = headers
+                .get("Shiftmeter-Context")
+                .and_then(|name| Some(form_urlencoded::parse(name.as_bytes()).next()?.0.into_owned()));
+            Self::parse(&text).map(|config| Self { cluster_name: config.cluster_name.or(context), ..config })
+        };
+        read.await.map_err(|reason| format!("Shiftmeter cannot use the config.json beside it. {reason}"))
     }
 
     fn parse(text: &str) -> Result<Self, String> {

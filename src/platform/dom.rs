@@ -2,7 +2,10 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent, MouseEventInit};
+
+use crate::platform::reactive::set_if_changed;
 
 /// The one row of a table that is in the tab order.
 pub const CURRENT_ROW: &str = "[data-place][tabindex='0']";
@@ -41,4 +44,23 @@ pub fn is_shortcut(event: &KeyboardEvent, key: &str) -> bool {
     event.key() == key
         && !(event.ctrl_key() || event.meta_key() || event.default_prevented())
         && !takes_text(&event_target(event))
+}
+
+/// Follows the width inside the element, in pixels. It is unlimited until the element has been laid out.
+pub fn width_of(element: NodeRef<leptos::html::Div>) -> RwSignal<u32> {
+    let width = RwSignal::new(u32::MAX);
+    Effect::new(move || {
+        let Some(element) = element.get() else { return };
+        let measured = element.clone();
+        let measure = Closure::<dyn Fn()>::new(move || {
+            if let Ok(pixels @ 1..) = u32::try_from(measured.client_width()) {
+                set_if_changed(width, pixels);
+            }
+        });
+        let Ok(observer) = web_sys::ResizeObserver::new(measure.as_ref().unchecked_ref()) else { return };
+        observer.observe(&element);
+        let observing = StoredValue::new_local((observer, measure));
+        on_cleanup(move || observing.with_value(|(observer, _)| observer.disconnect()));
+    });
+    width
 }

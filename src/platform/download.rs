@@ -7,7 +7,7 @@ use leptos::prelude::{document, set_timeout};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
-use crate::platform::browser::Pacer;
+use crate::platform::clock::pacer;
 
 /// The browser copies a part in one task.
 const PART_BYTES: usize = 64 * 1024;
@@ -22,7 +22,7 @@ pub async fn download_pieces(
     media_type: &str,
     pieces: impl Iterator<Item = String>,
 ) -> Result<(), JsValue> {
-    let (parts, mut part, mut pacer) = (Array::new(), String::new(), Pacer::start());
+    let (parts, mut part, mut pacer) = (Array::new(), String::new(), pacer());
     for piece in pieces {
         part += &piece;
         if part.len() > PART_BYTES {

@@ -1,102 +1,101 @@
-//! What is known of the cluster now, with its indexes. Only `cluster` and `source` write to it.
+//! What is known of the cluster now, with its indexes. It is fed by the client's events, or by a snapshot.
 
+mod audits;
 mod collection;
+mod inventory;
 mod journal;
+mod list_state;
+mod lists;
 mod opener;
+mod permissions;
+mod readings;
+mod source;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use collection::{Collection, Freshness, Load};
-pub use journal::Journal;
+pub use audits::{Audits, Demand, Round, run_audits};
+use client::{Identity, Scope};
+pub use collection::Collection;
+pub use inventory::LiveInventory;
+pub use journal::{Journal, Recording};
 use leptos::prelude::*;
-use model::access::Permission;
-use model::audit::Report;
-use model::impact::Known;
-use model::meta::{HasMeta, Meta};
+pub use list_state::{ListState, Load};
+use lists::Lists;
+use model::gap::Gap;
+use model::impact::Cluster;
+use model::meta::{DynObject, FromDyn, HasMeta, Meta};
 use model::node::Node;
 use model::object::{Kind, Object, Target};
 use model::placement::{Placements, Scheduler};
-use model::pod::Pod;
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
 pub use opener::{Offers, Opener};
-use rustc_hash::FxHashMap;
+use permissions::Permissions;
+use readings::Readings;
+use snapshot::Snapshot;
+pub use source::{Api, Source};
 
-use crate::platform::browser;
-use crate::platform::reactive::derived;
+use crate::platform::clock::{every, now};
+use crate::platform::reactive::{derived, set_if_changed};
 
 pub const SCHEDULER_NAME: &str = "cluster";
-
-/// Who is asking, and of which cluster.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Identity {
-    pub user: Option<Text>,
-    /// An object's name and uid, which is the same at any address, and another after the cluster is made again.
-    pub cluster: Option<(&'static str, Text)>,
-    /// The address that the API server gives for itself.
-    pub server: Option<Text>,
-    pub has_project_api: bool,
-}
-
-/// The server's word on a permission.
-#[derive(Clone, Copy)]
-pub struct Verdict {
-    pub is_allowed: Option<bool>,
-    pub at: i64,
-}
+/// How long what was read is kept after its last reader, so that going back to a page costs nothing.
+const LINGER_SECONDS: i64 = 180;
 
 #[derive(Clone, Copy)]
 pub struct Store {
+    pub source: Source,
     pub nodes: Collection<Node>,
     pub projects: Collection<Project>,
-    /// What the lists would hold if every object could be read.
-    pub listed: RwSignal<(Coverage, QuotaCoverage)>,
     pub quotas: Collection<Quota>,
-    /// Those of one project only, which is `pods_project`.
-    pub pods: Collection<Pod>,
-    pub pods_project: RwSignal<Text>,
     pub schedulers: Collection<Scheduler>,
+    pub lists: Lists,
+    pub readings: Readings,
+    pub permissions: Permissions,
+    pub audits: Audits,
     pub identity: RwSignal<Option<Identity>>,
-    pub verdicts: RwSignal<FxHashMap<Permission, Verdict>>,
+
     /// Absent while the Scheduler cannot be read; empty when there is no default.
     pub default_node_selector: Memo<Option<Text>>,
     /// Absent until the nodes and the projects are all here.
     pub placements: Memo<Option<Placements>>,
-    /// The latest audit of all quotas.
-    pub audit: RwSignal<Option<Arc<Report>>>,
     pub quota_index: Memo<QuotaIndex>,
     /// Seconds since the epoch, ticking.
     pub now: RwSignal<i64>,
+    /// A snapshot's own time.
     stopped_at: Option<i64>,
 }
 
-/// Runs `$body` on the collection of a kind. `$wrap` makes an `Object` of one of its members.
+/// Runs `$body` on the collection that holds a kind's objects in a namespace.
 macro_rules! on_collection {
-    ($store:expr, $kind:expr, |$collection:ident, $wrap:pat_param| $body:expr) => {
+    ($store:expr, $kind:expr, $namespace:expr, |$collection:ident| $body:expr) => {
         match $kind {
-            Kind::Node => on_collection!(@ $collection = $store.nodes, $wrap = Object::Node, $body),
-            Kind::Project => on_collection!(@ $collection = $store.projects, $wrap = Object::Project, $body),
-            Kind::Quota => on_collection!(@ $collection = $store.quotas, $wrap = Object::Quota, $body),
-            Kind::Pod => on_collection!(@ $collection = $store.pods, $wrap = Object::Pod, $body),
-            Kind::Scheduler => on_collection!(@ $collection = $store.schedulers, $wrap = Object::Scheduler, $body),
+            Kind::Node => on_collection!(@ $collection = $store.nodes, $body),
+            Kind::Project => on_collection!(@ $collection = $store.projects, $body),
+            Kind::Quota => on_collection!(@ $collection = $store.quotas, $body),
+            Kind::Scheduler => on_collection!(@ $collection = $store.schedulers, $body),
+            other => on_collection!(@ $collection = $store.lists.of_namespace(other.resource(), $namespace), $body),
         }
     };
-    (@ $collection:ident = $source:expr, $wrap:pat_param = $variant:expr, $body:expr) => {{
-        let ($collection, $wrap) = ($source, $variant);
+    (@ $collection:ident = $source:expr, $body:expr) => {{
+        let $collection = $source;
         $body
     }};
 }
 
 impl Store {
-    /// `time` stops the clock, for a snapshot.
-    pub fn new(time: Option<i64>) -> Self {
+    /// The kinds that are always watched.
+    pub const KINDS: [Kind; 4] = [Kind::Project, Kind::Quota, Kind::Node, Kind::Scheduler];
+
+    pub fn new(source: Source) -> Self {
         let (nodes, projects, quotas) = (Collection::new(), Collection::<Project>::new(), Collection::new());
         let schedulers = Collection::<Scheduler>::new();
         let default_node_selector = Memo::new(move |_| {
-            let is_known = matches!(*schedulers.load.read(), Load::Complete | Load::NotInstalled)
-                && schedulers.unreadable.read().is_empty();
+            let is_known = matches!(*schedulers.state.load.read(), Load::Complete | Load::NotInstalled)
+                && schedulers.state.unreadable.read().is_empty();
             is_known
                 .then(|| schedulers.get(SCHEDULER_NAME).map(|it| it.default_node_selector.clone()).unwrap_or_default())
         });
@@ -104,62 +103,89 @@ impl Store {
             projects
                 .with_all(|all| Placements::new(all.iter().map(|each| &each.meta), nodes, default_node_selector.get()))
         };
-        let now = RwSignal::new(time.unwrap_or_else(browser::now));
-        if time.is_none()
-            && let Ok(ticking) = set_interval_with_handle(move || now.set(browser::now()), Duration::from_secs(1))
-        {
-            on_cleanup(move || ticking.clear());
-        }
+        let stopped_at = source.snapshot().and_then(|snapshot| snapshot.time);
+        let ticking = RwSignal::new(stopped_at.unwrap_or_else(now));
+        every(Duration::from_secs(1), move || set_if_changed(ticking, stopped_at.unwrap_or_else(now)));
         Self {
+            source,
             nodes,
             projects,
             quotas,
-            pods: Collection::new(),
-            pods_project: RwSignal::default(),
             schedulers,
+            lists: Lists::new(source),
+            readings: Readings::new(),
+            permissions: Permissions::new(source),
+            audits: Audits::new(),
             identity: RwSignal::new(None),
-            listed: RwSignal::default(),
-            verdicts: RwSignal::default(),
+
             default_node_selector,
             placements: derived(move || nodes.with_whole(place).flatten()),
-            audit: RwSignal::new(None),
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
-            now,
-            stopped_at: time,
+            now: ticking,
+            stopped_at,
         }
     }
 
-    /// The lists of these kinds, for working out what a change would do.
-    pub fn known(self, kinds: &[Kind]) -> Known {
-        fn whole<T: HasMeta + Send + Sync>(is_wanted: bool, collection: Collection<T>) -> Option<Vec<Arc<T>>> {
-            match collection.load.get() {
-                _ if !is_wanted => None,
-                Load::Complete | Load::NotInstalled => Some(collection.objects.get()),
-                _ => None,
-            }
+    pub fn fill(self, snapshot: &Snapshot) {
+        Self::KINDS
+            .into_iter()
+            .for_each(|kind| on_collection!(self, kind, "", |all| all.fill(snapshot, kind.resource(), "")));
+        let user = Some(Text::from(snapshot.header.user.as_str())).filter(|user| !user.is_empty());
+        self.identity.set(Some(Identity { user, cluster: None, server: None, has_project_api: true }));
+    }
+
+    /// Forgets what depends on who is asking.
+    pub fn start_over(self) {
+        for kind in [Kind::Project, Kind::Quota] {
+            on_collection!(self, kind, "", |all| all.clear(Load::Loading));
+            self.state(kind).is_narrowed.set(false);
         }
-        Known {
-            nodes: whole(kinds.contains(&Kind::Node) && self.nodes.unreadable.read().is_empty(), self.nodes),
+        self.lists.restart();
+        self.permissions.forget();
+        self.audit_again();
+    }
+
+    /// The lists of these kinds, for working out what a change would do.
+    pub fn cluster(self, kinds: &BTreeSet<Kind>) -> Cluster {
+        fn whole<T: FromDyn>(is_wanted: bool, collection: Collection<T>) -> Option<Vec<Arc<T>>> {
+            let is_here = is_wanted && matches!(*collection.state.load.read(), Load::Complete | Load::NotInstalled);
+            is_here.then(|| collection.objects.get())
+        }
+        let unreadable =
+            |kind: Kind| Some(Gap::Failed(self.state(kind).unreadable.read().first()?.describe(kind.resource())));
+        let gap = |&kind: &Kind| Some((kind, self.state(kind).gap().or_else(|| unreadable(kind))?));
+        Cluster {
+            nodes: whole(kinds.contains(&Kind::Node) && self.nodes.state.unreadable.read().is_empty(), self.nodes),
             projects: whole(kinds.contains(&Kind::Project), self.projects),
-            coverage: self.coverage(),
-            quota_coverage: self.quota_coverage(),
             quotas: whole(kinds.contains(&Kind::Quota), self.quotas),
             default_node_selector: self.default_node_selector.get(),
+            gaps: kinds.iter().filter_map(gap).collect(),
+            coverage: self.coverage(),
+            quota_coverage: self.quota_coverage(),
             user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
         }
     }
 
     /// The time that rules go by. Reading it subscribes to nothing.
     pub fn time(self) -> i64 {
-        self.stopped_at.unwrap_or_else(browser::now)
+        self.stopped_at.unwrap_or_else(now)
     }
 
     pub fn coverage(self) -> Coverage {
-        if self.projects.unreadable.read().is_empty() { self.listed.get().0 } else { Coverage::Partial }
+        let state = self.projects.state;
+        match self.source.snapshot() {
+            _ if state.is_narrowed.get() || !state.unreadable.read().is_empty() => Coverage::Partial,
+            _ if matches!(*state.load.read(), Load::Forbidden(_)) => Coverage::Partial,
+            snapshot => snapshot.map_or(Coverage::Whole, |snapshot| snapshot.coverage),
+        }
     }
 
     pub fn quota_coverage(self) -> QuotaCoverage {
-        if self.quotas.unreadable.read().is_empty() { self.listed.get().1 } else { QuotaCoverage::Partial }
+        match self.source.snapshot() {
+            _ if !self.quotas.state.unreadable.read().is_empty() => QuotaCoverage::Partial,
+            _ if self.quotas.state.is_narrowed.get() => QuotaCoverage::OverProjects,
+            snapshot => snapshot.map_or(QuotaCoverage::Whole, |snapshot| snapshot.quota_coverage),
+        }
     }
 
     /// Whether a project that no known quota selects is under none.
@@ -167,12 +193,9 @@ impl Store {
         self.quota_coverage() != QuotaCoverage::Partial
     }
 
-    /// Forgets what depends on who is asking.
-    pub fn start_over(self) {
-        self.projects.clear(Load::Loading);
-        self.quotas.clear(Load::Loading);
-        self.listed.set(Default::default());
-        self.audit.set(None);
+    /// Whether the quotas over the project may not have been read since it last changed.
+    pub fn awaits_quotas_of(self, project: &Text) -> bool {
+        self.quotas.state.awaiting.read().contains(project)
     }
 
     /// Whether every project that a quota selects or lists is here.
@@ -184,51 +207,57 @@ impl Store {
         self.coverage() == Coverage::Whole
     }
 
+    /// Of a cluster-scoped kind.
+    pub fn state(self, kind: Kind) -> ListState {
+        self.state_in(kind, "")
+    }
+
+    pub fn state_in(self, kind: Kind, namespace: &str) -> ListState {
+        on_collection!(self, kind, namespace, |collection| collection.state)
+    }
+
     pub fn load(self, kind: Kind) -> Load {
-        on_collection!(self, kind, |collection, _| collection.load.get())
+        self.state(kind).load.get()
     }
 
     /// Whether the list is on its way and worth waiting for, which one that keeps failing is not.
     pub fn is_loading(self, kind: Kind) -> bool {
-        matches!(self.load(kind), Load::Loading | Load::NamesOnly) && self.freshness(kind) == Freshness::Live
-    }
-
-    pub fn freshness(self, kind: Kind) -> Freshness {
-        on_collection!(self, kind, |collection, _| collection.freshness.get())
-    }
-
-    pub fn unreadable(self, kind: Kind) -> Vec<wire::Unreadable> {
-        on_collection!(self, kind, |collection, _| collection.unreadable.get())
+        self.state(kind).gap() == Some(Gap::Loading)
     }
 
     pub fn count(self, kind: Kind) -> Option<usize> {
-        on_collection!(self, kind, |collection, _| collection.with_all(<[_]>::len))
+        on_collection!(self, kind, "", |collection| collection.with_all(<[_]>::len))
     }
 
-    pub fn get(self, kind: Kind, name: &str) -> Option<Object> {
-        on_collection!(self, kind, |collection, wrap| collection.get(name).map(wrap))
-    }
-
-    pub fn with_metas<R>(self, kind: Kind, read: impl FnOnce(&mut dyn Iterator<Item = &Meta>) -> R) -> R {
-        on_collection!(self, kind, |collection, _| read(&mut collection.objects.read().iter().map(|each| each.meta())))
-    }
-
-    /// Takes an object from the answer to a request. Only one that `is_new` may be added to its list.
-    pub fn learn(self, object: &Object, is_new: bool) {
-        match object {
-            Object::Node(node) => self.nodes.learn(node, is_new),
-            Object::Project(project) => self.projects.learn(project, is_new),
-            Object::Quota(quota) => self.quotas.learn(quota, is_new),
-            Object::Pod(pod) => self.pods.learn(pod, is_new),
-            Object::Scheduler(scheduler) => self.schedulers.learn(scheduler, is_new),
+    /// Keeps the list that holds the target watched, for as long as the calling view lives.
+    pub fn watch_list_of(self, target: &Target) {
+        if !target.namespace.is_empty() {
+            self.lists.watch(target.kind.resource(), Scope::Namespace(target.namespace.clone()));
         }
     }
 
-    pub fn forget(self, target: &Target) {
-        on_collection!(self, target.kind, |collection, _| collection.remove(&target.name, &target.uid));
+    /// Whatever now has the target's namespace and name.
+    pub fn get(self, Target { kind, namespace, name, .. }: &Target) -> Option<Object> {
+        Object::from_dyn(&on_collection!(self, *kind, namespace, |all| all.find((namespace, name))? as DynObject))
     }
 
-    pub fn announce(self, kind: Kind) {
-        on_collection!(self, kind, |collection, _| collection.announce());
+    pub fn with_metas<R>(self, kind: Kind, read: impl FnOnce(&mut dyn Iterator<Item = &Meta>) -> R) -> R {
+        on_collection!(self, kind, "", |collection| read(&mut collection.objects.read().iter().map(|each| each.meta())))
+    }
+
+    /// Takes an object from the answer to a request. Only one that `is_new` may be added to its list.
+    pub fn learn(self, object: Object, is_new: bool) {
+        let target = object.target();
+        on_collection!(self, target.kind, &target.namespace, |collection| collection.learn(object.into_dyn(), is_new));
+    }
+
+    pub fn forget(self, Target { kind, namespace, name, uid }: &Target) {
+        on_collection!(self, *kind, namespace, |collection| collection.remove((namespace, name), uid));
+    }
+
+    /// Tells readers now of every change that would wait for its batch.
+    pub fn announce(self) {
+        Self::KINDS.into_iter().for_each(|kind| on_collection!(self, kind, "", |collection| collection.announce()));
+        untrack(|| self.lists.all()).into_iter().for_each(Collection::announce);
     }
 }

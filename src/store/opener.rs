@@ -12,7 +12,8 @@ use snapshot::{Collector, Message, Problem, Snapshot, pick};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use crate::platform::browser::{Pacer, asset, session_storage};
+use crate::platform::browser::{asset, session_storage};
+use crate::platform::clock::pacer;
 use crate::platform::picker::Offer;
 
 /// Set while a snapshot is open, so that a reload does not pass off the live cluster as that snapshot.
@@ -99,7 +100,7 @@ impl Opener {
             move |event: Event| _ = sender.unbounded_send(event.dyn_ref::<MessageEvent>().map(MessageEvent::data));
         let _reader = Reader::start(&Array::of2(&files, &places.into()), Closure::new(on_event))
             .map_err(|_| unavailable(None))?;
-        let mut pacer = Pacer::start();
+        let mut pacer = pacer();
         while let Some(data) = messages.next().await.flatten() {
             let bytes = data.dyn_ref::<Uint8Array>().ok_or_else(|| unavailable(data.as_string()))?.to_vec();
             match serde_json::from_slice(&bytes).map_err(|error| unavailable(Some(error.to_string())))? {

@@ -14,8 +14,20 @@ pub fn Dialog(#[prop(into)] title: String, #[prop(into)] on_cancel: Callback<()>
             on_cancel.run(());
         }
     };
+    // A touch screen has no Escape key. A press on the backdrop has the dialog as its target, and lies outside it.
+    let on_press = move |event: web_sys::PointerEvent| {
+        let target = event_target::<web_sys::Element>(&event);
+        let (x, y) = (f64::from(event.offset_x()), f64::from(event.offset_y()));
+        let is_inside = (0.0..=f64::from(target.client_width())).contains(&x)
+            && (0.0..=f64::from(target.client_height())).contains(&y);
+        if target.tag_name() == "DIALOG" && !is_inside {
+            event.prevent_default();
+            on_cancel.run(());
+        }
+    };
     view! {
-        <dialog node_ref=dialog aria-label=title.clone() on:keydown=on_key>
+        // The browser closes it too, as on a phone's Back gesture.
+        <dialog node_ref=dialog aria-label=title.clone() on:keydown=on_key on:pointerdown=on_press on:close=move |_| _ = on_cancel.try_run(())>
             <h2>{title.clone()}</h2>
             {children()}
         </dialog>

@@ -10,3 +10,5 @@ pub mod panel;
 pub mod popover;
 pub mod table;
 pub mod text;
+
+pub mod toast;

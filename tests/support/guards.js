@@ -43,7 +43,7 @@ export function testSharedGuards(test) {
       ["GET", "/api/v1/secrets"],
       ["GET", "/api/v1/secrets?pretty=false&includeObject=None&includeObject=Object"],
       ["GET", "/api/v1/secrets?pretty=false&includeObject=None", UPGRADE],
-      ["GET", "/api/v1/pods?watch=true", UPGRADE],
+      ["GET", "/api/v1/configmaps?watch=true", UPGRADE],
       ["GET", `${pod}/log`],
       ["GET", `${pod}%2Flog`],
       ["GET", `${pod}/../../secrets/credentials-0`],

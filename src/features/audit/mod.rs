@@ -1,6 +1,8 @@
 //! An audit on screen: its progress, its buttons and its tables.
 
-mod run;
+mod marks;
 pub mod tables;
+mod view;
 
-pub use run::Audit;
+pub use marks::{marked_verdict, status_mark, survey};
+pub use view::Audit;

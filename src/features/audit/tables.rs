@@ -61,8 +61,8 @@ pub fn findings(console: Console, report: Latest, names_quotas: bool) -> AnyView
         };
         report.get().unwrap_or_default().quotas.iter().filter_map(line).take(TRUE_USAGES_SHOWN).collect_view()
     };
-    let caveat = console.source.snapshot().filter(|snapshot| snapshot.has_loose_files).map(|_| {
-        let why = "The files are taken to hold every object of each kind that they have. A project or a pod that they leave out shows here as a fault of the status.";
+    let caveat = console.source.snapshot().filter(|snapshot| snapshot.has_loose_lists).map(|_| {
+        let why = "A list that oc wrote does not say what it was asked for, so it is taken to be whole. A project or a pod that it leaves out shows here as a fault of the status.";
         notice(Tone::Warn, "These findings hold only if the files are complete", why)
     });
     view! {
@@ -82,7 +82,7 @@ pub fn all(console: Console, report: Latest) -> impl IntoView {
                 quota(report),
                 Cell::text(Some(&gap.resource)),
                 Cell::text((gap.projects > 0).then(|| counted(gap.projects, "project"))),
-                Cell::Text(gap.reason.clone()),
+                Cell::Text(gap.gap.to_string()),
             ]
         };
         report.unchecked.iter().map(line).collect()

@@ -8,7 +8,7 @@ use crate::features::editor::Editor;
 /// Each is offered if it would change one of the nodes as they are now. A second click takes the edit back.
 pub fn cordon_buttons(editor: Editor) -> AnyView {
     let offer = move |(text, value): (&'static str, Value)| {
-        let is_known = !editor.console.store.nodes.load.read().is_arriving();
+        let is_known = !editor.console.store.nodes.state.load.read().is_arriving();
         let is_offered = is_known && editor.objects.read().iter().any(|node| Field::Cordon.read(node) != value);
         let wanted = value.clone();
         let is_staged = Memo::new(move |_| editor.draft.read().wanted(&Field::Cordon) == Some(&wanted));

@@ -68,7 +68,7 @@ pub fn panel(
 fn denial_notice(editor: Editor) -> AnyView {
     let text = Memo::new(move |_| {
         let target = editor.objects.read().first()?.target();
-        if editor.console.source.api().is_none() {
+        if !editor.console.source.is_live() {
             return Some("What if: edits here are previewed with their commands, and nothing is sent.".into());
         }
         let mut change = ObjectChange { target, verb: editor.verb(), edits: Vec::new() };

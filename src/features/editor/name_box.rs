@@ -2,7 +2,7 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use model::object::Kind;
+use model::object::{Kind, Target};
 use model::validate::Invalid;
 
 use super::Editor;
@@ -29,7 +29,11 @@ impl NameBox {
         let name = Memo::new(move |_| typed.read().trim().to_owned());
         let problem = Memo::new(move |_| {
             let name = name.read();
-            let taken = || store.get(kind, &name).map(|_| format!("There is a {} of this name already.", kind.noun()));
+            let taken = || {
+                store
+                    .get(&Target::named(kind, &name.as_str().into()))
+                    .map(|_| format!("There is a {} of this name already.", kind.noun()))
+            };
             validate(&name).err().filter(|_| !name.is_empty()).map(|reason| reason.0).or_else(taken)
         });
         Self { name, typed, problem }

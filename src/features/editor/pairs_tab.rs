@@ -42,7 +42,7 @@ pub fn tab(editor: Editor, family: Family) -> AnyView {
             </ul>
         }
     };
-    let is_arriving = move || family == Family::Taints && editor.console.store.nodes.load.read().is_arriving();
+    let is_arriving = move || family == Family::Taints && editor.console.store.nodes.state.load.read().is_arriving();
     let none = move || if is_arriving() { "Loading…".into() } else { format!("No {}s.", family.noun()) };
     view! {
         {add_box(editor, family)}

@@ -11,7 +11,7 @@ use model::text::{Text, counted, listed};
 
 use crate::features::console::Console;
 use crate::features::editor::typed_text::TypedText;
-use crate::features::review::{ApplyState, Proposal, Review};
+use crate::features::review::{Applied, ApplyState, Proposal, Review};
 use crate::platform::reactive::derived;
 
 #[derive(Clone, Copy)]
@@ -82,16 +82,17 @@ impl Editor {
         let resolution = Memo::new(move |_| draft.read().resolve(&objects.read()));
         let edits = Memo::new(move |_| resolution.read().change.distinct_edits());
 
-        let on_applied = move |applied: Change| match (purpose, applied.objects.first()) {
+        let on_applied = move |Applied { plan, left_over }| match (purpose, plan.first()) {
             (Purpose::Create { on_created, .. }, Some(created)) => {
                 console.navigation.has_draft.set(false);
+                console.left_over.set_value(left_over);
                 on_created.run(created.target.name.clone());
             }
-            _ => staged.update(|staged| staged.forget(&applied)),
+            _ => staged.update(|staged| staged.forget(&plan)),
         };
         let objection = RwSignal::new(None);
         let proposal = Proposal {
-            change: Signal::derive(move || change(&resolution.read(), &objects.read(), purpose)),
+            plan: Signal::derive(move || change(&resolution.read(), &objects.read(), purpose).into()),
             apply_state: Memo::new(move |_| {
                 objection.get().map_or_else(|| apply_state(&resolution.read(), entries, purpose), ApplyState::Blocked)
             }),
@@ -121,6 +122,13 @@ impl Editor {
                 staged.extend_to(&objects);
                 !is_writing && staged.drop_fulfilled(&objects)
             });
+        });
+        Effect::new(move || {
+            let is_ours = |rest: &mut ObjectChange| {
+                editor.only().is_some_and(|it| it.kind() == rest.target.kind && it.meta().name == rest.target.name)
+            };
+            let edits = console.left_over.write_value().take_if(is_ours).into_iter().flat_map(|rest| rest.edits);
+            edits.for_each(|edit| editor.stage(edit.field, edit.after));
         });
         console.navigation.guard(move || editor.has_draft());
         editor

@@ -27,7 +27,7 @@ pub fn name_column<T: HasMeta>(console: Console, width: u16) -> Column<T> {
 pub fn age_column<T: HasMeta>(console: Console) -> Column<T> {
     let cell = move |row: &T| Cell::text(row.meta().created.map(|created| age(console.store.now.get() - created)));
     let key = |row: &T| row.meta().created.map_or(Key::Missing, |created| Key::Number(-(created as f64)));
-    Column::new("age", "Age", (64, 0), cell, key).figure()
+    Column::new("age", "Age", (60, 0), cell, key).figure().expendable(4)
 }
 
 /// The labels that people set, and that no other column shows.
@@ -39,7 +39,7 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     let cell =
         move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row), chip, |(key, value)| format!("{key}={value}")));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
-    Column::new("labels", "Labels", (160, 4), cell, key)
+    Column::new("labels", "Labels", (160, 4), cell, key).expendable(1)
 }
 
 /// An empty value must not look like an absent one, on the page or in an export.

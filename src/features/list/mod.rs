@@ -19,7 +19,7 @@ use super::availability;
 use crate::features::console::Console;
 use crate::features::lazy::lazy;
 use crate::platform::reactive::derived;
-use crate::route::{Route, Section};
+use crate::route::{Route, Section, TabId};
 use crate::store::Collection;
 use crate::widgets::message::empty;
 use crate::widgets::table::{Column, Sheet, Table, sorted};
@@ -68,7 +68,7 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
     let keys = console.navigation.part(|route| route.columns.clone());
     let name_width = Memo::new(move |_| {
         let longest = collection.objects.read().iter().map(|row| row.meta().name.len()).max().unwrap_or(0);
-        (longest * 7 + 52).clamp(160, 380) as u16
+        (longest * 7 + 52).clamp(160, 320) as u16
     });
     let columns = derived(move || {
         let mut columns = own_columns.clone();
@@ -107,6 +107,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
     let selection = selection::selection(console);
     let Console { store, navigation, .. } = console;
     let title = Section::of(kind).title();
+    let progress = Memo::new(move |_| availability::progress(store, kind, draws_on));
     let total = Memo::new(move |_| store.count(kind));
     let tally = move || {
         total.get().map(|total| match sheet.count.get() {
@@ -128,7 +129,7 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                     {tally}
                 </span>
                 <div class="actions">
-                    {column_picker::column_picker(console, kind)} {sheet.export_button(title, "")} {actions}
+                    {column_picker::column_picker(console, kind)} {sheet.export_button(title, "", progress.into())} {actions}
                 </div>
             </div>
             <div class="filters">
@@ -136,16 +137,17 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
             </div>
             {move || filter_box::explanation(&filter.read())}
             {availability::coverage_note(store, kind)}
-            {availability::unreadable_notice(store, kind)}
+            {availability::unreadable_notice(kind, store.state(kind))}
             {above_table}
             <Table
                 label=title
                 sheet
-                progress=Memo::new(move |_| availability::progress(store, kind, draws_on))
+                progress
                 sort
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
                 open=navigation.part(|route| route.name().to_owned())
                 filter=query
+                edited=navigation.part(edited_column)
                 selection
                 when_empty
             />
@@ -156,6 +158,17 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
         )}
     }
     .into_any()
+}
+
+/// The id of the column that shows what the panel's open tab edits.
+fn edited_column(route: &Route) -> &'static str {
+    match route.tab {
+        Some(TabId::Taints) => "taints",
+        Some(TabId::Placement) => "runs",
+        Some(TabId::Details) => "display-name",
+        Some(TabId::Room) => "quotas",
+        _ => "labels",
+    }
 }
 
 fn no_match(kind: Kind, route: &Route, filter: &Filter) -> AnyView {

@@ -109,7 +109,7 @@ fn tab(editor: Editor) -> AnyView {
         Some("") => "Inherit the default (any node)".into(),
         Some(default) => format!("Inherit the default, {}", quoted(default)),
     };
-    let figures = move || match (placement.get(), availability::absent_cell(&store.nodes.load.read())) {
+    let figures = move || match (placement.get(), availability::absent_cell(&store.nodes.state.load.read())) {
         (_, Some(absent)) => view! {
             "Nodes: "
             {absent.view()}
@@ -120,7 +120,9 @@ fn tab(editor: Editor) -> AnyView {
             status(tone, if is_overridden(editor) { format!("Without Kubernetes’ annotation: {text}") } else { text })
         }
         _ if is_unfinished.get() => "Type labels, or pick from those in use.".into_any(),
-        _ if !store.unreadable(Kind::Node).is_empty() => "Not counted, since some nodes could not be read.".into_any(),
+        _ if !store.state(Kind::Node).unreadable.read().is_empty() => {
+            "Not counted, since some nodes could not be read.".into_any()
+        }
         (None, _) => "The selected projects have different selectors.".into_any(),
     };
     view! {
@@ -160,7 +162,7 @@ fn labels_box(form: Form) -> impl IntoView {
         _ => None,
     });
     let in_use = Memo::new(move |_| {
-        store.nodes.load.track();
+        store.nodes.state.load.track();
         untrack(|| {
             store
                 .with_metas(Kind::Node, |nodes| dividing_labels(&nodes.map(|node| &node.labels).collect::<Vec<_>>(), 6))

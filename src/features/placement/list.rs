@@ -42,7 +42,8 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
             _ => rule.to_string(),
         };
         match (&rule, nodes) {
-            (Rule::Unknown, _) if store.schedulers.load.read().is_arriving() => Cell::Pending,
+            _ if project.meta.is_placeholder => Cell::Status(Tone::Quiet, "Not known".into()),
+            (Rule::Unknown, _) if store.schedulers.state.load.read().is_arriving() => Cell::Pending,
             (Rule::Unknown, _) => Cell::Status(Tone::Quiet, "Unknown default".into()),
             (Rule::Invalid { .. }, _) => Cell::Status(Tone::Bad, "Invalid: pods are refused".into()),
             (_, Some((0, _))) => Cell::Status(Tone::Bad, format!("No node: {}", legible(&selector))),
@@ -54,10 +55,11 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 hint: format!("{rule}, by {}\n{reach}", origin.in_words()),
             },
             (_, None) => {
-                let why = availability::absent_cell(&store.nodes.load.read()).filter(|cell| *cell != Cell::Pending);
+                let why =
+                    availability::absent_cell(&store.nodes.state.load.read()).filter(|cell| *cell != Cell::Pending);
                 Cell::Hinted {
                     text: selector,
-                    hint: if why.is_some() || !store.unreadable(Kind::Node).is_empty() {
+                    hint: if why.is_some() || !store.state(Kind::Node).unreadable.read().is_empty() {
                         "The nodes cannot all be read"
                     } else {
                         "Counting nodes"
@@ -73,7 +75,7 @@ pub fn column(Console { store, .. }: Console) -> Column<Project> {
                 .flatten(),
         )
     };
-    Column::new("runs", "Runs on", (210, 1), cell, key)
+    Column::new("runs", "Runs on", (190, 2), cell, key).expendable(1)
 }
 
 pub fn narrow(Console { store, navigation, .. }: Console) -> Callback<Vec<Arc<Project>>, Vec<Arc<Project>>> {

@@ -48,7 +48,8 @@ fn rule_of(store: Store, project: &Meta) -> (Origin, Rule) {
 pub fn runs_on(Console { store, .. }: Console, project: &Meta) -> AnyView {
     let (origin, rule) = rule_of(store, project);
     let selector = match rule {
-        Rule::Unknown if store.schedulers.load.read().is_arriving() => return "…".into_any(),
+        _ if project.is_placeholder => return "Unknown: its Namespace was not collected".into_any(),
+        Rule::Unknown if store.schedulers.state.load.read().is_arriving() => return "…".into_any(),
         Rule::Unknown => "Unknown: the cluster default cannot be read".into_any(),
         Rule::Any if origin == Origin::Default => "Any node, since the cluster has no default".into_any(),
         Rule::Any => format!("Any node, by {}, which is empty", origin.in_words()).into_any(),
@@ -80,9 +81,8 @@ pub fn exemption(editor: Editor, project: &Meta) -> Option<AnyView> {
     let denial_reason = move || rights::denial_reason(editor.console, &change);
     let exempt = move || {
         // Other edits in the draft have not been asked for by this click.
-        let is_alone = !untrack(|| editor.has_draft());
         editor.set(Field::Annotation(OPENSHIFT_KEY.into()), Some("".into()));
-        if is_alone {
+        if editor.edits.read_untracked().len() == 1 {
             editor.apply();
         }
     };
@@ -105,17 +105,10 @@ pub fn default_panel(console: Console) -> AnyView {
         view! { <p class="description">"Its default node selector governs each project that has none of its own."</p> }
             .into_any()
     };
-    let (name, kicker) = (SCHEDULER_NAME.into(), "Default node selector, in the Scheduler".into_any());
+    let (target, kicker) =
+        (Target::named(Kind::Scheduler, &SCHEDULER_NAME.into()), "Default node selector, in the Scheduler".into_any());
     object_panel(
         console,
-        ObjectPanel {
-            kind: Kind::Scheduler,
-            name,
-            kicker,
-            summary,
-            actions: no_actions,
-            tabs: &[PLACEMENT, YAML],
-            closed: Route::closed,
-        },
+        ObjectPanel { target, kicker, summary, actions: no_actions, tabs: &[PLACEMENT, YAML], closed: Route::closed },
     )
 }

@@ -108,7 +108,7 @@ fn projects(editor: Editor) -> AnyView {
             runs: Some(PlacementFilter::RunsOn(node.meta().name.clone())),
             ..Route::to(Section::Projects)
         });
-        availability::absence(Kind::Project, &store.projects.load.read()).unwrap_or_else(|| {
+        availability::absence(Kind::Project, &store.projects.state.load.read()).unwrap_or_else(|| {
             let text = format!(
                 "{}{} may run on {place}.{unknown} ",
                 counted(rows.read().len(), "project"),

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use model::change::{Change, ObjectChange, Verb};
+use model::gap::Gap;
 use model::impact::Severity;
 use model::object::Target;
 use model::text::counted;
@@ -10,6 +11,7 @@ use super::preview::{consequence, consequences};
 use super::{ApplyState, Proposal, Review, Step, alerts};
 use crate::features::console::Console;
 use crate::features::diff::edit_lines;
+use crate::features::review::preview::unchecked;
 use crate::features::rights;
 use crate::platform::reactive::keyed;
 use crate::widgets::button::button;
@@ -20,20 +22,25 @@ use crate::widgets::text::{code, legible};
 pub fn danger_dialog(review: Review) -> AnyView {
     let cancel = move || review.step.set(Step::Editing);
     let dialog = move |()| {
-        let objects = match review.change.read_untracked().objects.as_slice() {
-            [only] => format!("the {} {}", only.target.kind.noun(), legible(&only.target.name)),
-            all => all.first().map(|first| counted(all.len(), first.target.kind.noun())).unwrap_or_default(),
+        let plan = review.plan.get_untracked();
+        let Some(first) = plan.first() else { return ().into_any() };
+        let objects = match plan.len() {
+            1 => format!("the {} {}", first.target.kind.noun(), legible(&first.target.name)),
+            all => counted(all, first.target.kind.noun()),
         };
-        let edits = edit_lines(&review.change.read_untracked().distinct_edits(), None);
+        let verb = if first.verb.makes_object() { "Create" } else { "Change" };
+        let edits = edit_lines(&plan.distinct_edits(), None);
         let dangers = move || {
-            let all = review.foresight.consequences.read();
-            all.iter().filter(|each| each.severity == Severity::Danger).take(20).map(consequence).collect_view()
+            let (assessment, doubt) = (review.evidence.assessment.read(), review.doubt.read());
+            let dangers = doubt.iter().chain(&assessment.consequences).filter(|each| each.severity == Severity::Danger);
+            let unknowns = assessment.unchecked.iter().filter(|(_, gap)| gap.is_failure() || *gap == Gap::Loading);
+            dangers.take(20).map(consequence).chain(unknowns.map(unchecked)).collect_view()
         };
         view! {
-            <Dialog title=format!("Change {objects}?") on_cancel=cancel>
+            <Dialog title=format!("{verb} {objects}?") on_cancel=cancel>
                 <div class="dialog-body">
-                    {edits}
                     {dangers}
+                    {edits}
                 </div>
                 <div class="actions">
                     <button type="button" autofocus on:click=move |_| cancel()>
@@ -50,6 +57,7 @@ pub fn danger_dialog(review: Review) -> AnyView {
 
 pub fn delete_button(
     console: Console,
+    class: &'static str,
     target: Signal<Option<Target>>,
     on_deleted: impl Fn() + Copy + Send + Sync + 'static,
 ) -> AnyView {
@@ -58,9 +66,9 @@ pub fn delete_button(
     view! {
         {rights::unless_denied(
             "Delete…",
-            "small",
+            class,
             denial_reason,
-            move || button("small", "Delete…", move || asked.set(target.get_untracked())),
+            move || button(class, "Delete…", move || asked.set(target.get_untracked())),
         )}
         {keyed(move || asked.get(), move |target| delete_dialog(console, target, move || asked.set(None), on_deleted))}
     }
@@ -81,7 +89,7 @@ fn delete_dialog(
         on_deleted();
     };
     let proposal = Proposal {
-        change: Signal::stored(change),
+        plan: Signal::stored(change.into()),
         apply_state: Memo::new(move |_| {
             if *typed.read().trim() == *wanted { ApplyState::Ready(String::new()) } else { ApplyState::Idle }
         }),
@@ -90,12 +98,10 @@ fn delete_dialog(
         on_applied: Callback::new(on_applied),
     };
     let review = Review::new(console, proposal);
-    let can_delete = move || review.is_ready() && !review.is_running();
+    let can_delete = move || review.is_ready() && review.step.get() == Step::Editing;
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        if can_delete() {
-            review.write();
-        }
+        review.request();
     };
     view! {
         <Dialog title=format!("Delete the {noun} {}?", legible(&name)) on_cancel=close>

@@ -1,10 +1,13 @@
 //! The Apply button, and a line on how things stand.
 
+use client::Outcome;
 use leptos::ev;
 use leptos::prelude::*;
+use model::history::WriteState;
 use model::text::{count, counted};
 
-use super::{ApplyState, Review, Run, Step, confirm};
+use super::{ApplyState, Review, Step, confirm};
+use crate::features::review::Run;
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, status};
 
@@ -18,18 +21,17 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
     });
     on_cleanup(move || shortcut.remove());
 
-    let label = move || match review.change.read().objects.as_slice() {
-        all @ [first, _, ..] => format!("{verb} to {}", counted(all.len(), first.target.kind.noun())),
+    let label = move || match review.plan.read().steps().first().map(|step| step.objects.as_slice()) {
+        Some(all @ [first, _, ..]) => format!("{verb} to {}", counted(all.len(), first.target.kind.noun())),
         _ => verb.to_owned(),
     };
-    let can_stop = Memo::new(move |_| {
-        review.is_running() && review.run.read().iter().any(|run| run.targets.len() > 1 && !run.is_stopped)
-    });
+    let can_stop =
+        Memo::new(move |_| review.is_running() && review.run.read().iter().any(|run| run.is_bulk() && !run.is_stopped));
     let stop = move || review.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
     let progress = move || {
         let run = review.run.read();
-        let run = run.as_ref().filter(|run| review.is_running() && run.targets.len() > 1)?;
-        Some(view! { <progress aria-label="Applying" max=run.targets.len() value=run.results.len()></progress> })
+        let run = run.as_ref().filter(|run| review.is_running() && run.is_bulk())?;
+        Some(view! { <progress aria-label="Applying" max=run.total() value=run.count(|_| true)></progress> })
     };
     view! {
         <footer>
@@ -53,18 +55,20 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
 fn state(review: Review) -> Option<(Tone, String)> {
     Some(match (review.step.get(), &*review.run.read(), review.apply_state.get()) {
         (Step::Waiting, ..) => (Tone::Quiet, "Checking the consequences…".into()),
-        (Step::Writing, Some(Run { targets, results, .. }), _) if targets.len() > 1 => {
-            (Tone::Quiet, format!("Applying: {} of {}", count(results.len()), count(targets.len())))
+        (Step::Writing, Some(run), _) if run.is_bulk() => {
+            (Tone::Quiet, format!("Applying: {} of {}", count(run.count(|_| true)), count(run.total())))
         }
         (Step::Writing, ..) => (Tone::Quiet, "Applying…".into()),
         (_, _, ApplyState::Blocked(reason)) => (Tone::Warn, reason),
-        (_, Some(run), apply_state) if apply_state == ApplyState::Idle || run.succeeded() < run.targets.len() => {
+        (_, Some(run), apply_state)
+            if apply_state == ApplyState::Idle || run.count(Outcome::is_success) < run.total() =>
+        {
             result(run)
         }
         (_, _, ApplyState::Idle) => return None,
-        (_, _, ApplyState::Ready(pending)) => match *review.foresight.dry_run.read() {
+        (_, _, ApplyState::Ready(pending)) => match *review.evidence.dry_run.read() {
             None => (Tone::Plain, pending),
-            Some(Ok(tried)) if tried < review.change.read().objects.len() => {
+            Some(Ok(tried)) if tried < review.plan.read().len() => {
                 (Tone::Good, format!("Dry run passed on the first {tried}"))
             }
             Some(Ok(_)) => (Tone::Good, "Server dry run passed".into()),
@@ -74,13 +78,18 @@ fn state(review: Review) -> Option<(Tone, String)> {
 }
 
 fn result(run: &Run) -> (Tone, String) {
-    let (succeeded, total) = (run.succeeded(), run.targets.len());
-    match run.targets.first() {
-        _ if succeeded == 1 && total == 1 => (Tone::Good, "Applied".into()),
-        Some(first) if succeeded == total => (Tone::Good, format!("Applied to {}", counted(total, first.kind.noun()))),
-        _ if total == 1 && run.results.iter().any(|(_, outcome)| outcome.left_a_mark()) => {
-            (Tone::Warn, "See above".into())
+    let (succeeded, total, unknown) = (run.count(Outcome::is_success), run.total(), run.in_state(WriteState::Unknown));
+    match run.plan.first() {
+        _ if succeeded == total && !run.is_bulk() => (Tone::Good, "Applied".into()),
+        Some(first) if succeeded == total => {
+            (Tone::Good, format!("Applied to {}", counted(total, first.target.kind.noun())))
         }
+        _ if unknown > 0 && !run.is_bulk() => (Tone::Warn, "Not known yet".into()),
+        _ if unknown > 0 => (
+            Tone::Warn,
+            format!("Applied to {} of {}; {} not known yet", count(succeeded), count(total), count(unknown)),
+        ),
+        _ if succeeded == 0 && run.in_state(WriteState::Written) > 0 => (Tone::Warn, "See above".into()),
         _ if succeeded == 0 => (Tone::Bad, "Not applied".into()),
         _ => (Tone::Warn, format!("Applied to {} of {}", count(succeeded), count(total))),
     }

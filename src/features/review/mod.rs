@@ -1,25 +1,25 @@
-//! The way from a Change to the cluster: its preview, a dry run, a confirmation if it is dangerous, and the result.
+//! The way from a Plan to the cluster: its preview, a dry run, a confirmation if it is dangerous, and the result.
 
 mod confirm;
+mod evidence;
 mod footer;
-mod foresight;
 mod preview;
 mod quick_fix;
 mod results;
+mod run;
 
-use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
+use client::Outcome;
 pub use confirm::delete_button;
+use evidence::Evidence;
 pub use footer::footer;
-use foresight::Foresight;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::change::{Change, ObjectChange, Verb};
-use model::history::Entry;
-use model::impact::Severity;
-use model::object::Target;
-use model::order;
+use model::access::Endpoint;
+use model::change::{Change, ObjectChange, Plan, Verb};
+use model::history::Summary;
+use model::impact::Consequence;
 use model::text::Text;
 use model::usage::Inventory;
 pub use preview::{object_links, preview};
@@ -27,11 +27,11 @@ pub use quick_fix::QuickFix;
 pub use results::alerts;
 
 use super::rights;
-use crate::cluster::Outcome;
 use crate::features::console::Console;
+use crate::features::review::run::Run;
 use crate::route::{Route, Section};
-use crate::store::Journal;
-use crate::widgets::text::link;
+use crate::widgets::text::{legible, link};
+use crate::widgets::toast::toast;
 
 #[derive(Clone, PartialEq)]
 pub enum ApplyState {
@@ -43,20 +43,26 @@ pub enum ApplyState {
 
 impl ApplyState {
     /// For a change that no form stands behind: it is ready as soon as it has an object.
-    pub fn of(change: Signal<Change>) -> Memo<Self> {
-        Memo::new(move |_| if change.read().objects.is_empty() { Self::Idle } else { Self::Ready(String::new()) })
+    pub fn of(plan: Signal<Plan>) -> Memo<Self> {
+        Memo::new(move |_| if plan.read().is_empty() { Self::Idle } else { Self::Ready(String::new()) })
     }
 }
 
 pub struct Proposal {
-    pub change: Signal<Change>,
+    pub plan: Signal<Plan>,
     pub apply_state: Memo<ApplyState>,
     /// False while part of the change is still being typed, which is too early for a dry run.
     pub is_staged: Signal<bool>,
     /// The journal entry that this takes back.
     pub undoes: Option<Text>,
-    /// Runs if every object was written.
-    pub on_applied: Callback<Change>,
+    /// Runs if every object was written, or if a new one was made.
+    pub on_applied: Callback<Applied>,
+}
+
+pub struct Applied {
+    pub plan: Arc<Plan>,
+    /// What could not be set on a new object.
+    pub left_over: Option<ObjectChange>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,80 +74,84 @@ enum Step {
     Writing,
 }
 
-/// The latest Apply.
-#[derive(Clone, Debug, Default, PartialEq)]
-struct Run {
-    targets: Vec<Target>,
-    results: Vec<(Target, Outcome)>,
-    is_stopped: bool,
-    /// The entry in the change log, if it can be undone.
-    entry: Option<Text>,
-}
-
-impl Run {
-    fn succeeded(&self) -> usize {
-        self.results.iter().filter(|(_, outcome)| outcome.is_success()).count()
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Review {
     pub apply_state: Memo<ApplyState>,
     console: Console,
     /// Held still while it is being written.
-    change: Memo<Change>,
-    foresight: Foresight,
+    plan: Memo<Arc<Plan>>,
+    evidence: Evidence,
     step: RwSignal<Step>,
+    /// The latest Apply.
     run: RwSignal<Option<Run>>,
+    /// A danger that the proposer knows of, and the rules do not.
+    doubt: RwSignal<Option<Consequence>>,
     undoes: StoredValue<Option<Text>>,
-    on_applied: Callback<Change>,
+    on_applied: Callback<Applied>,
 }
 
 impl Review {
-    pub fn new(console: Console, Proposal { change, apply_state, is_staged, undoes, on_applied }: Proposal) -> Self {
+    pub fn new(console: Console, Proposal { plan, apply_state, is_staged, undoes, on_applied }: Proposal) -> Self {
         let step = RwSignal::new(Step::Editing);
         let is_writing = Memo::new(move |_| step.get() == Step::Writing);
-        let change = Memo::new(move |held: Option<&Change>| {
-            held.filter(|_| is_writing.get()).cloned().unwrap_or_else(|| {
-                is_writing.track();
-                change.get()
-            })
+        let plan = Memo::new(move |held: Option<&Arc<Plan>>| {
+            is_writing.get().then(|| held.cloned()).flatten().unwrap_or_else(|| Arc::new(plan.get()))
         });
         let apply_state = Memo::new(move |_| {
-            rights::denial_reason_for_change(console, &change.read())
-                .map_or_else(|| apply_state.get(), ApplyState::Blocked)
+            rights::denial_reason_for_plan(console, &plan.read()).map_or_else(|| apply_state.get(), ApplyState::Blocked)
         });
         let may_try = Memo::new(move |_| {
             is_staged.get() && matches!(*apply_state.read(), ApplyState::Ready(_)) && !is_writing.get()
         });
-        let foresight = Foresight::new(console, change, may_try, is_writing);
-        let (run, undoes) = (RwSignal::new(None), StoredValue::new(undoes));
-        let review = Self { apply_state, console, change, foresight, step, run, undoes, on_applied };
-
+        let evidence = Evidence::new(console.store, plan, may_try, is_writing);
+        let (run, doubt, undoes) = (RwSignal::new(None), RwSignal::new(None), StoredValue::new(undoes));
+        let review = Self { apply_state, console, plan, evidence, step, run, doubt, undoes, on_applied };
         on_cleanup(move || console.navigation.is_writing.set(false));
-        // What the user asked for or is confirming must be what is written.
-        Effect::new(move |asked: Option<Option<Change>>| {
-            if !matches!(step.get(), Step::Waiting | Step::Confirming) {
+        review.follow_while_asking();
+        review.follow_unknown_writes();
+        review
+    }
+
+    /// What the user asked for, or is confirming, must be what is written.
+    fn follow_while_asking(self) {
+        Effect::new(move |asked: Option<Option<Arc<Plan>>>| {
+            if !matches!(self.step.get(), Step::Waiting | Step::Confirming) {
                 return None;
             }
-            let now = change.get();
-            if asked.flatten().is_some_and(|asked| asked != now) || !review.is_ready() {
-                step.set(Step::Editing);
-            } else if step.get_untracked() == Step::Waiting && foresight.is_complete.get() {
-                untrack(|| review.proceed());
+            let now = self.plan.get();
+            if asked.flatten().is_some_and(|asked| asked != now) || !self.is_ready() {
+                self.step.set(Step::Editing);
+            } else if self.step.get_untracked() == Step::Waiting && !self.evidence.is_loading() {
+                untrack(|| self.proceed());
             }
             Some(now)
         });
-        review
+    }
+
+    fn follow_unknown_writes(self) {
+        Effect::new(move || {
+            let summary = self.entry().filter(|_| !self.is_running());
+            let learn = |run: &mut Option<Run>| {
+                let has_learnt = run.as_mut().zip(summary).is_some_and(|(run, summary)| run.learn_from(&summary));
+                (has_learnt, has_learnt)
+            };
+            if self.run.try_maybe_update(learn) == Some(true) {
+                untrack(|| self.conclude());
+            }
+        });
+    }
+
+    /// Of the latest Apply, in the change log.
+    fn entry(self) -> Option<Arc<Summary>> {
+        self.console.journal.summary(&self.run.read().as_ref()?.entry.as_ref()?.0)
     }
 
     /// Leads to the undo of what was last written.
     fn undo_link(self) -> Option<AnyView> {
-        let run = self.run.read();
-        let run = run
-            .as_ref()
-            .filter(|run| !self.is_running() && run.results.iter().any(|(_, outcome)| outcome.left_a_mark()))?;
-        Some(link(Route::to(Section::Changes).opening(run.entry.as_ref()?).href(), "Undo…"))
+        let entry = self.entry().filter(|entry| {
+            !self.is_running() && entry.is_reversible && entry.undoes.is_none() && entry.left_a_mark()
+        })?;
+        Some(link(Route::to(Section::Changes).opening(&entry.id).href(), "Undo…"))
     }
 
     fn blockage(self) -> Option<String> {
@@ -153,15 +163,17 @@ impl Review {
     }
 
     fn commands(self) -> String {
-        let change = self.change.read();
-        let takes_project_api =
-            change.objects.first().is_some_and(|first| rights::takes_project_api(self.console, first));
-        if takes_project_api { change.project_api_commands() } else { change.commands() }
+        let commands = |step: &Change| {
+            let endpoint =
+                step.objects.first().map(|first| first.endpoint(&|it| self.console.store.permissions.may(it)));
+            step.commands_through(endpoint.unwrap_or(Endpoint::Own))
+        };
+        self.plan.read().steps().iter().map(commands).collect::<Vec<_>>().join("\n")
     }
 
     /// What has been read to work out the consequences.
     pub fn with_inventory<R>(self, read: impl FnOnce(&Inventory) -> R) -> R {
-        read(&self.foresight.reading.read().inventory)
+        read(&self.evidence.inventory.current.read())
     }
 
     pub fn is_running(self) -> bool {
@@ -174,56 +186,48 @@ impl Review {
         }
     }
 
-    /// Writes the change, once its consequences are known and any danger is confirmed.
+    /// Writes the plan, once its consequences are known and any danger is confirmed.
     pub fn request(self) {
-        untrack(|| match self.step.get() == Step::Editing && self.is_ready() {
-            true if self.foresight.is_complete.get() => self.proceed(),
-            true => self.step.set(Step::Waiting),
-            false => {}
-        });
+        if untrack(|| self.step.get() == Step::Editing && self.is_ready()) {
+            self.evidence.bring_up_to_date();
+            untrack(|| if self.evidence.is_loading() { self.step.set(Step::Waiting) } else { self.proceed() });
+        }
     }
 
     fn proceed(self) {
-        let is_dangerous = self.foresight.consequences.read().iter().any(|each| each.severity == Severity::Danger);
-        if is_dangerous { self.step.set(Step::Confirming) } else { self.write() }
+        let is_confirmed_already = self.plan.read().writes().all(|write| write.verb == Verb::Delete);
+        let must_ask = self.evidence.assessment.read().needs_confirmation() || self.doubt.read().is_some();
+        if must_ask && !is_confirmed_already { self.step.set(Step::Confirming) } else { self.write() }
     }
 
     fn write(self) {
-        let Console { source, store, journal, navigation, .. } = self.console;
-        let Some(api) = source.api() else { return };
-        navigation.is_writing.set(true);
-        let change = self.change.get_untracked();
+        let is_writing = self.console.navigation.is_writing;
+        let writing = run::write(self.console, self.plan.read_untracked().as_sent(), self.undoes.get_value(), self.run);
+        is_writing.set(true);
         self.step.set(Step::Writing);
-        // Recorded first, so that what was written can be undone even if the tab closes half way.
-        let entry = Journal::new_entry(change.clone(), self.undoes.get_value());
-        let can_undo = entry.undoes.is_none() && change.objects.iter().all(|each| each.verb == Verb::Update);
-        let targets = change.objects.iter().map(|each| each.target.clone()).collect();
-        self.run.set(Some(Run { targets, entry: can_undo.then(|| entry.id.clone()), ..Run::default() }));
-        journal.record(entry.clone());
         spawn_local(async move {
-            let written = RefCell::new(Vec::new());
-            let report = |change: &ObjectChange, outcome: Outcome| {
-                written.borrow_mut().extend(outcome.left_a_mark().then(|| change.clone()));
-                let is_stopped = self.run.try_maybe_update(|run| {
-                    let run = run.get_or_insert_default();
-                    run.results.push((change.target.clone(), outcome));
-                    // About a hundred steps make a smooth bar, and each costs a frame.
-                    (run.results.len() % (run.targets.len() / 100 + 1) == 0, run.is_stopped)
-                });
-                // A panel that has closed stops the rest too.
-                if is_stopped == Some(false) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            };
-            api.write_all(store, &change, report).await;
-            let mut objects = written.take();
-            order::sort_by(&mut objects, |a, b| a.target.name.cmp(&b.target.name));
-            journal.record(Entry { change: Change { objects }, ..entry });
-            navigation.is_writing.set(false);
-            self.run.try_update(|_| {});
-            if self.step.try_set(Step::Editing).is_none()
-                && self.run.read_untracked().iter().all(|run| run.succeeded() == run.targets.len())
-            {
-                self.on_applied.run(change);
+            writing.await;
+            is_writing.set(false);
+            if self.step.try_set(Step::Editing).is_none() {
+                untrack(|| self.conclude());
             }
         });
+    }
+
+    fn conclude(self) {
+        let Some(run) = self.run.get() else { return };
+        let is_done = |outcome: &Option<Outcome>| outcome.as_ref().is_some_and(Outcome::is_success);
+        let failed = run.plan.writes().zip(&run.outcomes).find(|(_, outcome)| !is_done(outcome));
+        let has_made_one = run.results().any(|(write, outcome)| write.verb.makes_object() && outcome.is_success());
+        if let Some((write, outcome)) = failed.filter(|_| has_made_one) {
+            let reason = outcome.as_ref().map(Outcome::to_string).unwrap_or_default();
+            toast(format!("{} was made, and its other edits are still staged", legible(&write.target.name)), reason);
+        }
+        if !run.is_stored && self.entry().is_some_and(|entry| entry.is_reversible) {
+            toast("There will be no undo after a reload", self.console.journal.trouble.get().unwrap_or_default());
+        }
+        if failed.is_none() || has_made_one {
+            self.on_applied.run(Applied { left_over: failed.map(|(write, _)| write.clone()), plan: run.plan.clone() });
+        }
     }
 }

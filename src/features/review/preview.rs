@@ -1,16 +1,17 @@
 //! What a change would do, and the commands that would do the same.
 
 use leptos::prelude::*;
-use model::impact::Consequence;
+use model::gap::Gap;
+use model::impact::{Assessment, Consequence};
 use model::object::{Kind, Target};
 use model::text::{count, shorten};
 
 use super::Review;
-use crate::features::tones::severity_tone;
+use crate::features::tones::{gap_tone, severity_tone};
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
-use crate::widgets::message::{notice, status};
-use crate::widgets::text::link;
+use crate::widgets::message::{Tone, notice, status};
+use crate::widgets::text::{legible, link};
 
 const CONSEQUENCES_AT_FIRST: usize = 8;
 const LINKS_AT_FIRST: usize = 6;
@@ -18,7 +19,7 @@ const LINKS_PER_PAGE: usize = 200;
 const COMMAND_CHARACTERS_SHOWN: usize = 1_200;
 
 pub fn preview(review: Review) -> impl IntoView {
-    let has_change = Memo::new(move |_| !review.change.read().objects.is_empty());
+    let has_change = Memo::new(move |_| !review.plan.read().is_empty());
     let commands = Memo::new(move |_| review.commands());
     let reveal = |event: web_sys::MouseEvent| {
         let heading = event_target::<web_sys::Element>(&event).closest("h3").ok().flatten();
@@ -30,11 +31,11 @@ pub fn preview(review: Review) -> impl IntoView {
                 // Stays in sight while the consequences are below the fold.
                 <h3 class="pinned" on:click=reveal>
                     "What this changes"
-                    {move || gist(&review.foresight.consequences.read())}
+                    {move || gist(&review.evidence.assessment.read())}
                 </h3>
                 <section
                     aria-label="What this changes"
-                    aria-busy=move || (!review.foresight.is_complete.get()).to_string()
+                    aria-busy=move || review.evidence.is_loading().to_string()
                 >
                     {consequences(review)}
                 </section>
@@ -55,34 +56,53 @@ pub fn preview(review: Review) -> impl IntoView {
 pub(super) fn consequences(review: Review) -> impl IntoView {
     let shown = RwSignal::new(CONSEQUENCES_AT_FIRST);
     move || {
-        let all = review.foresight.consequences.read();
-        let remark = match (review.foresight.is_complete.get(), all.is_empty()) {
-            (false, _) => Some("Working out the consequences…"),
-            (true, true) => Some("No project gains or loses a node, and none joins or leaves a quota."),
-            (true, false) => None,
+        let assessment = review.evidence.assessment.read();
+        let (all, gaps) = if assessment.is_loading() {
+            (&[][..], &[][..])
+        } else {
+            (&*assessment.consequences, &*assessment.unchecked)
         };
+        let remark = remark(&assessment);
         let hidden = all.len().saturating_sub(shown.get());
         view! {
             {remark.map(|remark| view! { <p class="faint">{remark}</p> })}
             {all.iter().take(shown.get()).map(consequence).collect_view()}
-            {(hidden > 0)
-                .then(|| button(
-                    "small",
-                    format!("{} more", count(hidden)),
-                    move || shown.update(|shown| *shown += 50),
-                ))}
+            {(hidden > 0).then(|| button("small", format!("{} more", count(hidden)), move || shown.update(|shown| *shown += 50)))}
+            {gaps.iter().map(unchecked).collect_view()}
         }
     }
 }
 
-/// The worst consequence, for when the list is out of sight.
-fn gist(consequences: &[Consequence]) -> Option<AnyView> {
-    let (worst, rest) = consequences.split_first()?;
-    let more = if rest.is_empty() { String::new() } else { format!(", and {} more", count(rest.len())) };
-    Some(
-        view! { <span class="gist">{status(severity_tone(worst.severity), format!("{}{more}", worst.title))}</span> }
-            .into_any(),
-    )
+/// An all-clear names what it rests on.
+fn remark(assessment: &Assessment) -> Option<String> {
+    let Assessment { consequences, checked, unchecked } = assessment;
+    match (consequences.is_empty(), unchecked.is_empty()) {
+        _ if assessment.is_loading() => Some("Working out the consequences…".into()),
+        (true, true) => Some("No project gains or loses a node, and none joins or leaves a quota.".into()),
+        (true, false) if !checked.is_empty() => Some(format!("No effect was found on {}.", checked.join(", "))),
+        _ => None,
+    }
+}
+
+fn unchecked_title(what: &str) -> String {
+    format!("The effect on {what} is not known")
+}
+
+pub(super) fn unchecked((what, gap): &(String, Gap)) -> AnyView {
+    notice(gap_tone(gap), legible(&unchecked_title(what)), view! { <p>{gap.to_string()}</p> })
+}
+
+/// The worst of it, for when the list is out of sight.
+fn gist(assessment: &Assessment) -> Option<AnyView> {
+    let found = assessment.consequences.iter().map(|each| (severity_tone(each.severity), each.title.clone()));
+    let lines = found.chain(assessment.unchecked.iter().map(|(what, gap)| (gap_tone(gap), unchecked_title(what))));
+    let (tone, title) =
+        lines.clone().min_by_key(|(tone, _)| (*tone).min(Tone::Quiet)).filter(|_| !assessment.is_loading())?;
+    let more = Some(lines.count() - 1)
+        .filter(|more| *more > 0)
+        .map(|more| format!(", and {} more", count(more)))
+        .unwrap_or_default();
+    Some(view! { <span class="gist">{status(tone, title + &more)}</span> }.into_any())
 }
 
 pub fn consequence(consequence: &Consequence) -> AnyView {

@@ -1,41 +1,45 @@
 //! A change that one click applies. It passes through the same review, so a dangerous one still asks.
 
 use leptos::prelude::*;
-use model::change::Change;
+use model::change::{Change, Plan};
+use model::impact::Consequence;
 
 use super::{ApplyState, Proposal, Review, alerts, confirm, preview};
 use crate::features::console::Console;
+use crate::features::review::Applied;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::legible;
 
 #[derive(Clone, Copy)]
 pub struct QuickFix {
-    change: RwSignal<Change>,
+    plan: RwSignal<Plan>,
     fixed: RwSignal<Option<String>>,
     review: Review,
 }
 
 impl QuickFix {
     pub fn new(console: Console) -> Self {
-        let (change, fixed) = (RwSignal::new(Change::default()), RwSignal::new(None));
-        let on_applied = move |applied: Change| {
-            fixed.set(applied.objects.first().map(|only| legible(&only.target.name)));
-            change.set(Change::default());
+        let (plan, fixed) = (RwSignal::new(Plan::default()), RwSignal::new(None));
+        let on_applied = move |applied: Applied| {
+            fixed.set(applied.plan.first().map(|only| legible(&only.target.name)));
+            plan.set(Plan::default());
         };
         let proposal = Proposal {
-            change: change.into(),
-            apply_state: ApplyState::of(change.into()),
+            plan: plan.into(),
+            apply_state: ApplyState::of(plan.into()),
             is_staged: false.into(),
             undoes: None,
             on_applied: Callback::new(on_applied),
         };
-        Self { change, fixed, review: Review::new(console, proposal) }
+        Self { plan, fixed, review: Review::new(console, proposal) }
     }
 
-    pub fn apply(self, change: Change) {
+    /// With a `doubt`, it asks first.
+    pub fn apply(self, change: Change, doubt: Option<Consequence>) {
         if !untrack(|| self.review.is_running()) {
             self.fixed.set(None);
-            self.change.set(change);
+            self.plan.set(change.into());
+            self.review.doubt.set(doubt);
             self.review.request();
         }
     }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use client::Outcome;
 use leptos::prelude::*;
-use model::change::Verb;
+use model::change::{ObjectChange, Verb};
+use model::history::WriteState;
 use model::object::Target;
 use model::text::{Text, count, counted};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{ApplyState, Review, Run};
-use crate::cluster::Outcome;
+use super::{ApplyState, Review};
+use crate::features::review::Run;
 use crate::platform::reactive::{derived, keyed};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
@@ -19,7 +21,7 @@ use crate::widgets::text::code;
 pub fn alerts(review: Review) -> impl IntoView {
     let finished = Memo::new(move |_| if review.is_running() { None } else { review.run.get() });
     let dry_run = move || {
-        let Some(Err((target, failure))) = review.foresight.dry_run.get().filter(|_| finished.read().is_none()) else {
+        let Some(Err((target, failure))) = review.evidence.dry_run.get().filter(|_| finished.read().is_none()) else {
             return None;
         };
         let title = if failure.is_transient() { "The dry run got no answer" } else { "The server would refuse this" };
@@ -33,7 +35,7 @@ pub fn alerts(review: Review) -> impl IntoView {
             },
         ))
     };
-    let is_bulk = move || finished.read().as_ref().is_some_and(|run| run.targets.len() > 1).then_some(());
+    let is_bulk = move || finished.read().as_ref().is_some_and(Run::is_bulk).then_some(());
     view! {
         {dry_run}
         {move || finished.read().as_ref().and_then(|run| failures(review, run))}
@@ -42,12 +44,12 @@ pub fn alerts(review: Review) -> impl IntoView {
 }
 
 fn failures(review: Review, run: &Run) -> Option<AnyView> {
-    let noun = run.targets.first()?.kind.noun();
+    let noun = run.plan.first()?.target.kind.noun();
     // In an editor, a conflict blocks the draft and has a question of its own.
     let is_asked = matches!(*review.apply_state.read(), ApplyState::Blocked(_));
     let mut failed =
-        run.results.iter().filter(|(_, outcome)| !(outcome.is_success() || is_asked && *outcome == Outcome::Conflict));
-    let (target, outcome) = match (failed.next(), run.targets.len() - run.results.len()) {
+        run.results().filter(|(_, outcome)| !(outcome.is_success() || is_asked && **outcome == Outcome::Conflict));
+    let (ObjectChange { target, verb, .. }, outcome) = match (failed.next(), run.total() - run.count(|_| true)) {
         (Some(first), _) => first,
         (None, 0) => return None,
         (None, left) => {
@@ -59,23 +61,30 @@ fn failures(review: Review, run: &Run) -> Option<AnyView> {
         }
     };
     let reason = view! { <p>{code(&target.name)} ": " {outcome.to_string()}</p> };
-    Some(match (run.targets.len(), failed.count() + 1) {
-        (1, _) if outcome.left_a_mark() => notice(Tone::Warn, "The change was not made as asked", reason),
-        (1, _) if review.change.read().objects.iter().any(|each| each.verb == Verb::Delete) => {
-            notice(Tone::Bad, "It was not deleted", reason)
+    let (failed, unknown) = (failed.count() + 1, run.in_state(WriteState::Unknown));
+    let still_looking = "The console keeps looking, and the change is listed under Changes.";
+    Some(match (run.is_bulk(), outcome.state()) {
+        (false, WriteState::Written) => notice(Tone::Warn, "The change was not made as asked", reason),
+        (false, WriteState::Unknown) => {
+            notice(Tone::Warn, "It is not known yet whether the change was made", (reason, still_looking))
         }
-        (1, _) => notice(Tone::Bad, "The change failed. Your draft is kept.", reason),
-        (_, failed) => {
+        (false, _) if *verb == Verb::Delete => notice(Tone::Bad, "It was not deleted", reason),
+        (false, _) => notice(Tone::Bad, "The change failed. Your draft is kept.", reason),
+        (true, _) => {
             // The selection may have grown since, and a retry must not reach beyond the run.
-            let tried: FxHashSet<Target> = run.targets.iter().cloned().collect();
-            let is_within_run = move || review.change.read().objects.iter().all(|each| tried.contains(&each.target));
+            let tried: FxHashSet<Target> = run.plan.writes().map(|write| write.target.clone()).collect();
+            let is_within_run = move || review.plan.read().writes().all(|each| tried.contains(&each.target));
+            let parts = [(failed - unknown, "failed"), (unknown, "got no answer")]
+                .into_iter()
+                .filter(|(objects, _)| *objects > 0);
+            let title = parts.map(|(objects, what)| format!("{} {what}. ", counted(objects, noun))).collect::<String>();
             let retry = move || {
                 (review.is_ready() && is_within_run())
                     .then(|| button("small", "Retry the rest", move || review.request()))
             };
             notice(
                 Tone::Bad,
-                format!("{} failed. Your draft is kept.", counted(failed, noun)),
+                title + "Your draft is kept.",
                 view! {
                     {reason}
                     <div class="actions">{retry}</div>
@@ -93,18 +102,25 @@ struct Line {
 
 fn each_result(finished: Memo<Option<Run>>) -> AnyView {
     let lines = derived(move || {
-        let run = finished.get().unwrap_or_default();
-        let outcomes: FxHashMap<&Text, &Outcome> =
-            run.results.iter().map(|(target, outcome)| (&target.name, outcome)).collect();
-        let line = |name: &Text| match outcomes.get(name) {
-            Some(outcome) => Line {
-                name: name.clone(),
-                tone: if outcome.is_success() { Tone::Good } else { Tone::Bad },
-                text: outcome.to_string().into(),
-            },
-            None => Line { name: name.clone(), tone: Tone::Quiet, text: "Not tried.".into() },
+        let line = |(write, outcome): (&ObjectChange, &Option<Outcome>)| {
+            let tone = match outcome {
+                None => Tone::Quiet,
+                Some(Outcome::Unknown(_)) => Tone::Warn,
+                Some(outcome) => {
+                    if outcome.is_success() {
+                        Tone::Good
+                    } else {
+                        Tone::Bad
+                    }
+                }
+            };
+            Arc::new(Line {
+                name: write.target.name.clone(),
+                tone,
+                text: outcome.as_ref().map_or("Not tried.".into(), |it| it.to_string().into()),
+            })
         };
-        run.targets.iter().map(|target| Arc::new(line(&target.name))).collect::<Vec<_>>()
+        finished.read().iter().flat_map(|run| run.plan.writes().zip(&run.outcomes)).map(line).collect::<Vec<_>>()
     });
     let table = move || {
         let result = |line: &Line| Cell::Status(line.tone, line.text.to_string());

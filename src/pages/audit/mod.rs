@@ -1,17 +1,17 @@
 //! The audit of every quota.
 
 use leptos::prelude::*;
-use model::audit::Verdict;
+use model::audit::{Depth, Verdict};
 use model::text::count;
 
 use crate::features::audit::{Audit, tables};
 use crate::features::console::Console;
 use crate::features::tones::verdict_tone;
-use crate::source::Extent;
+use crate::store::Demand;
 use crate::widgets::message::{Tone, status};
 
 pub fn page(console: Console) -> AnyView {
-    let audit = Audit::new(console, |_| Some(Extent::All));
+    let audit = Audit::new(console, |_| Some(Demand::All(Depth::Full)));
     let verdicts = move || {
         let report = audit.report.get()?;
         let tally = |verdict: Verdict| {

@@ -1,22 +1,23 @@
 //! What this user has applied, and whether it still stands.
 
+mod removal;
 mod undo;
 
 use leptos::prelude::*;
-use model::change::Verb;
-use model::history::{Entry, Skip};
+use model::history::{Skip, Summary, WriteState};
 use model::text::count;
 
 use crate::features::console::Console;
 use crate::features::list::sort_or;
-use crate::platform::browser::local_time;
+use crate::platform::clock::local_time;
 use crate::platform::reactive::{derived, keyed};
-use crate::widgets::message::{Tone, empty, notice};
+use crate::store::Journal;
+use crate::widgets::message::{Tone, empty, notice, skeleton};
 use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 
 pub fn page(console: Console) -> AnyView {
     let Console { journal, navigation, .. } = console;
-    if console.source.api().is_none() {
+    if !console.source.is_live() {
         return view! {
             <section class="page">
                 <h1>"Changes"</h1>
@@ -31,26 +32,37 @@ pub fn page(console: Console) -> AnyView {
     journal.reload();
     let columns = derived(move || columns(console));
     let sort = sort_or(console, || "-when".into());
-    let rows = derived(move || sorted(&journal.entries.read(), &columns.read(), &sort.read()));
+    let rows = derived(move || sorted(&journal.summaries.read(), &columns.read(), &sort.read()));
     let sheet = Sheet::new(rows, columns, |entry| &entry.id);
     let open = navigation.part(|route| route.name().to_owned());
-    let entry =
-        move || journal.entries.read().iter().find(|entry| *entry.id == *open.read()).map(|entry| entry.id.clone());
-    let when_empty = || {
-        empty("No changes yet", "What you apply to this cluster from this browser is listed here, and can be undone.")
+    let entry = move || journal.summary(&open.read()).map(|summary| summary.id.clone());
+    let unknown = move || {
+        let why = "The list holds what this user applied to this cluster from this browser.";
+        (journal.is_loaded.get() && !open.read().is_empty() && entry().is_none())
+            .then(|| notice(Tone::Warn, "There is no such change", why))
+    };
+    let progress =
+        Signal::derive(move || if journal.is_loaded.get() { Progress::Done } else { Progress::RowsArriving });
+    let when_empty = move || match journal.is_loaded.get() {
+        true => empty(
+            "No changes yet",
+            "What you apply to this cluster from this browser is listed here, and can be undone.",
+        ),
+        false => skeleton(4),
     };
     view! {
         <section class="page list">
             <div class="page-head">
                 <h1>"Changes"</h1>
                 <span class="tally">{move || count(rows.read().len())}</span>
-                <div class="actions">{sheet.export_button("Changes", "")}</div>
+                <div class="actions">{removal::button_for_old(journal)} {sheet.export_button("Changes", "", progress)}</div>
             </div>
-            {move || journal.trouble.get().map(|trouble| notice(Tone::Warn, "This list may not be whole", trouble))}
+            {move || journal.trouble.get().map(|trouble| notice(Tone::Warn, "This list may not be whole, or may not survive a reload", trouble))}
+            {unknown}
             <Table
                 label="Changes"
                 sheet
-                progress=Progress::Done
+                progress
                 sort
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
                 open
@@ -62,46 +74,51 @@ pub fn page(console: Console) -> AnyView {
     .into_any()
 }
 
-fn columns(console: Console) -> Vec<Column<Entry>> {
-    let summary =
-        move |entry: &Entry| Cell::link(&entry.summary(), console.navigation.route().opening(&entry.id).href());
+fn columns(console: Console) -> Vec<Column<Summary>> {
+    let title = move |entry: &Summary| Cell::link(&entry.title, console.navigation.route().opening(&entry.id).href());
     let standing_cell =
-        move |entry: &Entry| standing(console, entry).map_or(Cell::Missing, |(tone, text)| Cell::Status(tone, text));
-    let standing_key = move |entry: &Entry| {
+        move |entry: &Summary| standing(console, entry).map_or(Cell::Missing, |(tone, text)| Cell::Status(tone, text));
+    let standing_key = move |entry: &Summary| {
         standing(console, entry).map_or(Key::Missing, |(tone, text)| Key::Ranked(tone as u8, text.into()))
     };
-    let objects = |entry: &Entry| entry.objects_in_words();
+    let objects = |entry: &Summary| Cell::Text(entry.objects_in_words());
     vec![
-        Column::new("change", "Change", (240, 4), summary, |entry| Key::Text(entry.summary().into())),
-        Column::new(
-            "objects",
-            "Objects",
-            (150, 2),
-            move |entry| Cell::Text(objects(entry)),
-            move |entry| Key::Text(objects(entry).into()),
-        ),
-        Column::new("standing", "Now", (150, 1), standing_cell, standing_key),
+        Column::new("change", "Change", (200, 4), title, |entry| Key::Text(entry.title.as_str().into())),
+        Column::new("objects", "Objects", (150, 2), objects, |entry| Key::Text(entry.objects_in_words().into())),
+        Column::new("standing", "Now", (160, 1), standing_cell, standing_key),
         Column::new(
             "when",
             "When",
             (170, 0),
-            |entry: &Entry| Cell::Text(local_time(entry.at)),
+            |entry: &Summary| Cell::Text(local_time(entry.at)),
             |entry| Key::Number(entry.at as f64),
         )
-        .figure(),
+        .figure()
+        .expendable(1),
     ]
 }
 
-/// None while its objects are not here to compare with.
-fn standing(Console { store, journal, .. }: Console, entry: &Entry) -> Option<(Tone, String)> {
-    let first = entry.change.objects.first()?;
-    if first.verb != Verb::Update {
-        return Some((Tone::Quiet, "Cannot be undone".into()));
+/// None while its objects are not here to compare with. A large entry is compared only while it is open.
+fn standing(Console { store, journal, navigation, .. }: Console, summary: &Summary) -> Option<(Tone, String)> {
+    match (summary.count(WriteState::Written), summary.count(WriteState::Unknown)) {
+        (0, 0) => return Some((Tone::Quiet, "Not applied".into())),
+        (_, 1) if summary.states.len() == 1 => return Some((Tone::Warn, "Not known".into())),
+        (written, unknown @ 1..) => {
+            return Some((Tone::Warn, format!("{} written, {} not known", count(written), count(unknown))));
+        }
+        _ if !summary.is_reversible => return Some((Tone::Quiet, "Cannot be undone".into())),
+        _ => {}
     }
-    let is_undone = journal.is_undone(entry);
-    let Some(undo) = undo::of(store, entry) else { return is_undone.then(|| (Tone::Quiet, "Undone".into())) };
+    let is_undone = journal.is_undone(&summary.id);
+    let is_compared = Journal::is_small(summary) || *navigation.route().name() == *summary.id;
+    let Some(undo) = is_compared.then(|| undo::of(store, &journal.entry(summary)?)).flatten() else {
+        return is_undone
+            .then_some("Undone")
+            .or((!is_compared).then_some("Open it to see"))
+            .map(|text| (Tone::Quiet, text.into()));
+    };
     let has = |wanted: fn(&Skip) -> bool| undo.skipped.iter().any(|(_, skip)| wanted(skip));
-    let (tone, text) = match (undo.change.objects.is_empty(), is_undone) {
+    let (tone, text) = match (undo.plan.is_empty(), is_undone) {
         _ if undo.skipped.is_empty() => (Tone::Good, "In effect"),
         (true, true) => (Tone::Quiet, "Undone"),
         (false, true) => (Tone::Quiet, "Partly undone"),

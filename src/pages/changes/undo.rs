@@ -1,91 +1,84 @@
 //! One entry, and the preview of taking it back.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
-use model::change::Verb;
-use model::history::{Entry, Skip, Undo};
-use model::object::{Kind, Target};
-use model::text::{Text, count};
+use model::change::{Change, Edit, ObjectChange, distinct_edits};
+use model::history::{Entry, Skip, Undo, WriteState};
+use model::object::Target;
+use model::text::{Text, count, counted, quoted};
 
 use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::diff::{edit_lines, value_in_words};
-use crate::features::object_panel::watch_pods;
 use crate::features::review::{self, ApplyState, Proposal, Review, object_links};
-use crate::platform::browser::local_time;
+use crate::pages::changes::removal::removal_button;
+use crate::platform::clock::local_time;
 use crate::store::{Load, Store};
+use crate::widgets::message::skeleton;
 use crate::widgets::panel::Panel;
+use crate::widgets::table::{Cell, fixed_table};
 use crate::widgets::text::{code, legible};
 
 const LINES_SHOWN: usize = 50;
 
 /// None until the list that holds the entry's objects is here.
 pub fn of(store: Store, entry: &Entry) -> Option<Undo> {
-    let first = &entry.change.objects.first()?.target;
-    let is_here = store.load(first.kind) == Load::Complete
-        && (first.kind != Kind::Pod || store.pods_project.get() == first.namespace);
-    is_here.then(|| entry.undo(|target| store.get(target.kind, &target.name)))
+    let is_here = |step: &Change| {
+        step.objects
+            .iter()
+            .take(1)
+            .all(|it| *store.state_in(it.target.kind, &it.target.namespace).load.read() == Load::Complete)
+    };
+    entry.plan.steps().iter().all(is_here).then(|| entry.undo(|target| store.get(target)))
 }
 
 pub fn panel(console: Console, id: Text) -> AnyView {
     let Console { store, journal, navigation, .. } = console;
-    let undoes = Some(id.clone());
-    let entry = Memo::new(move |_| journal.entries.read().iter().find(|entry| entry.id == id).cloned());
-    let Some(first) = entry.get_untracked().and_then(|entry| entry.change.objects.first().cloned()) else {
-        return ().into_any();
-    };
-    let (kind, project) = (first.target.kind, first.target.namespace.to_string());
-    watch_pods(console, move || (kind == Kind::Pod).then(|| project.clone()));
-
+    let (undoes, ids) = (Some(id.clone()), Signal::stored(vec![id.clone()]));
+    let summary = Memo::new(move |_| journal.summary(&id));
+    let entry = Memo::new(move |_| journal.entry(&*summary.get()?).map(Arc::new));
+    let first = Memo::new(move |_| Some(entry.get()?.plan.first()?.target.clone()));
+    Effect::new(move || first.read().iter().for_each(|target| store.watch_list_of(target)));
     let undo = Memo::new(move |_| {
         let entry = entry.get()?;
         let mut undo = of(store, &entry)?;
         // That an undo has put things back is no news.
-        let is_undone = journal.is_undone(&entry);
+        let is_undone = journal.is_undone(&entry.id);
         undo.skipped.retain(|(_, skip)| !(is_undone && matches!(skip, Skip::AlreadyBack(_))));
         Some(undo)
     });
-    let change = Memo::new(move |_| undo.get().unwrap_or_default().change);
+    let plan = Memo::new(move |_| undo.get().unwrap_or_default().plan);
     let proposal = Proposal {
-        change: change.into(),
-        apply_state: ApplyState::of(change.into()),
+        plan: plan.into(),
+        apply_state: ApplyState::of(plan.into()),
         is_staged: true.into(),
         undoes,
         on_applied: Callback::new(|_| {}),
     };
     let review = Review::new(console, proposal);
 
-    let done = move || {
-        let entry = entry.get()?;
-        let objects = entry.change.objects.iter().map(|each| each.target.clone()).collect();
-        Some(view! {
-            {object_links(objects)}
-            {edit_lines(&entry.change.distinct_edits(), Some(kind))}
-        })
+    let undoing = move || {
+        let Some(Target { kind, namespace, .. }) = first.get() else { return skeleton(3) };
+        match undo.get() {
+            _ if summary.read().iter().any(|it| !it.is_reversible) => {
+                view! { <p class="faint">"Creating and deleting cannot be undone."</p> }.into_any()
+            }
+            None => availability::absence(kind, &store.state_in(kind, &namespace).load.read()).into_any(),
+            Some(undo) if undo.plan.is_empty() => {
+                (view! { <p class="faint">"Nothing is left to undo."</p> }, skipped(&undo)).into_any()
+            }
+            Some(undo) => (edit_lines(&undo.plan.distinct_edits(), Some(kind)), skipped(&undo)).into_any(),
+        }
     };
-    let undoing = move || match undo.get() {
-        _ if first.verb != Verb::Update => {
-            view! { <p class="faint">"Creating and deleting cannot be undone."</p> }.into_any()
-        }
-        None => availability::absence(kind, &store.load(kind)).into_any(),
-        Some(undo) if undo.change.objects.is_empty() => view! {
-            <p class="faint">"Nothing is left to undo."</p>
-            {skipped(&undo)}
-        }
-        .into_any(),
-        Some(undo) => view! {
-            {edit_lines(&undo.change.distinct_edits(), Some(kind))}
-            {skipped(&undo)}
-        }
-        .into_any(),
-    };
+    let done = move || entry.get().map(|entry| what_happened(&entry));
+    let close = move || navigation.go(navigation.route().closed());
     view! {
         <Panel
-            title=Signal::derive(move || {
-                entry.get().map(|entry| legible(&entry.objects_in_words())).unwrap_or_default()
-            })
-            kicker=(move || entry.get().map(|entry| format!("Changed {}", local_time(entry.at)))).into_any()
-            actions=().into_any()
-            on_close=Callback::new(move |()| navigation.go(navigation.route().closed()))
+            title=Signal::derive(move || summary.get().map(|it| legible(&it.objects_in_words())).unwrap_or_default())
+            kicker=(move || summary.get().map(|it| format!("Changed {}", local_time(it.at)))).into_any()
+            actions=removal_button(journal, "small", "Remove…".into(), ids, close)
+            on_close=Callback::new(move |()| close())
         >
             <div class="panel-body">
                 {done} <section aria-label="Undo">
@@ -102,10 +95,51 @@ pub fn panel(console: Console, id: Text) -> AnyView {
     .into_any()
 }
 
+/// The objects and their edits, by what came of each write.
+fn what_happened(entry: &Entry) -> AnyView {
+    let is_whole = entry.states.iter().all(|state| *state == WriteState::Written);
+    let group = |(state, title): (WriteState, &'static str)| {
+        let writes: Vec<&ObjectChange> = entry.writes_in(state).collect();
+        let (kind, edits) = (writes.first()?.target.kind, distinct_edits(writes.iter().copied()));
+        let mut objects: Vec<Target> = writes.iter().map(|write| write.target.clone()).collect();
+        objects.dedup_by(|a, b| a.name == b.name);
+        Some(view! {
+            <section aria-label=title>
+                {(!is_whole).then(|| view! { <h3>{format!("{title}: {}", counted(objects.len(), kind.noun()))}</h3> })}
+                {object_links(objects.clone())}
+                {edit_lines(&edits, Some(kind))}
+                {edits.iter().any(|each| each.old_values > 1).then(|| old_values(&writes))}
+            </section>
+        })
+    };
+    [(WriteState::Written, "Written"), (WriteState::Unknown, "Not known"), (WriteState::NotWritten, "Not written")]
+        .map(group)
+        .into_any()
+}
+
+fn old_values(writes: &[&ObjectChange]) -> AnyView {
+    let line = |target: &Target, edit: &Edit| {
+        let before = edit.before.as_ref().map(|value| edit.field.show(value));
+        vec![
+            Cell::Text(target.name.to_string()),
+            Cell::Text(edit.field.in_words()),
+            before.map_or(Cell::Missing, |text| Cell::Text(quoted(&text))),
+        ]
+    };
+    let lines = writes.iter().flat_map(|write| write.edits.iter().map(|edit| line(&write.target, edit))).collect();
+    fixed_table(
+        "Old values",
+        Signal::stored(lines),
+        &[("Object", 130, 1), ("Field", 110, 1), ("Old value", 110, 1)],
+        "",
+    )
+}
+
 fn skipped(undo: &Undo) -> Option<AnyView> {
     let line = |(target, skip): &(Target, Skip)| {
         let why = match skip {
             Skip::NotReversible => "this cannot be undone".into_any(),
+            Skip::Unknown => "it is not known whether the change was made there".into_any(),
             Skip::Deleted => "it has been deleted".into_any(),
             Skip::Replaced => "it was deleted, and another made under its name".into_any(),
             Skip::AlreadyBack(edit) => format!("the {} is back as it was", legible(&edit.field.in_words())).into_any(),

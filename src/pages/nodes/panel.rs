@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::amount::Unit;
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS, TAINTS, cordon_buttons};
@@ -18,11 +18,12 @@ use crate::widgets::text::{facts, legible};
 pub fn panel(console: Console) -> AnyView {
     let kind = Kind::Node;
     let open = console.navigation.part(|route| Some(route.name().to_owned()).filter(|name| !name.is_empty()));
-    let panel = move |name| {
+    let panel = move |name: String| {
+        let target = Target::named(kind, &name.into());
         let (kicker, tabs) = ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, YAML]);
         object_panel(
             console,
-            ObjectPanel { kind, name, kicker, summary, actions: cordon_buttons, tabs, closed: Route::closed },
+            ObjectPanel { target, kicker, summary, actions: cordon_buttons, tabs, closed: Route::closed },
         )
     };
     keyed(move || open.get(), panel)

@@ -6,10 +6,12 @@ use model::quota::{Fullness, Quota, by_fullness};
 use model::suggest::tally;
 use model::text::Text;
 
+use crate::features::audit::status_mark;
 use crate::features::links::object_column;
 use crate::features::tones::fullness_tone;
 use crate::platform::reactive::{derived, keyed};
 use crate::store::Store;
+use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 
 const QUOTAS_SHOWN: usize = 12;
@@ -41,7 +43,7 @@ pub fn section(store: Store) -> AnyView {
     });
     let columns = derived(move || {
         let name = object_column(Kind::Quota, "Quota", 170, |quota: &Quota| &quota.meta.name);
-        [name].into_iter().chain(resources.get().into_iter().map(column)).collect()
+        [name].into_iter().chain(resources.get().into_iter().map(|resource| column(store, resource))).collect()
     });
     let map = move |()| {
         let table = LocalTable {
@@ -63,7 +65,7 @@ pub fn section(store: Store) -> AnyView {
     keyed(move || (!fullest.read().is_empty()).then_some(()), map)
 }
 
-fn column(resource: Text) -> Column<Quota> {
+fn column(store: Store, resource: Text) -> Column<Quota> {
     let title = resource.clone();
     let gauge = move |quota: &Quota| {
         quota.gauges().find(|gauge| gauge.resource == resource).filter(|gauge| gauge.fullness() != Fullness::NotCounted)
@@ -72,12 +74,15 @@ fn column(resource: Text) -> Column<Quota> {
     let cell = move |quota: &Quota| {
         gauge(quota).map_or(Cell::Missing, |gauge| {
             let fullness = gauge.fullness();
-            Cell::Heat {
-                text: gauge.verdict(),
-                hint: gauge.figures(),
-                fraction: fullness.pressure().unwrap_or_default(),
-                tone: fullness_tone(fullness),
-            }
+            let (text, hint, tone) = match status_mark(store, quota, &gauge.resource) {
+                Some(mark) => (
+                    mark.after(&gauge.verdict()),
+                    format!("{}. {}", mark.after(&gauge.figures()), mark.hint),
+                    Tone::Bad,
+                ),
+                None => (gauge.verdict(), gauge.figures(), fullness_tone(fullness)),
+            };
+            Cell::Heat { text, hint, fraction: fullness.pressure().unwrap_or_default(), tone }
         })
     };
     let key = move |quota: &Quota| {

@@ -1,94 +1,71 @@
 //! What needs attention, worst first. Each line leads to its fix.
 
+mod gaps;
 mod heat_map;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::attention::{self, Concern, Topic};
+use model::audit::Depth;
+use model::meta::named;
 use model::object::Kind;
+use model::quota::Quota;
 use model::text::count;
 
-use crate::features::audit::Audit;
+use crate::features::audit::{Audit, status_mark};
 use crate::features::console::Console;
 use crate::features::tones::severity_tone;
 use crate::platform::reactive::derived;
-use crate::route::{Route, Section, TabId};
-use crate::source::Extent;
-use crate::store::{Load, Store};
+use crate::route::{Route, TabId};
+use crate::store::{Demand, Load, Store};
 use crate::widgets::button::button;
-use crate::widgets::message::{Tone, empty, skeleton, status};
-use crate::widgets::text::{legible, link};
+use crate::widgets::message::{empty, skeleton, status};
+use crate::widgets::text::legible;
 
 const LINES_AT_FIRST: usize = 5;
 const LINES_PER_PAGE: usize = 100;
 /// Past this, recounting usage waits for the audit page, since it reads every pod.
 const RECOUNTED_PROJECTS_LIMIT: usize = 500;
-const KINDS: [Kind; 4] = [Kind::Project, Kind::Quota, Kind::Node, Kind::Scheduler];
 
 pub fn page(console: Console) -> AnyView {
     let store = console.store;
-    let extent = Memo::new(move |_| {
-        let is_ready = store.load(Kind::Quota) == Load::Complete && !store.load(Kind::Node).is_arriving();
-        store.count(Kind::Project).filter(|_| is_ready).map(|count| {
-            if count <= RECOUNTED_PROJECTS_LIMIT || console.source.api().is_none() {
-                Extent::All
-            } else {
-                Extent::AllButUsage
-            }
-        })
+    let depth = Memo::new(move |earlier: Option<&Option<Depth>>| {
+        let depth = |projects| match console.source.is_live() {
+            false => Depth::Full,
+            true if projects <= RECOUNTED_PROJECTS_LIMIT => Depth::Listed,
+            true => Depth::Status,
+        };
+        let is_due = matches!(earlier, Some(Some(_))) || Store::KINDS.into_iter().all(|kind| !store.is_loading(kind));
+        (is_due && store.load(Kind::Quota) == Load::Complete).then(|| depth(store.projects.objects.read().len()))
     });
-    let audit = Audit::new(console, move |_| {
-        // A shallow audit would displace the findings of a full one.
-        extent
-            .get()
-            .filter(|extent| *extent == Extent::All || !store.audit.read_untracked().iter().any(|last| last.has_usage))
-    });
+    let audit = Audit::new(console, move |_| depth.get().map(Demand::All));
     let concerns = concerns(store);
     let topics = Memo::new(move |_| concerns.read().keys().copied().collect::<Vec<Topic>>());
-    let is_arriving = Memo::new(move |_| KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
-
-    let gaps = move || {
-        let gap = |kind: Kind| match store.load(kind) {
-            Load::Forbidden(_) => Some(status(Tone::Quiet, format!("Not checked: you may not list {}s", kind.noun()))),
-            Load::NotCollected(_) => Some(status(Tone::Quiet, format!("Not collected: {}s", kind.noun()))),
-            Load::Failed(_) => {
-                Some(status(Tone::Warn, format!("Not checked: the {}s could not be loaded", kind.noun())))
-            }
-            Load::NotInstalled if kind != Kind::Scheduler => {
-                Some(status(Tone::Quiet, format!("This cluster has no API for {}s", kind.noun())))
-            }
-            _ if !store.unreadable(kind).is_empty() => {
-                Some(status(Tone::Warn, format!("Some {}s could not be read", kind.noun())))
-            }
-            _ => None,
-        };
-        let to_audit = || link(Route::to(Section::Audit).href(), "Audit usage too");
-        let is_shallow = store.audit.read().iter().any(|last| !last.has_usage);
-        view! {
-            {KINDS.map(gap)}
-            {is_shallow
-                .then(|| {
-                    view! {
-                        <span class="faint">"Statuses are checked for projects, totals and limits. " {to_audit()}</span>
-                    }
-                })}
+    let is_arriving = Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
+    let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref()));
+    let nothing = move || match (topics.read().is_empty(), gaps.read().is_empty()) {
+        (false, _) => None,
+        _ if Store::KINDS.into_iter().any(|kind| store.is_loading(kind)) || audit.is_running() => Some(skeleton(4)),
+        (_, true) => Some(empty(
+            "Nothing needs attention",
+            "Nodes, placement, quotas’ limits and their statuses were all checked.",
+        )),
+        (_, false) => {
+            Some(empty("Nothing was found in what could be checked", "What was not checked is listed above."))
         }
-    };
-    let nothing = move || match topics.read().is_empty() {
-        true if is_arriving.get() || audit.progress.read().is_some() => Some(skeleton(4)),
-        true => Some(empty("Nothing needs attention", "Of all that could be checked.")),
-        false => None,
     };
     view! {
         <section class="page scrolling">
             <div class="page-head">
                 <h1>"Overview"</h1>
                 <div class="actions verdicts" role="status">
-                    {gaps}
+
                     {audit.state()}
                 </div>
             </div>
+            {move || gaps::view(gaps.get())}
             <section aria-label="Needs attention" aria-busy=move || is_arriving.get().to_string()>
                 <div class="concerns">
                     <For each=move || topics.get() key=|topic| *topic children=move |topic| card(topic, concerns) />
@@ -110,11 +87,19 @@ fn concerns(store: Store) -> Concerns {
         let index = (store.load(Kind::Quota) == Load::Complete && store.sees_quotas_over_projects()).then_some(&*index);
         store.projects.with_all(|all| attention::of_projects(all, default.as_ref(), placements.as_ref(), index))
     };
+    let of_quotas = move |quotas: &[Arc<Quota>]| {
+        let mut concerns = attention::of_quotas(quotas);
+        for concern in &mut concerns {
+            let quota = named(quotas, &concern.target.name);
+            if let Some(mark) = quota.and_then(|quota| status_mark(store, quota, &quota.tightest()?.resource)) {
+                concern.detail = mark.after(&concern.detail);
+            }
+        }
+        concerns
+    };
     let parts = [
-        Memo::new(move |_| store.quotas.with_all(attention::of_quotas)),
-        Memo::new(move |_| {
-            store.quotas.with_all(|quotas| Some(attention::of_audit(store.audit.read().as_ref()?, quotas))).flatten()
-        }),
+        Memo::new(move |_| store.quotas.with_all(of_quotas)),
+        Memo::new(move |_| store.audits.latest.read().as_ref().map(|round| attention::of_audit(&round.report))),
         Memo::new(move |_| store.nodes.with_all(attention::of_nodes)),
         Memo::new(move |_| of_projects()),
     ];

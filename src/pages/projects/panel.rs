@@ -2,32 +2,31 @@
 
 use leptos::prelude::*;
 use model::meta::HasMeta;
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 use model::text::Text;
 
 use super::{columns, create, pods, room, shares, titles};
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::features::object_panel::{ObjectPanel, created, object_panel, watch_pods};
+use crate::features::object_panel::{ObjectPanel, created, object_panel};
 use crate::features::placement::{self, PLACEMENT};
 use crate::features::review::delete_button;
 use crate::features::yaml::YAML;
 use crate::platform::reactive::keyed;
-use crate::route::{Form, Route, TabId};
-use crate::widgets::message::status;
+use crate::route::{Form, Route};
+use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::{facts, legible};
 
 pub fn panel(console: Console) -> AnyView {
-    let Console { store, navigation, .. } = console;
-    let with_pods = navigation
-        .part(|route| (route.tab == Some(TabId::Pods) || !route.pod().is_empty()).then(|| route.name().to_owned()));
-    watch_pods(console, move || with_pods.get().filter(|name| store.projects.get(name).is_some()));
+    let navigation = console.navigation;
     let open = navigation.part(|route| (route.form, route.name().to_owned(), route.pod().to_owned()));
     let panel = move |(form, name, pod): (Option<Form>, String, String)| match form {
         Some(Form::New) => create::panel(console),
         Some(Form::DefaultNodeSelector) => placement::default_panel(console),
         _ if name.is_empty() => ().into_any(),
-        _ if !pod.is_empty() => pods::panel(console, pod),
+        _ if !pod.is_empty() => {
+            pods::panel(console, Target { namespace: name.into(), ..Target::named(Kind::Pod, &pod.into()) })
+        }
         _ => {
             let (kicker, tabs) = (
                 "Project".into_any(),
@@ -36,8 +35,7 @@ pub fn panel(console: Console) -> AnyView {
             object_panel(
                 console,
                 ObjectPanel {
-                    kind: Kind::Project,
-                    name,
+                    target: Target::named(Kind::Project, &name.into()),
                     kicker,
                     summary,
                     actions: delete,
@@ -53,7 +51,7 @@ pub fn panel(console: Console) -> AnyView {
 fn delete(editor: Editor) -> AnyView {
     let target = Signal::derive(move || editor.only().map(|project| project.target()));
     let is_offered = move || editor.only().filter(|project| project.meta().deleted.is_none()).map(drop);
-    keyed(is_offered, move |()| delete_button(editor.console, target, || {}))
+    keyed(is_offered, move |()| delete_button(editor.console, "small", target, || {}))
 }
 
 fn summary(editor: Editor, object: &Object) -> AnyView {
@@ -69,6 +67,8 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         created(console, object),
     ]);
     view! {
+        {project.meta.deleted.map(|_| notice(Tone::Warn, "This project is Terminating", "It goes once all that it holds has gone."))}
+        {project.meta.is_placeholder.then(|| notice(Tone::Quiet, "Its labels and annotations are not known", "The files hold objects in this project, but not its Namespace."))}
         {facts}
         {move || placement::exemption(editor, &flagged.meta)}
         {shares::shares(console, project.clone())}

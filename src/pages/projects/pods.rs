@@ -1,7 +1,11 @@
 //! A project's pods, and a pod's panel.
 
+use std::sync::Arc;
+
+use client::Scope;
 use leptos::prelude::*;
 use model::amount::Unit;
+use model::meta::{HasMeta, downcast_all};
 use model::object::{Kind, Object, Target};
 use model::pod::{Pod, Side};
 use model::text::counted;
@@ -14,7 +18,8 @@ use crate::features::object_panel::{ObjectPanel, created, no_actions, object_pan
 use crate::features::yaml::YAML;
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Page, Route, TabId, Usage};
-use crate::widgets::message::{Tone, empty, status};
+use crate::store::Load;
+use crate::widgets::message::{Tone, empty, notice, status};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 use crate::widgets::text::{facts, legible, link};
 
@@ -53,26 +58,28 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
 
 pub const PODS: EditorTab = EditorTab { id: TabId::Pods, view: tab };
 
-fn tab(Editor { console, .. }: Editor) -> AnyView {
+fn tab(editor @ Editor { console, .. }: Editor) -> AnyView {
     let Console { store, navigation, .. } = console;
+    let project = untrack(|| editor.only()).map(|project| project.meta().name.clone()).unwrap_or_default();
+    let list = store.lists.watch(Kind::Pod.resource(), Scope::Namespace(project));
+    let pods = derived(move || downcast_all::<Pod>(&list.objects.read()));
     let usage = navigation.part(|route| route.usage.clone());
     let table = move |usage: Option<Usage>| match usage {
-        Some(Usage { quota, resource }) => charged(console, quota, resource),
-        None => local_table(
-            "Pods",
-            derived(move || store.pods.objects.get()),
-            columns(console),
-            |pod| &pod.meta.name,
-            "name",
-        ),
+        Some(Usage { quota, resource }) => charged(console, pods, quota, resource),
+        None => local_table("Pods", pods, columns(console), |pod| &pod.meta.name, "name"),
     };
-    let has_pods = Memo::new(move |_| !store.pods.objects.read().is_empty());
+    let has_pods = Memo::new(move |_| !pods.read().is_empty());
+    let maybe_more = move || match list.state.load.get() {
+        Load::NotCollected(reason) if has_pods.get() => Some(notice(Tone::Quiet, "There may be other pods", reason)),
+        _ => None,
+    };
     let none = move || {
-        availability::absence(Kind::Pod, &store.pods.load.read())
+        availability::absence(Kind::Pod, &list.state.load.read())
             .unwrap_or_else(|| empty("This project has no pods", ()))
     };
     view! {
-        {availability::unreadable_notice(store, Kind::Pod)}
+        {availability::unreadable_notice(Kind::Pod, list.state)}
+        {maybe_more}
         {move || (!has_pods.get()).then(none)}
         {keyed(move || has_pods.get().then(|| usage.get()), table)}
     }
@@ -80,7 +87,7 @@ fn tab(Editor { console, .. }: Editor) -> AnyView {
 }
 
 /// The pods that make up one figure of a quota.
-fn charged(console: Console, quota: String, resource: String) -> AnyView {
+fn charged(console: Console, pods: Memo<Vec<Arc<Pod>>>, quota: String, resource: String) -> AnyView {
     let Console { store, navigation, .. } = console;
     let (unit, title) = (Unit::of(&resource), resource.clone());
     let (name, resource) = (quota.clone(), StoredValue::new(resource));
@@ -88,14 +95,7 @@ fn charged(console: Console, quota: String, resource: String) -> AnyView {
     let charge =
         move |pod: &Pod| Counter::of(&resource.read_value())?.of_pod(pod, scopes.read().as_ref()?, store.time());
     let rows = derived(move || {
-        store
-            .pods
-            .objects
-            .read()
-            .iter()
-            .filter(|pod| charge(pod).is_some_and(|it| !it.is_zero()))
-            .cloned()
-            .collect::<Vec<_>>()
+        pods.read().iter().filter(|pod| charge(pod).is_some_and(|it| !it.is_zero())).cloned().collect::<Vec<_>>()
     });
     let total = move || {
         let (rows, resource) = (rows.read(), legible(&resource.read_value()));
@@ -132,7 +132,7 @@ fn among_pods(route: &Route) -> Route {
     Route { page: Page::Project(route.name().into()), tab: Some(TabId::Pods), ..route.clone() }
 }
 
-pub fn panel(console: Console, name: String) -> AnyView {
+pub fn panel(console: Console, target: Target) -> AnyView {
     let project = move || {
         let route = console.navigation.route();
         link(among_pods(&route).href(), route.name())
@@ -145,8 +145,7 @@ pub fn panel(console: Console, name: String) -> AnyView {
     object_panel(
         console,
         ObjectPanel {
-            kind: Kind::Pod,
-            name,
+            target,
             kicker,
             summary,
             actions: no_actions,

@@ -1,32 +1,33 @@
 //! A project's real room, across its cluster quotas and its own ResourceQuotas.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use client::Scope;
 use leptos::prelude::*;
 use model::amount::Unit;
-use model::meta::HasMeta;
+use model::gap::Gap;
+use model::meta::{HasMeta, downcast_all};
 use model::object::{Kind, Object};
-use model::quota::{LocalQuota, Room, room};
+use model::quota::{Room, room};
+use model::resource::LOCAL_QUOTAS;
 use model::text::{Text, listed};
-use snapshot::resource::LOCAL_QUOTAS;
 
+use crate::features::audit::{status_mark, survey};
 use crate::features::editor::{Editor, EditorTab};
 use crate::features::links::object_cell;
-use crate::platform::reactive::{derived, keyed, spawn_scoped};
+use crate::platform::reactive::{derived, keyed};
 use crate::route::{Route, TabId};
-use crate::store::{Collection, Load};
+use crate::store::Load;
 use crate::widgets::message::{Tone, empty, notice, skeleton};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
 pub const ROOM: EditorTab = EditorTab { id: TabId::Room, view: tab };
 
 fn tab(editor: Editor) -> AnyView {
-    let (source, store) = (editor.console.source, editor.console.store);
+    let store = editor.console.store;
     let name = untrack(|| editor.only()).map(|project| project.meta().name.clone()).unwrap_or_default();
-    let local = Collection::<LocalQuota>::new();
-    let project = name.clone();
-    spawn_scoped(async move { source.follow_in_project(LOCAL_QUOTAS, &project, local).await });
-
+    let local = store.lists.watch(LOCAL_QUOTAS, Scope::Namespace(name.clone()));
     let rooms = derived(move || {
         let Some(Object::Project(project)) = editor.only() else { return Vec::new() };
         let shared: Vec<_> = store
@@ -36,20 +37,25 @@ fn tab(editor: Editor) -> AnyView {
             .iter()
             .filter_map(|name| store.quotas.get(name))
             .collect();
-        room(&project, &shared, &local.objects.read()).into_iter().map(Arc::new).collect()
+        room(&project, &shared, &downcast_all(&local.objects.read())).into_iter().map(Arc::new).collect()
     });
-    let loads =
-        move || [("cluster quotas", store.quotas.load.get()), ("project’s own ResourceQuotas", local.load.get())];
-    let is_loading = Memo::new(move |_| loads().iter().any(|(_, load)| *load == Load::Loading));
+    let awaited = name.clone();
+    let is_awaited = Memo::new(move |_| store.awaits_quotas_of(&awaited));
+    let lists = [("cluster quotas", store.quotas.state), ("project’s own ResourceQuotas", local.state)];
+    let is_loading = Memo::new(move |_| {
+        lists.iter().any(|(_, list)| *list.load.read() == Load::Loading) || is_awaited.get() && rooms.read().is_empty()
+    });
     let gaps = move || {
-        loads().map(|(what, load)| match load {
-            Load::Forbidden(reason) | Load::Failed(reason) | Load::NotCollected(reason) => {
-                Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
+        lists.map(|(what, list)| {
+            match list.gap().or_else(|| Some(Gap::Failed(list.unreadable.read().first()?.reason.to_string()))) {
+                Some(Gap::Forbidden(reason) | Gap::Failed(reason) | Gap::NotCollected(reason)) => {
+                    Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
+                }
+                _ if what == "cluster quotas" && !store.sees_quotas_over_projects() => {
+                    Some(notice(Tone::Warn, "There may be less room", "Only some of the cluster’s quotas can be seen."))
+                }
+                _ => None,
             }
-            _ if what == "cluster quotas" && !store.sees_quotas_over_projects() => {
-                Some(notice(Tone::Warn, "There may be less room", "Only some of the cluster’s quotas can be seen."))
-            }
-            _ => None,
         })
     };
     let is_exempt = move || matches!(editor.only(), Some(Object::Project(project)) if !project.is_quota_enforced());
@@ -60,7 +66,24 @@ fn tab(editor: Editor) -> AnyView {
         let is_uncounted = |name: &&Text| store.quotas.get(name).is_some_and(|quota| quota.row(&own_name).is_none());
         let names: Vec<&str> = selecting.iter().filter(is_uncounted).map(|name| &**name).collect();
         let why = "It selects this project, but its status does not count it. Its page has the audit.";
-        (!names.is_empty()).then(|| notice(Tone::Warn, format!("Left out here: {}", listed(&names)), why))
+        (!names.is_empty() && !is_awaited.get())
+            .then(|| notice(Tone::Warn, format!("Left out here: {}", listed(&names)), why))
+    };
+    survey(store);
+    let untrue = move || {
+        let is_marked = |room: &&Arc<Room>| {
+            room.is_cluster_quota
+                && store
+                    .quotas
+                    .get(&room.bound_by)
+                    .is_some_and(|quota| status_mark(store, &quota, &room.resource).is_some())
+        };
+        let rooms = rooms.read();
+        let names =
+            Vec::from_iter(rooms.iter().filter(is_marked).map(|room| &*room.bound_by).collect::<BTreeSet<&str>>());
+        let why = "The room below is what the status allows now, and may change when the status is put right.";
+        (!names.is_empty())
+            .then(|| notice(Tone::Warn, format!("The status of {} cannot be trusted", listed(&names)), why))
     };
     let content = move |(is_loading, has_rooms)| match (is_loading, has_rooms) {
         (true, _) => skeleton(3),
@@ -77,6 +100,7 @@ fn tab(editor: Editor) -> AnyView {
     view! {
         {gaps}
         {uncounted}
+        {untrue}
         {move || is_exempt().then(|| view! { <p class="faint">"OpenShift never enforces cluster quotas here."</p> })}
         {keyed(move || Some((is_loading.get(), !rooms.read().is_empty())), content)}
     }

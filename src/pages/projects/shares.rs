@@ -6,41 +6,44 @@ use leptos::prelude::*;
 use model::object::Kind;
 use model::project::Project;
 use model::quantity::Quantity;
-use model::quota::{Gauge, Quota, Slice};
-use model::text::count;
+use model::quota::{Gauge, NearMisses, Quota, Slice};
+use model::text::{Text, count, quoted};
 
+use crate::features::audit::{marked_verdict, survey};
 use crate::features::availability;
 use crate::features::console::Console;
-use crate::features::tones::fullness_tone;
 use crate::route::Route;
+use crate::store::Store;
 use crate::widgets::bar::stacked_bar;
 use crate::widgets::button::button;
-use crate::widgets::message::{Tone, status};
+use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::{legible, link};
 
 const SHOWN_AT_FIRST: usize = 4;
 
 pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl IntoView {
     let shows_all = RwSignal::new(false);
+    survey(store);
     let content = move || {
-        if let Some(absent) = availability::absent_cell(&store.quotas.load.read()) {
+        if let Some(absent) = availability::absent_cell(&store.quotas.state.load.read()) {
             return view! { <p>"Quotas: " {absent.view()}</p> }.into_any();
         }
         let names = store.quota_index.read().selecting(&project.meta);
         if names.is_empty() {
-            let text = if !store.sees_quotas_over_projects() {
-                "None of the quotas that can be seen selects this project."
-            } else {
-                "No cluster quota selects this project."
+            let text = match store.sees_quotas_over_projects() {
+                _ if project.meta.is_placeholder => "Which quotas select this project is not known.",
+                _ if store.awaits_quotas_of(&project.meta.name) => "Waiting for the quotas over this project…",
+                false => "None of the quotas that can be seen selects this project.",
+                true => "No cluster quota selects this project.",
             };
-            return view! { <p class="faint">{text}</p> }.into_any();
+            return view! { <p class="faint">{text}</p> {near_misses(store, &project)} }.into_any();
         }
         let shown = if shows_all.get() { names.len() } else { SHOWN_AT_FIRST };
         let more = (names.len() > shown)
             .then(|| button("small", format!("Show all {}", count(names.len())), move || shows_all.set(true)));
         let quotas = names.iter().take(shown).filter_map(|name| store.quotas.get(name));
         view! {
-            {quotas.map(|quota| share(&quota, &project.meta.name)).collect_view()}
+            {quotas.map(|quota| share(store, &quota, &project.meta.name)).collect_view()}
             {more}
         }
         .into_any()
@@ -52,11 +55,32 @@ pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl Int
     }
 }
 
+/// The quotas that leave the project out by what looks like a mistake.
+fn near_misses(store: Store, project: &Project) -> AnyView {
+    let (quotas, index) = (store.quotas.objects.read(), store.quota_index.read());
+    let line = |quota: &Arc<Quota>| {
+        let slips = NearMisses::new(&quota.selector, &index).of(&project.meta)?;
+        let reasons = slips
+            .iter()
+            .map(|slip| format!("{}: it has {}, not {}. ", slip.reason, quoted(&slip.actual), quoted(&slip.wanted)));
+        let open = link(Route::object(Kind::Quota, &quota.meta.name).href(), "Open the quota");
+        Some(notice(
+            Tone::Warn,
+            format!("It just misses {}", legible(&quota.meta.name)),
+            (reasons.collect::<String>(), open),
+        ))
+    };
+    quotas.iter().filter_map(line).take(SHOWN_AT_FIRST).collect_view().into_any()
+}
+
 /// The tightest resource, which unfolds to the others.
-fn share(quota: &Quota, project: &str) -> AnyView {
+fn share(store: Store, quota: &Quota, project: &Text) -> AnyView {
     let name = link(Route::object(Kind::Quota, &quota.meta.name).href(), &quota.meta.name);
     let Some(row) = quota.row(project) else {
-        let missing = status(Tone::Warn, "Selects this project, but does not count it");
+        let missing = match store.awaits_quotas_of(project) {
+            true => status(Tone::Quiet, "Waiting for its usage…"),
+            false => status(Tone::Warn, "Selects this project, but does not count it"),
+        };
         return view! {
             <div class="share">
                 <div class="share-head">{name} {missing}</div>
@@ -81,7 +105,10 @@ fn share(quota: &Quota, project: &str) -> AnyView {
             </details>
         }
     });
-    let verdict = tightest.as_ref().map(|gauge| status(fullness_tone(gauge.fullness()), gauge.verdict()));
+    let verdict = tightest.as_ref().map(|gauge| {
+        let (tone, text) = marked_verdict(store, quota, gauge, gauge.verdict());
+        status(tone, text)
+    });
     view! {
         <div class="share">
             <div class="share-head">{name} {verdict}</div>

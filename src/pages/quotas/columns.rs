@@ -8,10 +8,10 @@ use model::text::count;
 use rustc_hash::FxHashMap;
 
 use super::idleness;
+use crate::features::audit::{marked_verdict, status_mark};
 use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::list::age_column;
-use crate::features::tones::fullness_tone;
 use crate::platform::reactive::derived;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
@@ -43,13 +43,11 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
         (None, None) => Cell::Status(Tone::Quiet, "Limits nothing".into()),
         (None, Some(gauge)) => {
             let fraction = gauge.fullness().pressure().unwrap_or_default();
-            Cell::Meter {
-                text: gauge.verdict(),
-                hint: gauge.exact_figures(),
-                fraction,
-                tone: fullness_tone(gauge.fullness()),
-                href: None,
-            }
+            let (tone, text) = marked_verdict(store, quota, &gauge, gauge.verdict());
+            let hint = status_mark(store, quota, &gauge.resource)
+                .map(|mark| format!("{text}. {} ", mark.hint))
+                .unwrap_or_default();
+            Cell::Meter { text, hint: hint + &gauge.exact_figures(), fraction, tone, href: None }
         }
     };
     let pressure =
@@ -61,18 +59,21 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
     };
     let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
     vec![
-        Column::new("fullness", "Fullness", (196, 0), fullness, pressure).largest_first(),
+        Column::new("fullness", "Fullness", (236, 0), fullness, pressure).largest_first(),
         Column::new(
             "tightest",
             "Tightest resource",
-            (180, 1),
+            (150, 1),
             move |quota| Cell::text(resource(quota)),
             move |quota| Key::text(resource(quota).as_ref()),
         )
-        .searched(),
-        Column::new("used", "Used", (170, 0), figures, used).figure(),
-        Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(known(quota))).figure(),
-        Column::new("selector", "Selector", (240, 5), selector, |quota| Key::Text(quota.selector.to_string().into()))
+        .searched()
+        .expendable(2),
+        Column::new("used", "Used", (150, 0), figures, used).figure().expendable(3),
+        Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(known(quota)))
+            .figure()
+            .expendable(1),
+        Column::new("selector", "Selector", (200, 5), selector, |quota| Key::Text(quota.selector.to_string().into()))
             .searched(),
         age_column(console),
     ]

@@ -35,27 +35,23 @@ pub struct Subject {
 
 pub fn page(console: Console, name: String) -> AnyView {
     let Console { store, navigation, .. } = console;
-    let name = StoredValue::new(name);
+    let target = StoredValue::new(Target::named(Kind::Quota, &name.into()));
     let current = Memo::new_with_compare(
-        move |_| store.quotas.get(&name.read_value()),
+        move |_| store.quotas.get(&target.read_value().name),
         |a, b| a.map(|quota| quota.as_ref().map(Arc::as_ptr)) != b.map(|quota| quota.as_ref().map(Arc::as_ptr)),
     );
     let content = move |_| match current.get_untracked() {
         // The page outlives its quota for a moment, and then keeps the one that it began with.
         Some(first) => body(console, derived(move || current.get().unwrap_or_else(|| first.clone()))),
-        None => (move || {
-            availability::missing(store, Kind::Quota, link(Route::to(Section::Quotas).href(), "See all quotas"))
-        })
-        .into_any(),
+        None => (move || availability::missing(store, &target.read_value())).into_any(),
     };
     let has_panel = navigation.part(|route| route.tab.is_some() && route.form.is_none());
     let panel = move |()| {
-        let (name, kicker) = (name.get_value(), "Quota".into_any());
+        let (target, kicker) = (target.get_value(), "Quota".into_any());
         object_panel(
             console,
             ObjectPanel {
-                kind: Kind::Quota,
-                name,
+                target,
                 kicker,
                 summary,
                 actions: form::actions,
@@ -82,18 +78,28 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
     let Console { store, navigation, .. } = console;
     let breakdown = derived(move || {
         let (quota, projects) = (quota.read(), store.projects.objects.read());
-        let is_known = matches!(*store.projects.load.read(), Load::Complete | Load::NotCollected(_));
+        let is_known = matches!(*store.projects.state.load.read(), Load::Complete | Load::NotCollected(_));
         Breakdown::new(&quota, is_known.then_some(&projects), store.coverage())
     });
     let members = move |wanted: &[Standing]| {
         breakdown.read().members.iter().filter(|member| wanted.contains(&member.standing)).count()
     };
     let seen = Memo::new(move |_| {
-        store.projects.load.read().has_all_rows().then(|| members(&[Standing::Counted, Standing::MissingFromStatus]))
+        store
+            .projects
+            .state
+            .load
+            .read()
+            .has_all_rows()
+            .then(|| members(&[Standing::Counted, Standing::MissingFromStatus]))
     });
     let selected = Memo::new(move |_| seen.get().filter(|_| store.sees_all_members()));
     let subject = Subject { quota, breakdown, selected, seen };
-    let audit = QuotaAudit::new(console, quota, seen);
+    let audit = QuotaAudit::new(console, quota.read_untracked().meta.name.clone(), seen);
+    let has_panel = navigation.part(|route| route.tab.is_some() && route.form.is_none());
+    // The panel has a button of its own.
+    let delete =
+        move |()| form::delete(console, "", Signal::derive(move || Some(Target::of(Kind::Quota, &quota.read().meta))));
     let opener = move |class: &'static str, tab: TabId, text: &'static str| {
         let href = move || Route { tab: Some(tab), form: None, ..navigation.route() }.href();
         view! {
@@ -122,6 +128,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
                 {save_button(console, Some(quota.read_untracked().meta.name.clone()))}
                 {opener("button", TabId::Yaml, "YAML")} {opener("button", TabId::Labels, "Labels and annotations")}
                 {rights::new_button(console, Kind::Quota, "Duplicate")}
+                {keyed(move || (!has_panel.get()).then_some(()), delete)}
                 {rights::unless_denied(
                     "Edit quota",
                     "",
@@ -132,7 +139,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}
         {selector::section(console, subject)}
-        {usage::section(subject)}
+        {usage::section(store, subject)}
         {audit.section(console)}
         {members::section(console, subject)}
         {near_misses::section(console, subject)}
@@ -153,5 +160,6 @@ fn badges(Subject { quota, selected, .. }: Subject) -> Vec<(Tone, &'static str)>
         };
         Some((fullness_tone(fullness), text))
     };
-    idleness(&quota, selected.get()).or_else(fullness).into_iter().collect()
+    let invalid = (!quota.selector.compiles()).then_some((Tone::Bad, "Invalid selector"));
+    invalid.or(idleness(&quota, selected.get())).or_else(fullness).into_iter().collect()
 }

@@ -10,6 +10,7 @@ use model::order;
 use model::quantity::Quantity;
 use model::quota::{Member, Standing};
 use model::text::Text;
+use model::usage::{Need, Needs};
 
 use super::detail::Subject;
 use super::overlap;
@@ -18,6 +19,7 @@ use crate::features::console::Console;
 use crate::features::list::{filter_box, sort_or};
 use crate::platform::reactive::derived;
 use crate::route::Route;
+use crate::store::Load;
 use crate::widgets::message::{Tone, empty};
 use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 
@@ -37,7 +39,20 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
     let has_remarks =
         Memo::new(move |_| breakdown.read().members.iter().any(|member| member.standing != Standing::Counted));
     let name = subject.quota.read_untracked().meta.name.clone();
-    let overlap = overlap::column(console, name.clone());
+    let members = move || {
+        breakdown
+            .read()
+            .members
+            .iter()
+            .filter(|each| each.standing != Standing::Unseen)
+            .map(|each| each.name.clone())
+            .collect()
+    };
+    let needs = Memo::new(move |_| {
+        Needs::from_iter((store.load(Kind::Project) != Load::Loading).then(|| (Need::LocalQuotas, members())))
+    });
+    let inventory = store.inventory(needs.into(), true.into()).current;
+    let overlap = overlap::column(console, name.clone(), inventory);
     let columns = derived(move || {
         let usage = resources.get().into_iter().map(|(resource, hard)| usage_column(name.clone(), resource, hard));
         let remarks = has_remarks.get().then(remark_column);
@@ -58,6 +73,9 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
     let sheet = Sheet::new(rows, columns, |member| &member.name);
     // The quota itself is here, and may have come ahead of its list.
     let is_arriving = move || [Kind::Project, Kind::Quota].into_iter().any(|kind| store.load(kind).is_arriving());
+    let progress = Memo::new(move |_| {
+        if is_arriving() || inventory.read().is_loading() { Progress::ColumnsArriving } else { Progress::Done }
+    });
     let when_empty = move || match breakdown.read().members.is_empty() {
         true => empty(
             format!("No project{} is under this quota", availability::among_seen(store)),
@@ -70,13 +88,13 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
             <div class="section-head">
                 <h2 id="members-title">"Usage by project"</h2>
                 <div class="actions">
-                    {filter_box(console, "Filter projects")} {sheet.export_button("Usage by project", "")}
+                    {filter_box(console, "Filter projects")} {sheet.export_button("Usage by project", "", progress.into())}
                 </div>
             </div>
             <Table
                 label="Usage by project"
                 sheet
-                progress=Memo::new(move |_| if is_arriving() { Progress::ColumnsArriving } else { Progress::Done })
+                progress
                 sort
                 on_sort=move |sort| navigation.adjust(|route| route.sort = sort)
                 filter=query

@@ -17,6 +17,7 @@ use model::filter::Filter;
 use model::object::Kind;
 use model::quota::Quota;
 
+use crate::features::audit::survey;
 use crate::features::console::Console;
 use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
@@ -32,6 +33,7 @@ pub fn page(console: Console) -> AnyView {
         if !name.is_empty() {
             return lazy(|| true, move |lazy| (lazy.quota_page)(console, name.clone()));
         }
+        survey(console.store);
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let actions = rights::new_button(console, Kind::Quota, "New quota");
         let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project]) };
@@ -43,7 +45,7 @@ pub fn page(console: Console) -> AnyView {
         )
     };
     let has_form = console.navigation.part(|route| route.form == Some(Form::New));
-    let has_form = move || has_form.get() && *console.store.quotas.load.read() != Load::Loading;
+    let has_form = move || has_form.get() && *console.store.quotas.state.load.read() != Load::Loading;
     (keyed(move || Some(name.get()), page), lazy(has_form, move |lazy| (lazy.quota_form)(console))).into_any()
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use model::change::{Change, Edit, ObjectChange, Verb};
+use model::impact::{Consequence, Severity};
 use model::object::{Kind, Target};
 use model::project::Project;
 use model::quota::{NearMisses, Slip, marked};
@@ -30,6 +31,18 @@ impl Miss {
         self.slips.iter().all(|slip| !slip.fix.is_empty()).then_some(change)
     }
 
+    fn doubt(&self) -> Option<Consequence> {
+        let Slip { actual, wanted, .. } = self.slips.iter().find(|slip| slip.may_be_another)?;
+        let detail =
+            format!("If it is, this gives the project to {} and takes it from {}.", quoted(wanted), quoted(actual));
+        Some(Consequence::new(
+            Severity::Danger,
+            format!("{} may be another person or team", quoted(actual)),
+            detail,
+            vec![self.project.clone()],
+        ))
+    }
+
     fn side(&self, runs: fn(&Slip) -> Vec<(String, bool)>) -> Cell {
         Cell::Marked(self.slips.iter().map(runs).collect::<Vec<_>>().join(&(", ".to_owned(), false)))
     }
@@ -52,13 +65,9 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     });
     let quick_fix = QuickFix::new(console);
     let fix = Callback::new(move |name: Text| {
-        let objects = misses
-            .read_untracked()
-            .iter()
-            .filter(|miss| miss.project.name == name)
-            .filter_map(|miss| miss.fix())
-            .collect();
-        quick_fix.apply(Change { objects });
+        if let Some(miss) = misses.get_untracked().iter().find(|miss| miss.project.name == name) {
+            quick_fix.apply(Change { objects: miss.fix().into_iter().collect() }, miss.doubt());
+        }
     });
     let table = move |()| {
         let table = LocalTable {

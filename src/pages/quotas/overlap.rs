@@ -3,19 +3,23 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use model::gap::Gap;
 use model::object::Kind;
-use model::quota::{Fullness, Gauge, Member, Quota, Standing};
+use model::project::Project;
+use model::quota::{Fullness, Gauge, LocalQuota, Member, Quota, Standing, room};
 use model::text::{Text, count};
+use model::usage::{Inventory, Need};
 use rustc_hash::FxHashMap;
 
 use super::detail::Subject;
+use crate::features::audit::marked_verdict;
 use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::links::object_column;
 use crate::features::tones::fullness_tone;
 use crate::platform::reactive::{derived, keyed};
 use crate::widgets::message::Tone;
-use crate::widgets::table::{Cell, Column, Key, local_table};
+use crate::widgets::table::{Cell, Chip, Column, Key, local_table};
 
 struct Neighbour {
     name: Text,
@@ -27,7 +31,7 @@ fn tightest(Console { store, .. }: Console, quota: &str) -> Option<Gauge> {
 }
 
 /// For the table of usage by project. A quota that leaves the project no room is named with its resource.
-pub fn column(Console { store, .. }: Console, own: Text) -> Column<Member> {
+pub fn column(Console { store, .. }: Console, own: Text, inventory: Memo<Arc<Inventory>>) -> Column<Member> {
     let besides = own.clone();
     let first_other = move |member: &Member| {
         store.quota_index.read().first_selecting(&store.projects.get(&member.name)?.meta, &besides)
@@ -57,16 +61,36 @@ pub fn column(Console { store, .. }: Console, own: Text) -> Column<Member> {
         if member.standing == Standing::Unseen {
             return Cell::Status(Tone::Quiet, "Not known".into());
         }
-        let names = others(member);
-        let spent = spent.read();
-        match names.iter().find_map(|name| Some((name, spent.get(name)?))) {
-            Some((name, gauge)) => {
-                Cell::Status(fullness_tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource))
-            }
-            None => availability::quotas_cell(store, &names),
+        let (names, spent, inventory) = (others(member), spent.read(), inventory.read());
+        if let Some((name, gauge)) = names.iter().find_map(|name| Some((name, spent.get(name)?))) {
+            return Cell::Status(fullness_tone(gauge.fullness()), format!("{name} has no room for {}", gauge.resource));
+        }
+        let local = inventory.projects.get(&member.name).and_then(|held| held.local_quotas.as_deref());
+        match (local, inventory.gaps.get(&Need::LocalQuotas)) {
+            (Some(local), _) => with_local_quotas(availability::quotas_cell(store, &names), local),
+            (None, Some(Gap::Loading)) if names.is_empty() => Cell::Pending,
+            (None, Some(gap)) if names.is_empty() && store.sees_quotas_over_projects() => Cell::Hinted {
+                text: "No cluster quota".into(),
+                hint: format!("Its own ResourceQuotas are not known. {gap}"),
+            },
+            _ => availability::quotas_cell(store, &names),
         }
     };
     Column::new("also", "Also limited by", (240, 4), cell, move |member| Key::text(first_other(member).as_ref()))
+}
+
+/// Adds a project's own ResourceQuotas to the cell of its cluster quotas.
+fn with_local_quotas(cell: Cell, local: &[Arc<LocalQuota>]) -> Cell {
+    let chips = local.iter().map(|quota| {
+        Chip::new(&format!("{} (its own)", quota.meta.name), None, "The project’s own ResourceQuota".into())
+    });
+    match (room(&Project::default(), &[], local).into_iter().find(|room| room.left.is_zero()), cell) {
+        (Some(room), _) => {
+            Cell::Status(Tone::Warn, format!("{} (its own) has no room for {}", room.bound_by, room.resource))
+        }
+        (None, Cell::Chips(shared)) => Cell::Chips(shared.into_iter().chain(chips).collect()),
+        (None, cell) => cell,
+    }
 }
 
 pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
@@ -80,8 +104,13 @@ pub fn section(console: Console, Subject { quota, .. }: Subject) -> AnyView {
     });
     let table = move |()| {
         let state = move |each: &Neighbour| {
-            let describe = |gauge: Gauge| Cell::Status(fullness_tone(gauge.fullness()), gauge.summary());
-            tightest(console, &each.name).map_or(Cell::Missing, describe)
+            let describe = |(quota, gauge): (Arc<Quota>, Gauge)| marked_verdict(store, &quota, &gauge, gauge.summary());
+            store
+                .quotas
+                .get(&each.name)
+                .zip(tightest(console, &each.name))
+                .map(describe)
+                .map_or(Cell::Missing, |(tone, text)| Cell::Status(tone, text))
         };
         let pressure = move |each: &Neighbour| {
             tightest(console, &each.name)

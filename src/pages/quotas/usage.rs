@@ -6,12 +6,13 @@ use model::text::Text;
 
 use super::detail::Subject;
 use super::idleness;
-use crate::features::tones::fullness_tone;
+use crate::features::audit::marked_verdict;
+use crate::store::Store;
 use crate::widgets::bar::stacked_bar;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::text::legible;
 
-pub fn section(Subject { quota, breakdown, selected, .. }: Subject) -> impl IntoView {
+pub fn section(store: Store, Subject { quota, breakdown, selected, .. }: Subject) -> impl IntoView {
     let is_exact = RwSignal::new(false);
     let lines = move || {
         let (quota, breakdown) = (quota.read(), breakdown.read());
@@ -22,7 +23,7 @@ pub fn section(Subject { quota, breakdown, selected, .. }: Subject) -> impl Into
         breakdown
             .splits
             .iter()
-            .map(|split| line(&quota, split, &breakdown.leaders, idle, is_exact.get()))
+            .map(|split| line(store, &quota, split, &breakdown.leaders, idle, is_exact.get()))
             .collect_view()
             .into_any()
     };
@@ -41,6 +42,7 @@ pub fn section(Subject { quota, breakdown, selected, .. }: Subject) -> impl Into
 }
 
 fn line(
+    store: Store,
     quota: &Quota,
     split: &Split,
     leaders: &[Text],
@@ -62,8 +64,8 @@ fn line(
         }
         .into_any(),
     };
-    let (tone, verdict) =
-        idle.map_or_else(|| (fullness_tone(gauge.fullness()), gauge.verdict()), |(tone, reason)| (tone, reason.into()));
+    let (tone, verdict) = idle
+        .map_or_else(|| marked_verdict(store, quota, gauge, gauge.verdict()), |(tone, reason)| (tone, reason.into()));
     let remarks = [
         split.rows_differ.map(|sum| {
             let total = unit.long(gauge.used.unwrap_or_default());

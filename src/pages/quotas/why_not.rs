@@ -52,7 +52,7 @@ pub fn why_not(Console { store, .. }: Console, selector: Memo<Arc<Selector>>) ->
                     (),
                 )
             };
-            return availability::absence(Kind::Project, &store.projects.load.read())
+            return availability::absence(Kind::Project, &store.projects.state.load.read())
                 .or_else(|| offers.read().is_empty().then(missing));
         };
         let selector = selector.read();

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::project::Coverage;
 use model::quota::QuotaCoverage;
+use model::resource::{NAMESPACES, QUOTAS, RESOURCES};
 use model::text::{count, counted, listed};
-use snapshot::resource::{ALL, NAMESPACES, QUOTAS};
 use snapshot::{Collected, Problem, Snapshot};
 
 use crate::store::Opener;
@@ -65,7 +65,10 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
                 Cell::Status(Tone::Warn, "Only some of the cluster’s".into())
             }
             Collected::Everywhere => Cell::Text("The whole cluster".into()),
-            Collected::Projects(projects) if projects.is_empty() => Cell::Status(Tone::Quiet, "Not collected".into()),
+            Collected::Projects(projects) if projects.is_empty() => Cell::Status(
+                Tone::Quiet,
+                if *objects > 0 { "Single objects, not a list" } else { "Not collected" }.into(),
+            ),
             Collected::Projects(projects) => Cell::Hinted {
                 text: counted(projects.len(), "project"),
                 hint: listed(&projects.iter().map(|name| &**name).collect::<Vec<_>>()),
@@ -73,7 +76,7 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
         };
         vec![Cell::Text(resource.to_string()), Cell::Text(count(*objects)), extent]
     });
-    let lacking = ALL.iter().filter(|each| !header.collected.contains_key(each.name)).map(|each| {
+    let lacking = RESOURCES.iter().filter(|each| !header.collected.contains_key(each.name)).map(|each| {
         let why = if header.not_installed.contains(each.name) { "Not installed" } else { "Not collected" };
         vec![Cell::Text(each.name.into()), Cell::Missing, Cell::Status(Tone::Quiet, why.into())]
     });
@@ -92,10 +95,11 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
     let facts = facts(vec![
         ("Read", stated(&files)),
         ("Passed over", passed_over),
+        ("No objects in", stated(&listed(&snapshot.without_objects.iter().map(String::as_str).collect::<Vec<_>>()))),
         ("Cluster", stated(&header.cluster)),
         ("Saved by", stated(&header.user)),
     ]);
-    let assumption = "In loose files, a kind that appears at all counts as collected for every namespace. If yours hold only some, the audit will report the rest as wrong.";
+    let assumption = "A list that oc wrote is taken to be whole: for the cluster if it spans several namespaces, and otherwise for its one namespace.";
     let skipped =
         (!snapshot.problems.is_empty()).then(|| notice(Tone::Warn, "Skipped", problems(snapshot.problems.clone())));
     view! {
@@ -103,7 +107,7 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
             <h2>"What was read"</h2>
             {facts}
             {skipped}
-            {snapshot.has_loose_files.then(|| view! { <p class="description">{assumption}</p> })}
+            {snapshot.has_loose_lists.then(|| view! { <p class="description">{assumption}</p> })}
             {fixed_table(
                 "Kinds",
                 Signal::stored(rows),

@@ -4,18 +4,23 @@ mod contents;
 
 pub use contents::refusal;
 use leptos::prelude::*;
+use model::resource::RESOURCES;
 use web_sys::{File, HtmlInputElement};
 
-use crate::cluster::own_file;
 use crate::features::console::Console;
 use crate::features::save::save_button;
 use crate::platform::browser::asset;
+use crate::platform::http::own_file;
 use crate::platform::picker::{Offer, chosen};
 use crate::store::Opener;
 use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice};
 
-const COMMAND: &str = "oc get nodes,namespaces,clusterresourcequotas,schedulers.config.openshift.io,\\\npods,services,persistentvolumeclaims,limitranges,resourcequotas -A -o json > cluster.json";
+/// Writes only names, so that no Secret's contents reach the file.
+const COUNTS_COMMAND: &str = r#"oc get secrets,configmaps,replicationcontrollers,deployments.apps -A -o go-template=\
+'{"apiVersion":"v1","kind":"List","items":[{{range $i, $o := .items}}{{if $i}},{{end}}
+{"apiVersion":"{{.apiVersion}}","kind":"{{.kind}}","metadata":{"uid":"{{.metadata.uid}}",
+"namespace":"{{.metadata.namespace}}","name":{{printf "%q" .metadata.name}}}}{{end}}]}' > counts.json"#;
 const SAMPLE: &str = "sample.json";
 
 pub fn page(console: Console) -> AnyView {
@@ -23,15 +28,14 @@ pub fn page(console: Console) -> AnyView {
     let no_api = move || {
         let body =
             "Open files, or try the sample. To reach a live cluster, check the proxy and apiBase in config.json.";
-        (source.api().is_some() && !has_api.get())
-            .then(|| notice(Tone::Plain, "There is no cluster behind this page", body))
+        (source.is_live() && !has_api.get()).then(|| notice(Tone::Plain, "There is no cluster behind this page", body))
     };
     let reloaded = move || {
         let body = "Its files are not stored in the browser, so open them again. Until then the other pages show the live cluster, if there is one.";
         opener.was_closed_by_reload.get().then(|| notice(Tone::Warn, "The reload closed your snapshot", body))
     };
     let saving = move || {
-        (source.api().is_some() && has_api.get()).then(|| view! {
+        (source.is_live() && has_api.get()).then(|| view! {
             <section>
                 <h2>"Save"</h2>
                 <p class="description">
@@ -68,12 +72,32 @@ pub fn page(console: Console) -> AnyView {
                 <p class="description">
                     "It reads an unpacked must-gather or oc adm inspect, a saved snapshot, and what oc get writes as JSON or YAML:"
                 </p>
-                <div class="code-block">{copy_button("Copy command", || COMMAND.into())} <pre>{COMMAND}</pre></div>
+                <div class="code-block">{copy_button("Copy command", list_command)} <pre>{list_command()}</pre></div>
+                <p class="description">
+                    "For quotas that count other kinds, open a second file along with it. This command writes names "
+                    "and no contents, so no Secret reaches the file. Add each kind that your quotas count."
+                </p>
+                <div class="code-block">{copy_button("Copy command for counts", || COUNTS_COMMAND.into())} <pre>{COUNTS_COMMAND}</pre></div>
+                <p class="description">
+                    "A must-gather holds the pods of platform namespaces only, so it cannot audit the usage of other projects."
+                </p>
             </section>
             {saving}
         </section>
     }
     .into_any()
+}
+
+fn list_command() -> String {
+    let names = |is_namespaced| {
+        RESOURCES
+            .iter()
+            .filter(|each| each.is_namespaced == is_namespaced)
+            .map(|each| each.name)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    format!("oc get {},\\\n{} -A -o json > cluster.json", names(false), names(true))
 }
 
 fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: bool) -> AnyView {
@@ -97,7 +121,7 @@ fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: b
 }
 
 async fn sample() -> Result<Vec<Offer>, String> {
-    let text =
+    let (text, _) =
         own_file(&asset(SAMPLE)).await.map_err(|failure| format!("The sample could not be loaded. {failure}"))?;
     let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), SAMPLE)
         .map_err(|_| "The browser refused the sample.")?;

@@ -10,6 +10,8 @@ use crate::widgets::markup::{Markup, element, span, views};
 use crate::widgets::message::{Tone, status_markup};
 use crate::widgets::text::{legible, marked};
 
+const CHARACTERS_BEFORE_MARK: usize = 16;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chip {
     pub text: String,
@@ -117,7 +119,7 @@ impl Cell {
             }
             Self::Marked(runs) => {
                 let whole = legible(&runs.iter().map(|(run, _)| run.as_str()).collect::<String>());
-                vec![element("code").with("class", "clip").with("title", whole).around(marked(runs))]
+                vec![element("code").with("class", "clip").with("title", whole).around(marked(from_first_mark(runs)))]
             }
             Self::Heat { text, hint, fraction, tone } => {
                 let strength = format!("{:.0}%", fraction.clamp(0.0, 1.0) * 22.0 + 4.0);
@@ -146,6 +148,16 @@ impl Cell {
             Self::Marked(runs) => runs.into_iter().map(|(run, _)| run).collect(),
         }
     }
+}
+
+/// A long start that is not marked is cut short, or the cell's edge would hide what is.
+fn from_first_mark(mut runs: Vec<(String, bool)>) -> Vec<(String, bool)> {
+    if let [(start, false), _, ..] = runs.as_mut_slice()
+        && let Some((at, _)) = start.char_indices().rev().nth(CHARACTERS_BEFORE_MARK).filter(|(at, _)| *at > 2)
+    {
+        start.replace_range(..at, "…");
+    }
+    runs
 }
 
 fn clipped(hint: String) -> Markup {

@@ -51,6 +51,8 @@ pub struct Heading {
     pub is_figure: bool,
     pub sorts_largest_first: bool,
     pub is_code: bool,
+    /// Where not all columns fit, those with the highest number are left out first. At 0 it never is.
+    pub expendability: u8,
 }
 
 type Reader<T, R> = Arc<dyn Fn(&T) -> R + Send + Sync>;
@@ -83,6 +85,7 @@ impl<T> Column<T> {
             is_figure: false,
             sorts_largest_first: false,
             is_code: false,
+            expendability: 0,
         };
         Self { heading, cell: Arc::new(cell), key: Arc::new(key), is_searched: false }
     }
@@ -110,6 +113,11 @@ impl<T> Column<T> {
         self
     }
 
+    pub fn expendable(mut self, expendability: u8) -> Self {
+        self.heading.expendability = expendability;
+        self
+    }
+
     pub fn code(mut self) -> Self {
         self.heading.is_code = true;
         self
@@ -118,6 +126,18 @@ impl<T> Column<T> {
     pub fn has_text(&self, row: &T, is_wanted: &dyn Fn(&str) -> bool) -> bool {
         self.is_searched && matches!((self.key)(row), Key::Text(text) | Key::Ranked(_, text) if is_wanted(&text))
     }
+}
+
+/// The columns to draw in so many pixels. Those whose ids are `kept` are drawn in any case.
+pub fn fitting(headings: &[Heading], pixels: u32, kept: [&str; 2]) -> Vec<Heading> {
+    let mut shown = headings.to_vec();
+    while shown.iter().map(|each| u32::from(each.width.0)).sum::<u32>() > pixels {
+        let expendable =
+            shown.iter().enumerate().filter(|(_, each)| each.expendability > 0 && !kept.contains(&&*each.id));
+        let Some((at, _)) = expendable.max_by_key(|(_, each)| each.expendability) else { break };
+        shown.remove(at);
+    }
+    shown
 }
 
 /// Splits an address's sort into a column's id and whether it descends.

@@ -14,10 +14,13 @@ use crate::platform::dom::{CURRENT_ROW, first_in, focus};
 use crate::platform::focus::focus_in_place;
 use crate::platform::reactive::set_if_changed;
 use crate::widgets::markup::Markup;
+use crate::widgets::table::Heading;
 
 #[derive(Clone, Copy)]
 pub struct Viewport {
     pub sheet: Sheet,
+    /// Of the columns that there is room for.
+    pub headings: Memo<Vec<Heading>>,
     pub places: Memo<usize>,
     pub range: Memo<Range<usize>>,
     pub in_view: Memo<Vec<Row>>,
@@ -79,7 +82,9 @@ impl Viewport {
     }
 
     fn markup(self, current: Option<usize>) -> Vec<(Text, Markup)> {
-        let (headings, open) = (self.sheet.headings.read(), self.open.get());
+        let (all, shown, open) = (self.sheet.headings.read(), self.headings.read(), self.open.get());
+        let headings: Vec<Option<&Heading>> =
+            all.iter().map(|heading| shown.contains(heading).then_some(heading)).collect();
         let selected = self.selection.map(|selection| selection.names.read());
         let line = |(place, row): (usize, &Row)| {
             let is_selected = selected.as_ref().map(|names| names.contains(&row.name));

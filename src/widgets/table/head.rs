@@ -8,6 +8,7 @@ use crate::widgets::text::legible;
 
 pub fn head(
     sheet: Sheet,
+    headings: Memo<Vec<Heading>>,
     selection: Option<Selection>,
     sort: Signal<String>,
     on_sort: Callback<(String,)>,
@@ -19,7 +20,7 @@ pub fn head(
     view! {
         <div class="table-head" role="rowgroup">
             <div role="row" aria-rowindex="1">
-                <For each=move || sheet.headings.get() key=Heading::clone children=heading />
+                <For each=move || headings.get() key=Heading::clone children=heading />
             </div>
         </div>
     }

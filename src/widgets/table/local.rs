@@ -7,6 +7,7 @@ use model::text::Text;
 
 use super::{Column, Progress, Sheet, Table, sorted};
 use crate::platform::reactive::derived;
+use crate::widgets::table::keyed;
 
 pub struct LocalTable<T: Send + Sync + 'static> {
     pub label: &'static str,
@@ -27,9 +28,12 @@ impl<T: Send + Sync> LocalTable<T> {
 }
 
 fn draw(label: &'static str, sheet: Sheet, sort: RwSignal<String>, on_action: Option<Callback<Text>>) -> AnyView {
+    let export = move |()| {
+        view! { <div class="table-foot">{sheet.export_button(label, "link", Progress::Done.into())}</div> }.into_any()
+    };
     view! {
         <Table label sheet progress=Progress::Done sort on_sort=move |by| sort.set(by) on_action when_empty=|| () />
-        <div class="table-foot">{sheet.export_button(label, "link")}</div>
+        {keyed(move || (sheet.count.get() > 1).then_some(()), export)}
     }
     .into_any()
 }

@@ -28,10 +28,10 @@ pub use selection::{Names, Selection};
 pub use sheet::{Row, Sheet};
 use web_sys::Element;
 
-use crate::platform::dom::{CURRENT_ROW, first_in, focus};
+use crate::platform::dom::{CURRENT_ROW, first_in, focus, width_of};
 use crate::platform::reactive::keyed;
 
-/// In pixels, as in style/07-table.css.
+/// In pixels, as in style/table.css.
 const ROW_HEIGHT: usize = 32;
 const SPARE_ROWS: usize = 3;
 /// No table is taller than the window less its heading and filter.
@@ -57,6 +57,9 @@ pub fn Table(
     /// The table scrolls to its top when this changes.
     #[prop(into, optional)]
     filter: Signal<String>,
+    /// The id of a column that must stay in sight, however little room there is.
+    #[prop(into, optional)]
+    edited: Signal<&'static str>,
     #[prop(optional)] selection: Option<Selection>,
     #[prop(optional_no_strip)] on_action: Option<Callback<Text>>,
     /// What to show in place of rows.
@@ -98,7 +101,11 @@ pub fn Table(
         range.get().map(|place| row(place).unwrap_or_else(|| Row::gap(place))).collect()
     });
     let (group, wants_focus) = (NodeRef::<html::Div>::new(), RwSignal::new(false));
-    let viewport = Viewport { sheet, places, range, in_view, top_row, cursor, wants_focus, open, selection };
+    let width = width_of(scroller);
+    let headings = Memo::new(move |_| {
+        column::fitting(&sheet.headings.read(), width.get(), [edited.get(), column::direction(&sort.read()).0])
+    });
+    let viewport = Viewport { sheet, headings, places, range, in_view, top_row, cursor, wants_focus, open, selection };
     viewport.keep_drawn(scroller, group);
     let on_click = move |event: ev::MouseEvent| {
         if let Some(row) = keys::row_of(&event_target(&event)).and_then(|(_, place)| viewport.row_at(place)) {
@@ -107,10 +114,9 @@ pub fn Table(
     };
     let tracks = move || {
         let track = |heading: &Heading| format!("minmax({}px,{}fr) ", heading.width.0, heading.width.1);
-        sheet.headings.read().iter().map(track).collect::<String>()
+        headings.read().iter().map(track).collect::<String>()
     };
-    let least_width =
-        move || format!("{}px", sheet.headings.read().iter().map(|each| u32::from(each.width.0)).sum::<u32>());
+    let least_width = move || format!("{}px", headings.read().iter().map(|each| u32::from(each.width.0)).sum::<u32>());
     let is_empty = Memo::new(move |_| sheet.count.get() == 0);
     let on_scroll = move |event: ev::Event| {
         unpin();
@@ -177,7 +183,7 @@ pub fn Table(
                 style=("--tracks", tracks)
                 style:min-width=least_width
             >
-                {head::head(sheet, selection, sort, on_sort)}
+                {head::head(sheet, headings, selection, sort, on_sort)}
                 <div role="rowgroup" node_ref=group on:click=on_click></div>
             </div>
             {move || is_empty.get().then(|| when_empty.run())}

@@ -18,9 +18,10 @@ pub struct RowState {
     pub is_selected: Option<bool>,
 }
 
+/// A cell with no heading is left out.
 pub fn markup(
     row: &Row,
-    headings: &[Heading],
+    headings: &[Option<&Heading>],
     RowState { place, is_current, is_open, is_selected }: RowState,
 ) -> Markup {
     let cell = |(at, (cell, heading)): (usize, (&Cell, &Heading))| {
@@ -39,7 +40,15 @@ pub fn markup(
         .with("tabindex", if is_current { "0" } else { "-1" })
         .with("aria-rowindex", (place + 2).to_string())
         .with_some("aria-current", is_open.then_some("true"))
-        .around(row.cells.iter().zip(headings).enumerate().map(cell).collect())
+        .around(
+            row.cells
+                .iter()
+                .zip(headings)
+                .filter_map(|(cell, heading)| Some((cell, (*heading)?)))
+                .enumerate()
+                .map(cell)
+                .collect(),
+        )
 }
 
 fn check_box(name: &str, is_selected: bool) -> Markup {

@@ -8,9 +8,11 @@ use model::export::to_csv;
 use model::text::Text;
 
 use super::{Cell, Column, Heading};
-use crate::platform::browser::Pacer;
+use crate::platform::clock::pacer;
 use crate::platform::download::download;
 use crate::platform::reactive::{derived, spawn_scoped};
+use crate::widgets::table::Progress;
+use crate::widgets::toast::toast;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -41,12 +43,25 @@ pub struct Sheet {
 
 impl Sheet {
     /// Downloads every row that passes the filter, in the order and with the columns that are shown.
-    pub fn export_button(self, label: &str, class: &'static str) -> AnyView {
-        let file = format!("{}.csv", label.to_lowercase().replace(' ', "-"));
-        let export = move |_| spawn_scoped(self.export(file.clone()));
+    pub fn export_button(self, label: &'static str, class: &'static str, progress: Signal<Progress>) -> AnyView {
+        let (is_exporting, is_whole) = (RwSignal::new(false), Signal::derive(move || progress.get() == Progress::Done));
+        on_cleanup(move || {
+            if is_exporting.get_untracked() {
+                toast(format!("{label} was not exported"), "The page was left before the file was ready.");
+            }
+        });
+        let is_started = Memo::new(move |_| is_exporting.get() && is_whole.get());
+        Effect::new(move || {
+            if is_started.get() {
+                spawn_scoped(async move {
+                    self.export(format!("{}.csv", label.to_lowercase().replace(' ', "-"))).await;
+                    is_exporting.set(false);
+                });
+            }
+        });
         view! {
-            <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=export>
-                "Export"
+            <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=move |_| is_exporting.set(true)>
+                {move || if is_exporting.get() && !is_whole.get() { "Waiting to export…" } else { "Export" }}
             </button>
         }
         .into_any()
@@ -54,7 +69,7 @@ impl Sheet {
 
     async fn export(self, file: String) {
         let mut lines = vec![self.headings.get_untracked().into_iter().map(|heading| heading.title).collect()];
-        let (mut rows, mut pacer) = (untrack(|| self.rows.run(0..self.count.get())), Pacer::start());
+        let (mut rows, mut pacer) = (untrack(|| self.rows.run(0..self.count.get())), pacer());
         while let Some(row) = untrack(|| rows.next()) {
             lines.push(row.cells.into_iter().map(Cell::into_text).collect());
             pacer.pace().await;

@@ -163,7 +163,7 @@ fn row(builder: Builder, id: usize) -> impl IntoView {
     };
     let (space, key) = (Memo::new(move |_| line.read().space), Memo::new(move |_| line.read().key.trim().to_owned()));
     let in_use = move |key: Option<&str>| -> Tally {
-        store.projects.load.track();
+        store.projects.state.load.track();
         let space = space.get();
         untrack(|| {
             store.with_metas(Kind::Project, |all| {

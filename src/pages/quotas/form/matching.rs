@@ -86,7 +86,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         }
         .into_any()
     };
-    let title = move || match store.projects.load.read().has_all_rows() {
+    let title = move || match store.projects.state.load.read().has_all_rows() {
         true => format!("Matches {}{}", counted(members.read().len(), "project"), among_seen(store)),
         false => "The projects are not known".into(),
     };

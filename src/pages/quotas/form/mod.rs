@@ -6,7 +6,7 @@ mod scopes;
 
 use leptos::prelude::*;
 use model::change::{Family, Field, Verb};
-use model::object::{Kind, Object};
+use model::object::{Kind, Object, Target};
 use model::text::Text;
 use model::validate;
 
@@ -40,17 +40,19 @@ fn yaml_button(editor: Editor) -> AnyView {
 }
 
 pub fn actions(editor: Editor) -> AnyView {
-    let navigation = editor.console.navigation;
+    (
+        yaml_button(editor),
+        delete(editor.console, "small", Signal::derive(move || editor.only().map(|quota| quota.target()))),
+    )
+        .into_any()
+}
+
+pub fn delete(console: Console, class: &'static str, target: Signal<Option<Target>>) -> AnyView {
     let to_list = move || {
-        navigation.has_draft.set(false);
-        navigation.go(Route::to(Section::Quotas));
+        console.navigation.has_draft.set(false);
+        console.navigation.go(Route::to(Section::Quotas));
     };
-    let target = Signal::derive(move || editor.only().map(|quota| quota.target()));
-    view! {
-        {yaml_button(editor)}
-        {delete_button(editor.console, target, to_list)}
-    }
-    .into_any()
+    delete_button(console, class, target, to_list)
 }
 
 /// As a copy of `original`, if there is such a quota.

@@ -1,0 +1,104 @@
+//! What is known of a plan before it is written: its consequences, and the server's answer to a dry run.
+//! Both follow the cluster.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use client::Failure;
+use futures::future::join_all;
+use gloo_timers::future::sleep;
+use leptos::prelude::*;
+use model::change::{ObjectChange, Plan};
+use model::impact;
+use model::impact::{Assessment, Impact};
+use model::object::Target;
+
+use crate::platform::clock::until_visible;
+use crate::platform::reactive::{derived, spawn_scoped};
+use crate::store::{LiveInventory, Store};
+
+/// A reading that cannot be watched is taken again before a write, if it is this old.
+const READING_LIFE_SECONDS: i64 = 10;
+const DRY_RUN_OBJECTS: usize = 3;
+const DRY_RUN_PAUSE: Duration = Duration::from_millis(150);
+const DRY_RUN_RETRY_PAUSE: Duration = Duration::from_secs(3);
+
+/// The number of objects that passed, or the first refusal.
+pub type DryRun = Result<usize, (Target, Failure)>;
+
+#[derive(Clone, Copy)]
+pub struct Evidence {
+    store: Store,
+    pub assessment: Memo<Assessment>,
+    pub dry_run: RwSignal<Option<DryRun>>,
+    pub inventory: LiveInventory,
+}
+
+impl Evidence {
+    pub fn new(store: Store, plan: Memo<Arc<Plan>>, may_try: Memo<bool>, is_writing: Memo<bool>) -> Self {
+        let kinds = Memo::new(move |_| impact::draws_on(&plan.read()));
+        let cluster = move || store.cluster(&kinds.read());
+        // The plan's own writes would otherwise have it all worked out again for each frame.
+        let impact =
+            derived(move || Impact::new(if is_writing.get() { untrack(cluster) } else { cluster() }, plan.get()));
+        let inventory = store.inventory(Memo::new(move |_| impact.read().needs()).into(), true.into());
+        let assessment = Memo::new(move |before: Option<&Assessment>| {
+            let held = before.filter(|_| is_writing.get()).cloned();
+            held.unwrap_or_else(|| {
+                is_writing.track();
+                impact.read().assess(&inventory.current.read(), store.time())
+            })
+        });
+        Self { store, assessment, dry_run: dry_run(store, plan, may_try), inventory }
+    }
+
+    pub fn is_loading(self) -> bool {
+        self.assessment.read().is_loading()
+    }
+
+    /// Takes in what has been heard and not yet shown, and has old readings taken again.
+    pub fn bring_up_to_date(self) {
+        self.store.announce();
+        self.store.readings.expire(&self.inventory.polled.get_untracked(), READING_LIFE_SECONDS);
+    }
+}
+
+/// Only the first step is tried, since the later ones may depend on it.
+fn dry_run(store: Store, plan: Memo<Arc<Plan>>, may_try: Memo<bool>) -> RwSignal<Option<DryRun>> {
+    let dry_run = RwSignal::new(None);
+    let sample = Memo::new(move |_| {
+        may_try.get().then(|| {
+            plan.read()
+                .steps()
+                .iter()
+                .take(1)
+                .flat_map(|step| &step.objects)
+                .take(DRY_RUN_OBJECTS)
+                .cloned()
+                .collect::<Vec<_>>()
+        })
+    });
+    Effect::new(move || {
+        dry_run.set(None);
+        let Some((sample, client)) = sample.get().zip(store.source.client()) else { return };
+        spawn_scoped(async move {
+            sleep(DRY_RUN_PAUSE).await;
+            loop {
+                let try_one = async |write: &ObjectChange| {
+                    let answer = client.dry_run(write, untrack(|| store.get(&write.target))).await?;
+                    Some(answer.map_err(|failure| (write.target.clone(), failure)))
+                };
+                let answers: Result<Vec<()>, _> =
+                    join_all(sample.iter().map(try_one)).await.into_iter().flatten().collect();
+                let may_pass_later = answers.as_ref().is_err_and(|(_, failure)| failure.is_transient());
+                dry_run.set(Some(answers.map(|passed| passed.len())).filter(|passed| *passed != Ok(0)));
+                if !may_pass_later {
+                    return;
+                }
+                sleep(DRY_RUN_RETRY_PAUSE).await;
+                until_visible().await;
+            }
+        });
+    });
+    dry_run
+}

@@ -1,0 +1,139 @@
+//! One Apply: it writes the plan, tells the store and the change log of each result, and keeps them for the panel.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use client::{Outcome, Recorder, WriteResult};
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use leptos::prelude::*;
+use model::change::{ObjectChange, Plan, Verb};
+use model::history::{Summary, WriteState};
+use model::object::{Kind, Object, Target};
+use model::text::Text;
+
+use crate::features::console::Console;
+use crate::store::{Recording, Store};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    /// As it is sent.
+    pub plan: Arc<Plan>,
+    /// One for each write. None for one that has not been tried.
+    pub outcomes: Vec<Option<Outcome>>,
+    pub is_stopped: bool,
+    /// The id of its entry in the change log, and where each write stands in that.
+    pub entry: Option<(Text, Vec<usize>)>,
+    /// False if the entry will not survive a reload.
+    pub is_stored: bool,
+}
+
+impl Run {
+    pub fn new(plan: Plan) -> Self {
+        Self { outcomes: vec![None; plan.len()], plan: Arc::new(plan), is_stopped: false, entry: None, is_stored: true }
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = (&ObjectChange, &Outcome)> {
+        self.plan.writes().zip(&self.outcomes).filter_map(|(write, outcome)| Some((write, outcome.as_ref()?)))
+    }
+
+    pub fn total(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    pub fn count(&self, is_meant: fn(&Outcome) -> bool) -> usize {
+        self.outcomes.iter().flatten().filter(|outcome| is_meant(outcome)).count()
+    }
+
+    pub fn in_state(&self, state: WriteState) -> usize {
+        self.outcomes.iter().flatten().filter(|outcome| outcome.state() == state).count()
+    }
+
+    /// Whether it writes more than one object. A new project takes two writes, and is one object.
+    pub fn is_bulk(&self) -> bool {
+        self.plan.steps().iter().any(|step| step.objects.len() > 1)
+    }
+
+    /// Takes in what the change log has since found out about writes that got no answer. Tells whether there was any.
+    pub fn learn_from(&mut self, summary: &Summary) -> bool {
+        let (positions, mut has_learnt) = (self.entry.iter().flat_map(|(_, positions)| positions), false);
+        for (outcome, position) in self.outcomes.iter_mut().zip(positions) {
+            *outcome = Some(match (&outcome, summary.states.get(*position)) {
+                (Some(Outcome::Unknown(_)), Some(WriteState::Written)) => Outcome::Applied,
+                (Some(Outcome::Unknown(failure)), Some(WriteState::NotWritten)) => Outcome::Refused(failure.clone()),
+                _ => continue,
+            });
+            has_learnt = true;
+        }
+        has_learnt
+    }
+}
+
+struct Writer {
+    store: Store,
+    recording: Recording,
+    run: RwSignal<Option<Run>>,
+}
+
+impl Recorder for Writer {
+    fn known(&self, target: &Target) -> Option<Object> {
+        untrack(|| (!self.run.is_disposed()).then(|| self.store.get(target))?)
+    }
+
+    fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>> {
+        async move {
+            self.recording.before_write(at).await;
+            // A panel that has closed stops the rest too.
+            let goes_on = self.run.try_with_untracked(|run| run.as_ref().is_some_and(|run| !run.is_stopped));
+            if goes_on == Some(true) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        }
+        .boxed_local()
+    }
+
+    fn after_write(&self, at: usize, result: WriteResult) {
+        self.recording.after_write(at, &result);
+        let WriteResult { change, outcome, latest } = result;
+        if self.run.is_disposed() {
+            return;
+        }
+        untrack(|| match (change.verb, &outcome, latest) {
+            (_, Outcome::Gone, _) => self.store.forget(&change.target),
+            // A project is Terminating for a while, which its watch will tell.
+            (Verb::Delete, Outcome::Applied, _) if change.target.kind != Kind::Project => {
+                self.store.forget(&change.target)
+            }
+            (verb, _, latest) => latest.into_iter().for_each(|object| self.store.learn(object, verb.makes_object())),
+        });
+        self.run.maybe_update(|run| {
+            let Some(run) = run else { return false };
+            run.outcomes.get_mut(at).into_iter().for_each(|known| *known = Some(outcome.clone()));
+            // About a hundred steps make a smooth bar, and each costs a frame.
+            at.is_multiple_of(run.total() / 100 + 1)
+        });
+    }
+}
+
+/// Starts a new run in `run`. If that holds one which stopped part of the way, the two share an entry in the change log.
+pub fn write(
+    console: Console,
+    plan: Plan,
+    undoes: Option<Text>,
+    run: RwSignal<Option<Run>>,
+) -> impl Future<Output = ()> {
+    let Console { source, store, journal, .. } = console;
+    let earlier = run.write().replace(Run::new(plan.clone())).and_then(|earlier| Some(earlier.entry?.0));
+    async move {
+        let Some(client) = source.client() else { return };
+        let writer = Writer { store, recording: journal.record(&plan, undoes, earlier).await, run };
+        client.apply(&plan, &writer).await;
+        let Writer { recording, .. } = writer;
+        recording.finish().await;
+        let note = |run: &mut Run| {
+            (run.entry, run.is_stored) =
+                (Some((recording.id(), recording.positions.clone())), recording.is_stored.get())
+        };
+        if run.try_update(|run| run.as_mut().map(note)).is_some() {
+            store.announce();
+        }
+    }
+}
