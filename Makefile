@@ -4,8 +4,8 @@ TOOLS := $(CACHE)/env
 TEST_TOOLS := $(CACHE)/test-env
 RUN := env PATH="$(TOOLS)/bin:$(PATH):$(TEST_TOOLS)/bin"
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
-SOURCES := Cargo.toml Cargo.lock build.rs index.html \
-	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src snapshot/src reader/src bundle/src))
+SOURCES := Cargo.toml Cargo.lock Trunk.toml build.rs \
+	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src client/src snapshot/src reader/src bundle/src))
 
 .PHONY: demo serve dev dist package test test-fresh lint test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
@@ -23,9 +23,9 @@ dist: dist/index.html
 
 dist/index.html: $(SOURCES) | toolchain
 	@echo "Building the console" >&2
-	@$(RUN) cargo run --locked --package bundle
+	@$(RUN) trunk build --release >&2
 
-dev: native test-tools
+dev: native
 	@exec $(RUN) scripts/dev.sh $(BIN) $(ARGS)
 
 package: dist

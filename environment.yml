@@ -6,6 +6,8 @@ channels:
 dependencies:
   - rust=1.96.0
   - rust-std-wasm32-unknown-unknown=1.96.0
+  - trunk=0.21.14
+  - dart-sass=1.100.0
   - binaryen=121
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3

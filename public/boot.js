@@ -12,34 +12,36 @@ async function showFailure(message) {
 }
 
 /**
- * A panic writes its own message first. This covers a trap without one, such as running out of memory.
+ * A panic writes its own message first. Running out of memory is the one trap that has none.
  * @param {unknown} cause
  */
 function showTrap(cause) {
   if (cause instanceof WebAssembly.RuntimeError) {
-    showFailure(`Shiftmeter has stopped because of a fault. Reload the page to go on. (${cause.message})`);
+    const why = cause.message.includes("unreachable") ? "it ran out of memory" : `of a fault (${cause.message})`;
+    showFailure(`Shiftmeter has stopped because ${why}. Reload the page to go on.`);
   }
 }
 
-const PROTOBUF = "application/vnd.kubernetes.protobuf";
-const QUOTAS = "/apis/quota.openshift.io/v1/clusterresourcequotas";
-const CACHED = "?pretty=false&resourceVersion=0";
-
 /**
- * The request that the page at this address makes first, and what it accepts.
+ * The request that the page at this address makes first, and what it accepts. The build writes them into the page.
  * @param {string} section
  * @param {string} name
  * @returns {[string, string] | undefined}
  */
 function firstRequest(section, name) {
+  /** @type {Record<string, [string, string]>} */
+  const requests = JSON.parse(document.getElementById("first-requests")?.textContent ?? "{}");
   switch (section) {
     case "nodes":
-      return [`/api/v1/nodes${CACHED}`, `${PROTOBUF};as=PartialObjectMetadataList;g=meta.k8s.io;v=v1`];
-    case "quotas":
-      return [name ? `${QUOTAS}/${name}?pretty=false` : QUOTAS + CACHED, "application/json"];
+      return requests["list nodes"];
+    case "quotas": {
+      const [address, accept] = requests[`${name ? "get" : "list"} clusterresourcequotas`];
+      return [address.replace("?", `${name}?`), accept];
+    }
+    case "audit":
     case "projects":
     case "":
-      return [`/api/v1/namespaces${CACHED}`, `${PROTOBUF},application/json`];
+      return requests["list namespaces"];
   }
 }
 
@@ -51,9 +53,9 @@ function firstRequest(section, name) {
 async function fetchEarly(section, name) {
   const config = fetch("config.json");
   /** @type {Record<string, Promise<Response>>} */
-  const early = { " config.json": config.then((response) => response.clone()) };
+  const early = { "config.json": config.then((response) => response.clone()) };
   Object.assign(globalThis, { shiftmeterEarly: early });
-  early[" config.json"].catch(() => {});
+  early["config.json"].catch(() => {});
   const [base, request] = [
     new URL((await (await config).json()).apiBase ?? "../", location.href),
     firstRequest(section, name),

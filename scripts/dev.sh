@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
-# Serves the sandbox, and builds the console again on every save. Reload the page to see it.
+# Serves the sandbox, with `trunk serve` behind its proxy. The page reloads on every save.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-programs=$1 out=${CARGO_TARGET_DIR:-target}/dev
+programs=$1 port=${TRUNK_SERVE_PORT:-8490}
 shift
 
-build=(cargo run --locked --package bundle -- --quick --out "$out")
-"${build[@]}"
-watchexec --postpone --on-busy-update=queue --shell=none --watch={src,style,public,crates,index.html} -- "${build[@]}" &
-watcher=$!
-trap 'kill $watcher 2>/dev/null' EXIT
-"$programs/shiftmeter-sandbox" --dist "$out" "$@"
+trunk serve --port "$port" --dist "${CARGO_TARGET_DIR:-target}/dev" >&2 &
+trunk=$!
+trap 'kill $trunk 2>/dev/null' EXIT
+"$programs/shiftmeter-sandbox" --dev-server "$port" "$@"

@@ -11,7 +11,7 @@ for file in deploy/*Caddyfile; do
   caddy fmt "$file" | diff "$file" -
 done
 npx eslint --max-warnings 0 .
-npx prettier --check '**/*.{js,css}'
+npx prettier --check '**/*.{js,css,scss}'
 npx stylelint 'style/*.css' 'crates/**/*.css'
-npx html-validate index.html
+npx html-validate public/index.html
 npx tsc

@@ -1,4 +1,4 @@
-# What only the tests, the linters and `make dev` need, so that `make demo` and `make serve` do not wait for it.
+# What only the tests and the linters need, so that `make demo` and `make serve` do not wait for it.
 name: shiftmeter-tests
 channels:
   - conda-forge
@@ -9,4 +9,3 @@ dependencies:
   - firefox=157
   - nginx=1.31
   - oauth2-proxy=7.15
-  - watchexec=2.5

@@ -1,6 +1,7 @@
-//! Builds `dist/`. It takes the place of Trunk, which cannot split a wasm into parts that load on demand.
+//! Trunk's hook after each build. It adds the wasm, in its parts, and puts all assets under one hashed name.
 
 mod files;
+mod page;
 mod wasm;
 
 use std::fs;
@@ -9,35 +10,27 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 
-/// Builds the console. Run it from the root of the checkout.
+/// Trunk runs this, and sets its arguments in the environment.
 #[derive(Parser)]
 struct Arguments {
-    /// Skips optimising and compressing, for rebuilding on save.
-    #[arg(long)]
-    quick: bool,
-    #[arg(long, default_value = "dist")]
-    out: PathBuf,
+    #[arg(long, env = "TRUNK_PROFILE")]
+    profile: String,
+    #[arg(long, env = "TRUNK_STAGING_DIR")]
+    stage: PathBuf,
     #[arg(long, env = "CARGO_TARGET_DIR", default_value = "target")]
     target_dir: PathBuf,
 }
 
 fn main() -> Result<()> {
-    let Arguments { quick, out, target_dir } = Arguments::parse();
-    let stage = target_dir.join("bundle");
-    let assets = stage.join("assets");
-    files::renew(&stage)?;
-    wasm::build(&target_dir, &assets, quick)?;
-    files::gather(&assets)?;
+    let Arguments { profile, stage, target_dir } = Arguments::parse();
+    let (is_release, assets, page) = (profile == "release", stage.join("assets"), stage.join("index.html"));
+    wasm::build(&target_dir, &assets, is_release)?;
 
     // One name for all of them, so that a page never mixes the files of two builds.
     let name = format!("assets-{:016x}", files::fingerprint(&assets)?);
-    if !quick {
+    if is_release {
         files::compress(&assets)?;
     }
-    files::renew(&out)?;
-    files::copy_folder(&assets, &out.join(&name))?;
-    for file in files::BESIDE_PAGE {
-        fs::copy(format!("public/{file}"), out.join(file))?;
-    }
-    Ok(fs::write(out.join("index.html"), fs::read_to_string("index.html")?.replace("ASSETS", &name))?)
+    fs::rename(&assets, stage.join(&name))?;
+    Ok(fs::write(&page, page::finish(&fs::read_to_string(&page)?, &name, is_release))?)
 }

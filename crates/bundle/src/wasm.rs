@@ -15,12 +15,12 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-pub fn build(target_dir: &Path, assets: &Path, is_quick: bool) -> Result<()> {
-    let profile = if is_quick { "quick" } else { "release" };
+pub fn build(target_dir: &Path, assets: &Path, is_release: bool) -> Result<()> {
+    let profile = if is_release { "release" } else { "quick" };
     run(Command::new("cargo").args([
         "build",
         "--locked",
-        "--package=shiftmeter",
+        "--package=shiftmeter-console",
         "--package=reader",
         "--target",
         TARGET,
@@ -29,7 +29,7 @@ pub fn build(target_dir: &Path, assets: &Path, is_quick: bool) -> Result<()> {
     ]))?;
     let built = target_dir.join(TARGET).join(profile);
 
-    let (whole, first_part) = (fs::read(built.join("shiftmeter.wasm"))?, assets.with_file_name("shiftmeter.wasm"));
+    let (whole, first_part) = (fs::read(built.join("shiftmeter-console.wasm"))?, built.join("shiftmeter.wasm"));
     let mut options = wasm_split_cli_support::Options::new(&whole);
     (options.output_dir, options.main_out_path) = (assets, &first_part);
     (options.main_module, options.link_name) = ("./shiftmeter.js", "./parts.js");
@@ -39,7 +39,7 @@ pub fn build(target_dir: &Path, assets: &Path, is_quick: bool) -> Result<()> {
     run(bindgen(&first_part, assets).args(["--keep-lld-exports", "--no-demangle"]))?;
     run(&mut bindgen(&built.join("reader.wasm"), assets))?;
     let modules = crate::files::with_extension(assets, &["wasm"])?;
-    modules.par_iter().filter(|_| !is_quick).try_for_each(|module| {
+    modules.par_iter().filter(|_| is_release).try_for_each(|module| {
         let features = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
         run(Command::new("wasm-opt")
             .args(["-Oz", "--strip-debug", "--strip-producers"])

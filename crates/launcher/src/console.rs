@@ -21,13 +21,34 @@ pub struct Console {
     _folder: TempDir,
 }
 
-/// Serves `dist` for `kubeconfig`, or for the one that kubectl would use.
-pub async fn serve(dist: &Path, kubeconfig: Option<&Path>, preferred_port: u16) -> Result<Console> {
-    let dist = dist
-        .canonicalize()
-        .ok()
-        .filter(|dist| dist.join("index.html").exists())
-        .with_context(|| format!("{} holds no built console: run `make dist`", dist.display()))?;
+/// Where the console's own files come from.
+pub enum Pages {
+    Folder(PathBuf),
+    /// The port of `trunk serve`.
+    DevServer(u16),
+}
+
+impl Pages {
+    /// The Caddyfile's snippet that serves them, and its argument.
+    fn snippet(&self) -> Result<(&'static str, std::ffi::OsString)> {
+        match self {
+            Self::DevServer(port) => Ok(("dev_server", format!("127.0.0.1:{port}").into())),
+            Self::Folder(dist) => {
+                let whole = dist.canonicalize().ok().filter(|dist| dist.join("index.html").exists());
+                Ok((
+                    "console_files",
+                    whole
+                        .with_context(|| format!("{} holds no built console: run `make dist`", dist.display()))?
+                        .into(),
+                ))
+            }
+        }
+    }
+}
+
+/// Serves the console for `kubeconfig`, or for the one that kubectl would use.
+pub async fn serve(pages: &Pages, kubeconfig: Option<&Path>, preferred_port: u16) -> Result<Console> {
+    let (snippet, dist) = pages.snippet()?;
     let client = client()?;
     let client_command = || {
         let mut command = Command::new(&client);
@@ -54,6 +75,9 @@ pub async fn serve(dist: &Path, kubeconfig: Option<&Path>, preferred_port: u16) 
     SHARED_RULES.iter().try_for_each(|(name, rules)| fs::write(folder.path().join(name), rules))?;
     fs::write(folder.path().join("Caddyfile"), CADDYFILE.replace("LAUNCH_SECRET", &secret))?;
     let mut caddy = caddy_in(folder.path());
+    // Encoded, since a header carries only ASCII.
+    let context: String = form_urlencoded::byte_serialize(context.stdout.trim_ascii()).collect();
+    caddy.env("SHIFTMETER_CONTEXT", context).env("SHIFTMETER_PAGES", snippet);
     processes.start("caddy", caddy.env("SHIFTMETER_PORT", port.to_string()).env("SHIFTMETER_DIST", dist))?;
 
     let is_serving =

@@ -3,5 +3,5 @@
 mod console;
 mod processes;
 
-pub use console::{Console, caddy_in, packaged, secret, serve};
+pub use console::{Console, Pages, caddy_in, packaged, secret, serve};
 pub use processes::{Processes, free_port, private_folder, until_stopped};

@@ -19,7 +19,7 @@ async fn main() -> Result<()> {
     let arguments = Arguments::parse();
     launcher::until_stopped(async {
         let dist = arguments.dist.or_else(|| launcher::packaged("dist")).unwrap_or_else(|| "dist".into());
-        let mut console = launcher::serve(&dist, None, arguments.port).await?;
+        let mut console = launcher::serve(&launcher::Pages::Folder(dist), None, arguments.port).await?;
         eprintln!("Shiftmeter is ready. The address holds a secret, so keep it to yourself. Ctrl-C stops it.");
         println!("{}", console.address);
         console.processes.supervise().await

@@ -58,6 +58,9 @@ struct Arguments {
     /// The built console.
     #[arg(long, default_value = "dist")]
     dist: PathBuf,
+    /// The port of a `trunk serve`, to take the console from in place of `--dist`.
+    #[arg(long)]
+    dev_server: Option<u16>,
     /// The port to prefer; 0 takes any.
     #[arg(long, default_value_t = 8480)]
     port: u16,
@@ -103,7 +106,8 @@ async fn run(arguments: Arguments) -> Result<()> {
         project_api::attach(&mut cluster).await?;
     }
     let kubeconfig = cluster.kubeconfig(arguments.role.user());
-    let mut console = launcher::serve(&arguments.dist, Some(&kubeconfig), arguments.port).await?;
+    let pages = arguments.dev_server.map_or(launcher::Pages::Folder(arguments.dist), launcher::Pages::DevServer);
+    let mut console = launcher::serve(&pages, Some(&kubeconfig), arguments.port).await?;
     let mut restarts = signal(SignalKind::user_defined1())?;
 
     if arguments.json {
