@@ -1,7 +1,9 @@
-// Every test gets the demo cluster behind the real proxy, and fails on a console error that it did not declare.
+// Every test gets the demo cluster behind the real proxy, and leaves it as it found it.
+// A test fails on a console error that it did not declare.
 import { test as base, expect } from "@playwright/test";
 
 import { startSandbox } from "./launch.js";
+import { remember } from "./restore.js";
 import { Ui } from "./ui.js";
 
 export { expect };
@@ -9,13 +11,22 @@ export { expect };
 export const test = base.extend({
   sandboxArguments: [[], { scope: "worker", option: true }],
 
-  cluster: [
+  sandbox: [
     async ({ sandboxArguments }, use) => {
       const sandbox = await startSandbox(...sandboxArguments);
       await use(sandbox);
       await sandbox.stop();
     },
     { scope: "worker", timeout: 180_000 },
+  ],
+
+  cluster: [
+    async ({ sandbox }, use) => {
+      const restore = await remember(sandbox);
+      await use(sandbox);
+      await restore();
+    },
+    { timeout: 120_000 },
   ],
 
   ui: async ({ page, cluster }, use) => {
@@ -25,8 +36,9 @@ export const test = base.extend({
     page.on("pageerror", (error) => errors.push(String(error)));
     await use(ui);
     const undeclared = errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)));
+    const hasStopped = await page.locator("#fatal").isVisible();
+    await page.close();
     await ui.launcher?.stop();
-    expect(undeclared).toEqual([]);
-    await expect(page.locator("#fatal")).toBeHidden();
+    expect({ undeclared, hasStopped }).toEqual({ undeclared: [], hasStopped: false });
   },
 });

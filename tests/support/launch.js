@@ -69,6 +69,7 @@ export function adminOf(kubeconfig) {
     get: (path) => request("GET", path),
     post: (path, body) => request("POST", path, body),
     patch: (path, body) => request("PATCH", path, body),
+    put: (path, body) => request("PUT", path, body),
     delete: (path) => request("DELETE", path),
     kubectl: async (...args) => (await promisify(execFile)("kubectl", ["--kubeconfig", kubeconfig, ...args])).stdout,
   };

@@ -1,4 +1,6 @@
 // Small objects for tests to make. Each helper returns the object's path.
+import { expect } from "@playwright/test";
+
 export const NODES = "/api/v1/nodes";
 export const NAMESPACES = "/api/v1/namespaces";
 export const SCHEDULER = "/apis/config.openshift.io/v1/schedulers/cluster";
@@ -70,5 +72,5 @@ export async function forbidNodeLabel(cluster, key, message, path) {
   // The server takes a moment to load a policy.
   const isAllowed = () =>
     cluster.patch(`${path}?dryRun=All`, { metadata: { labels: { [key]: "" } } }).then(Boolean, () => false);
-  while (await isAllowed()) await new Promise((resolve) => setTimeout(resolve, 100));
+  await expect.poll(isAllowed, { intervals: [100], timeout: 30_000 }).toBe(false);
 }
