@@ -7,7 +7,7 @@ BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 SOURCES := Cargo.toml Cargo.lock Trunk.toml build.rs \
 	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src client/src snapshot/src reader/src bundle/src))
 
-.PHONY: demo serve dev dist package test test-fresh lint test-native test-browser bench screenshots sample toolchain test-tools native browser
+.PHONY: demo serve dev dist package test test-fresh lint test-rules test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
 
 demo: dist native
@@ -51,6 +51,9 @@ test: lint test-native test-browser
 
 lint: node_modules/.package-lock.json toolchain test-tools
 	@$(RUN) scripts/lint.sh
+
+test-rules: toolchain
+	$(RUN) cargo test --locked --package model --package wire --package snapshot --package client
 
 test-native: toolchain
 	$(RUN) cargo test --locked --workspace

@@ -7,7 +7,8 @@ use crate::features::bulk;
 use crate::features::lazy::Lazy;
 use crate::pages::{audit, changes, nodes, overview, projects, quotas, snapshot};
 use crate::route::Section;
-use crate::store::{Opener, Store, run_audits};
+use crate::store::{Opener, Store};
+use crate::widgets::toast::toasts;
 
 #[wasm_split(lazy, fallible)]
 fn entry() -> Result<&'static Lazy, SplitLoaderError> {
@@ -24,9 +25,11 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
         quota_form: quotas::new_form,
         bulk_panel: bulk::panel,
         snapshot_banner: super::snapshot_banner::banner,
+        leave_question: super::leave_question::leave_question,
+        toasts,
         open_files: Opener::start,
         start_services: |console| {
-            run_audits(console.store);
+            console.store.start_services();
             if console.source.is_live() {
                 console.journal.open();
             }

@@ -112,7 +112,7 @@ fn watch_identity(store: Store, client: &'static Client) {
 fn watch_cluster(console: Console, client: &'static Client) {
     let Console { store, navigation, .. } = console;
     watch_identity(store, client);
-    spawn_scoped(store.schedulers.follow(client.watch(SCHEDULERS, Scope::Cluster, Scheduler::decoder())));
+    spawn_scoped(store.schedulers.take_events(client.watch(SCHEDULERS, Scope::Cluster, Scheduler::decoder())));
     // One quota is a small part of the list, and is all that its page needs at first.
     let is_held = RwSignal::new(false);
     if let Page::Quota(name) = navigation.route().page {
@@ -128,11 +128,11 @@ fn watch_cluster(console: Console, client: &'static Client) {
         });
     }
     when_due(console, is_held, Kind::Node, move || {
-        store.nodes.follow(client.watch(NODES, Scope::Cluster, Node::decoder()))
+        store.nodes.take_events(client.watch(NODES, Scope::Cluster, Node::decoder()))
     });
-    when_due(console, is_held, Kind::Project, move || store.projects.follow(client.watch_projects()));
+    when_due(console, is_held, Kind::Project, move || store.projects.take_events(client.watch_projects()));
     when_due(console, is_held, Kind::Quota, move || {
-        store.quotas.follow(client.watch_quotas(move || untrack(|| interest(console))))
+        store.quotas.take_events(client.watch_quotas(move || untrack(|| interest(console))))
     });
 }
 

@@ -3,6 +3,7 @@
 mod drop_zone;
 mod keys;
 mod lazy;
+mod leave_question;
 mod loading;
 mod palette;
 mod shell;

@@ -14,11 +14,9 @@ use crate::platform::clock::yield_to_browser;
 use crate::platform::reactive::{keyed, spawn_scoped};
 use crate::route::{Navigation, Route, Section};
 use crate::store::{Api, Journal, Opener, Source, Store};
-use crate::widgets::button::button;
-use crate::widgets::dialog::Dialog;
 use crate::widgets::message::empty;
 use crate::widgets::text::link;
-use crate::widgets::toast::toasts;
+use crate::widgets::toast::has_toasts;
 
 #[component]
 pub fn Shell(config: &'static Config) -> impl IntoView {
@@ -49,8 +47,8 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
     view! {
         {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
         {super::drop_zone::drop_zone(opener, navigation)}
-        {leave_question(navigation)}
-        {toasts()}
+        {lazy(move || navigation.question.read().is_some(), move |lazy| (lazy.leave_question)(navigation))}
+        <div class="toasts" aria-live="assertive">{lazy(has_toasts, |lazy| (lazy.toasts)())}</div>
     }
 }
 
@@ -106,44 +104,4 @@ fn frame(console: Console) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-fn leave_question(navigation: Navigation) -> AnyView {
-    let answer = move |may_leave| {
-        if let Some(then) = navigation.question.try_update(Option::take).flatten() {
-            then(may_leave);
-        }
-    };
-    // A write may finish while the question is open, and leave nothing to ask about.
-    Effect::new(move || {
-        if navigation.question.read().is_some() && !navigation.must_ask() {
-            answer(true);
-        }
-    });
-    let dialog = move |is_writing| {
-        let [title, text, stay, leave] = match is_writing {
-            true => [
-                "A change is being applied",
-                "Leaving stops it part of the way. What is written stays, and is listed under Changes.",
-                "Let it finish",
-                "Stop and leave",
-            ],
-            false => [
-                "Discard your edits?",
-                "The panel has edits that are not applied.",
-                "Keep editing",
-                "Discard and leave",
-            ],
-        };
-        view! {
-            <Dialog title on_cancel=move || answer(false)>
-                <p>{text}</p>
-                <div class="actions">
-                    {button("", stay, move || answer(false))} {button("danger", leave, move || answer(true))}
-                </div>
-            </Dialog>
-        }
-        .into_any()
-    };
-    keyed(move || navigation.question.read().is_some().then(|| navigation.is_writing.get()), dialog)
 }

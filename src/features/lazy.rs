@@ -9,7 +9,7 @@ use snapshot::Snapshot;
 
 use crate::features::console::Console;
 use crate::platform::reactive::keyed;
-use crate::route::Section;
+use crate::route::{Navigation, Section};
 use crate::store::{Offers, Opener, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
@@ -27,8 +27,10 @@ pub struct Lazy {
     pub quota_form: Part,
     pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,
     pub snapshot_banner: Part,
+    pub leave_question: fn(Navigation) -> AnyView,
+    pub toasts: fn() -> AnyView,
     pub open_files: fn(Opener, Offers),
-    /// Starts the change log and the audit.
+    /// Starts the change log, the audit and the store's upkeep.
     pub start_services: fn(Console),
     pub fill_store: fn(Store, &Snapshot),
 }

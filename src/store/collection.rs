@@ -70,7 +70,7 @@ impl<T: FromDyn + ?Sized> Collection<T> {
     }
 
     /// Takes in a watch's events, for as long as they come.
-    pub async fn follow(self, mut events: LocalBoxStream<'_, WatchEvent>) {
+    pub async fn take_events(self, mut events: LocalBoxStream<'_, WatchEvent>) {
         while let Some(event) = events.next().await {
             self.take(event);
         }

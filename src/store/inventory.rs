@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use client::{SEPARATE_LISTS_LIMIT, Scope};
 use leptos::prelude::*;
+use model::access::Permission;
 use model::gap::Gap;
 use model::object::Kind;
 use model::text::Text;
@@ -41,9 +42,8 @@ impl Store {
                 move || self.source.snapshot().map(|snapshot| snapshot.inventory(&needs.read())).unwrap_or_default();
             return LiveInventory { current: derived(move || Arc::new(read())), polled: Memo::new(|_| Needs::new()) };
         };
-        let methods = Memo::new(move |_| {
-            needs.read().iter().map(|(need, names)| self.method(need, names.len())).collect::<Vec<_>>()
-        });
+        let methods =
+            Memo::new(move |_| needs.read().iter().map(|(need, names)| self.method(need, names)).collect::<Vec<_>>());
         let polled = Memo::new(move |_| {
             let (methods, needs) = (methods.get(), needs.read());
             let polled = needs.iter().zip(methods).filter(|(_, method)| *method == Method::Poll);
@@ -74,8 +74,15 @@ impl Store {
         LiveInventory { current, polled }
     }
 
-    fn method(self, need: &Need, names: usize) -> Method {
+    fn method(self, need: &Need, names: &BTreeSet<Text>) -> Method {
         let Some(resource) = need.resource() else { return Method::Poll };
+        // A role may allow lists and no watches. One project is taken to stand for the others.
+        let may_watch = |namespace| {
+            self.permissions.may(&Permission { verb: "watch", resource, namespace, name: Text::default() })
+                != Some(false)
+        };
+        let (first, names) =
+            (names.first().filter(|_| *need != Need::PodsOnNode).cloned().unwrap_or_default(), names.len());
         let total = self.count(if *need == Need::PodsOnNode { Kind::Node } else { Kind::Project }).unwrap_or(0);
         let is_wide = names > SEPARATE_LISTS_LIMIT || names > FEW && names * LEAST_SHARE >= total;
         let is_at_hand =
@@ -85,8 +92,10 @@ impl Store {
         let is_allowed =
             || !matches!(*self.lists.watch(resource, Scope::Cluster).state.load.read(), Load::Forbidden(_));
         match names {
-            _ if may_try && (is_wide || is_at_hand()) && is_allowed() => Method::WatchCluster,
-            ..=SEPARATE_LISTS_LIMIT => Method::WatchEach,
+            _ if may_try && (is_wide || is_at_hand()) && may_watch(Text::default()) && is_allowed() => {
+                Method::WatchCluster
+            }
+            ..=SEPARATE_LISTS_LIMIT if may_watch(first) => Method::WatchEach,
             _ => Method::Poll,
         }
     }

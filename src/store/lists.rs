@@ -1,7 +1,5 @@
 //! Lists that are watched on demand. Each is read once, shared, and let go a while after its last reader.
 
-use std::time::Duration;
-
 use client::Scope;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -11,7 +9,7 @@ use model::resource::Resource;
 use rustc_hash::FxHashMap;
 
 use super::LINGER_SECONDS;
-use crate::platform::clock::{every, now};
+use crate::platform::clock::now;
 use crate::platform::reactive::spawn_scoped;
 use crate::store::{Collection, Load, Source};
 
@@ -41,16 +39,7 @@ pub struct Lists {
 impl Lists {
     pub(super) fn new(source: Source) -> Self {
         let (owner, open) = (StoredValue::new(Owner::new()), StoredValue::default());
-        let lists = Self {
-            source,
-            owner,
-            open,
-            changed: Trigger::new(),
-            restarted: Trigger::new(),
-            unopened: Collection::new(),
-        };
-        every(Duration::from_secs(1), move || lists.close_unread());
-        lists
+        Self { source, owner, open, changed: Trigger::new(), restarted: Trigger::new(), unopened: Collection::new() }
     }
 
     /// The list stays open for as long as the calling view, memo or effect has not run again.
@@ -82,7 +71,7 @@ impl Lists {
                 (Source::Live(api), _) => drop(Effect::new(move || {
                     self.restarted.track();
                     collection.clear(Load::Loading);
-                    spawn_scoped(collection.follow(api.client().watch(
+                    spawn_scoped(collection.take_events(api.client().watch(
                         resource,
                         scope.clone(),
                         wire::decoder_of(resource),
@@ -119,7 +108,7 @@ impl Lists {
         self.restarted.notify();
     }
 
-    fn close_unread(self) {
+    pub(super) fn close_unread(self) {
         let mut times: Vec<i64> =
             self.open.read_value().values().filter(|it| it.readers == 0).map(|it| it.last_read).collect();
         order::sort_by(&mut times, |a, b| b.cmp(a));

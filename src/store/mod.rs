@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use audits::{Audits, Demand, Round, run_audits};
+pub use audits::{Audits, Demand, Round};
 use client::{Identity, Scope};
 pub use collection::Collection;
 pub use inventory::LiveInventory;
@@ -134,15 +134,30 @@ impl Store {
         self.identity.set(Some(Identity { user, cluster: None, server: None, has_project_api: true }));
     }
 
+    /// Runs the audit, and lets go of what nobody reads. The three lists need neither, so this can start later.
+    pub fn start_services(self) {
+        audits::run(self);
+        every(Duration::from_secs(1), move || {
+            self.lists.close_unread();
+            self.readings.drop_unread();
+        });
+        let user = Memo::new(move |_| self.identity.get().and_then(|identity| identity.user));
+        Effect::new(move |had_user: Option<bool>| {
+            if had_user == Some(true) {
+                self.lists.restart();
+                self.audit_again();
+            }
+            user.read().is_some()
+        });
+    }
+
     /// Forgets what depends on who is asking.
     pub fn start_over(self) {
         for kind in [Kind::Project, Kind::Quota] {
             on_collection!(self, kind, "", |all| all.clear(Load::Loading));
             self.state(kind).is_narrowed.set(false);
         }
-        self.lists.restart();
         self.permissions.forget();
-        self.audit_again();
     }
 
     /// The lists of these kinds, for working out what a change would do.

@@ -13,7 +13,7 @@ use model::usage::{Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 
 use super::LINGER_SECONDS;
-use crate::platform::clock::{Stopwatch, every, now};
+use crate::platform::clock::{Stopwatch, now};
 use crate::platform::reactive::spawn_scoped;
 
 /// Readers hear of new readings in batches.
@@ -38,13 +38,13 @@ pub struct Readings {
 
 impl Readings {
     pub(super) fn new() -> Self {
-        let readings = Self { known: RwSignal::default(), forgotten: Trigger::new(), readers: StoredValue::default() };
-        every(Duration::from_secs(10), move || {
-            if matches!(readings.readers.get_value(), (0, since) if now() - since > LINGER_SECONDS) {
-                readings.known.write_untracked().clear();
-            }
-        });
-        readings
+        Self { known: RwSignal::default(), forgotten: Trigger::new(), readers: StoredValue::default() }
+    }
+
+    pub(super) fn drop_unread(self) {
+        if matches!(self.readers.get_value(), (0, since) if now() - since > LINGER_SECONDS) {
+            self.known.write_untracked().clear();
+        }
     }
 
     /// Reads what is missing. Then, while `is_on_screen`, it reads the oldest again at each turn.

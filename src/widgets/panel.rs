@@ -23,10 +23,12 @@ pub fn Panel(
         }
     });
     let panel = NodeRef::<html::Aside>::new();
-    // A row that is being selected keeps the focus, for the next one.
+    // A table whose rows are being selected keeps the focus, for the next one.
     panel.on_load(move |panel| {
         let is_busy = |active: Element| {
-            takes_text(&active) || panel.contains(Some(&active)) || active.closest(".selected, .check") != Ok(None)
+            takes_text(&active)
+                || panel.contains(Some(&active))
+                || active.closest(".table:has(.selected), .check") != Ok(None)
         };
         if !document().active_element().is_some_and(is_busy) {
             focus(&panel);

@@ -26,15 +26,15 @@ pub fn toast(title: impl Into<String>, text: impl Into<String>) {
     });
 }
 
-pub fn toasts() -> impl IntoView {
+pub fn has_toasts() -> bool {
+    TOASTS.with(|all| !all.read().is_empty())
+}
+
+pub fn toasts() -> AnyView {
     let one = |toast: Toast| {
         let (title, text) = (toast.title.clone(), legible(&toast.text));
         let dismiss = move || TOASTS.with(|all| all.update(|all| all.retain(|each| *each != toast)));
         notice(Tone::Warn, title, (view! { <p>{text}</p> }, button("small", "Dismiss", dismiss)))
     };
-    view! {
-        <div class="toasts" aria-live="assertive">
-            <For each=|| TOASTS.with(Get::get) key=Toast::clone children=one />
-        </div>
-    }
+    view! { <For each=|| TOASTS.with(Get::get) key=Toast::clone children=one /> }.into_any()
 }

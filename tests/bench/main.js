@@ -9,6 +9,7 @@ import { FEATURES } from "./features.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
+import { BASELINES as REQUEST_BASELINES, REQUESTS } from "./requests.js";
 import { SHAPES } from "./shapes.js";
 import { atRest, drivenTab, plainTab } from "./tabs.js";
 
@@ -21,6 +22,7 @@ export const SUITES = {
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },
+  requests: { measures: REQUESTS, openTab: drivenTab, runs: 1, sizes: ["small"] },
   soak: { measures: [underLoad(600)], openTab: plainTab, runs: 1, sizes: [] },
 };
 
@@ -41,7 +43,7 @@ export async function report(browser, cluster, { measures, openTab, runs }) {
     }
   }
   for (const [name, figures] of Object.entries(samples)) {
-    const base = samples[BASELINES[name]];
+    const base = samples[BASELINES[name] ?? REQUEST_BASELINES[name]];
     const ratio = base ? `${(median(figures) / median(base)).toFixed(2)} × baseline` : "";
     console.log(`    ${name.padEnd(64)}${median(figures).toFixed(0).padStart(7)}  ${ratio}`);
   }

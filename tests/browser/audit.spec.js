@@ -1,9 +1,6 @@
 import { expect, test } from "../support/fixtures.js";
 import { NAMESPACES, makeFrozenQuota, makePod, makeProject, makeQuota } from "../support/objects.js";
 
-// A cluster of its own, since other tests leave untrue statuses behind.
-test.use({ sandboxArguments: ["--cluster", "demo"] });
-
 const byCase = (name) => ({ labels: { matchLabels: { case: name } } });
 const inCase = (cluster, name, project = name) => makeProject(cluster, project, { labels: { case: name } });
 
@@ -96,13 +93,13 @@ test("steady pod churn raises no false alarm", async ({ ui, cluster }) => {
     for (let at = 0; isChurning; at++) {
       await makePod(cluster, "churn", `p${at}`, { requests: { cpu: `${10 + (at % 7)}m` } });
       if (at >= 5) await cluster.delete(`${NAMESPACES}/churn/pods/p${at - 5}`);
-      await new Promise((resolve) => setTimeout(resolve, 40));
+      await cluster.kubectl("version");
     }
   };
   const churning = churn();
   try {
     for (let round = 0; round < 6; round++) {
-      await ui.open("#/changes");
+      await ui.page.goto("about:blank");
       expect((await reportOf(ui, "#/quotas/churn")).quotas[0].findings).toEqual([]);
     }
   } finally {
@@ -196,4 +193,20 @@ test("a status that arrives during the second reading is checked too, and so is 
   await report("1");
   await expect(page.getByRole("main")).not.toContainText("Status agrees with audit");
   await cluster.delete(path);
+});
+
+
+test("a role that may list usage and not watch it still gets a verdict", async ({ ui, cluster }) => {
+  ui.expectErrors(/403/);
+  for (const [name, verbs, resources] of [
+    ["watcher", "get,list,watch", "nodes,namespaces,clusterresourcequotas,schedulers"],
+    ["lister", "list", "pods,services,persistentvolumeclaims,resourcequotas"],
+  ]) {
+    await cluster.kubectl("create", "clusterrole", name, `--verb=${verbs}`, `--resource=${resources}`);
+    await cluster.kubectl("create", "clusterrolebinding", name, `--clusterrole=${name}`, "--user=guest");
+  }
+  await ui.signInAs(cluster.kubeconfigs.guest);
+  await ui.open("#/quotas/team-ledger");
+  await expect(ui.main).toContainText("Status agrees with audit", { timeout: 20_000 });
+  await expect(ui.page.getByRole("banner")).toContainText("Live");
 });

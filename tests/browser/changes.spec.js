@@ -81,7 +81,7 @@ test("the log survives a relaunch, and belongs to one user on one cluster", asyn
       await page.route(url, (route) => route.fulfill({ json }), { times: 1 });
       await page.reload();
       await expect(page.getByRole("banner")).toContainText(/admin|someone-else/);
-      
+
       await expect(page.getByRole("main")).toContainText("No changes yet");
     }
   } finally {

@@ -1,4 +1,5 @@
 // After each fault the console recovers by itself, ends up equal to the server, and has lost no draft.
+// These need a browser. The rest are played natively, in crates/client/tests.
 import { expect, test } from "../support/fixtures.js";
 import { labelsOf, makeNode, makeQuota, QUOTAS } from "../support/objects.js";
 import { Ui } from "../support/ui.js";
@@ -49,11 +50,7 @@ const cutShort = async (route) => {
 const answer = (response) => (route) => route.fulfill(response);
 
 for (const [name, reason, fault] of [
-  ["429", "Answer 429", answer(status(429, { "retry-after": "1" }))],
-  ["500", "Answer 500", answer(status(500))],
-  ["a 403 from a server that is starting", "Answer 403", answer(status(403))],
   ["a proxy's 503 page", "answered 503", answer({ status: 503, contentType: "text/html", body: "<h1>Down</h1>" })],
-  ["a page where JSON was due", "a web page", answer({ contentType: "text/html", body: "<h1>Welcome</h1>" })],
   ["a response cut short", "cut short", cutShort],
   ["a redirect to sign in", "sign-in has expired", answer({ status: 302, headers: { location: "/oauth/start" } })],
 ]) {
@@ -70,31 +67,6 @@ for (const [name, reason, fault] of [
   });
 }
 
-test("a 410 on a later page starts the list again, in one piece", async ({ ui, page, cluster }) => {
-  ui.expectErrors(/410/);
-  const sockets = await deafenFirstWatch(page);
-  const draft = await withDraft(ui, cluster, "paged");
-  let pages = 0;
-  await page.route(/nodes\?.*limit=[1-9]/, (route) =>
-    ++pages === 3
-      ? route.fulfill(status(410))
-      : route.continue({
-          url: route
-            .request()
-            .url()
-            .replace(/limit=\d+/, "limit=2"),
-        }),
-  );
-  await draft.changeMeanwhile();
-  sockets[0].send(EXPIRED);
-  await draft.recovered();
-  expect(pages).toBe(3);
-  await expect(ui.table("Nodes")).toHaveAttribute(
-    "aria-rowcount",
-    String((await cluster.get("/api/v1/nodes")).items.length + 1),
-  );
-});
-
 test("a list in many pages is read to its end", async ({ ui, page }) => {
   await page.route(/limit=[1-9]\d/, (route) =>
     route.continue({
@@ -106,42 +78,6 @@ test("a list in many pages is read to its end", async ({ ui, page }) => {
   );
   await ui.open("#/audit");
   await ui.expectRow("Verdicts", { Quota: "owner-payments", Verdict: "Status agrees", Projects: "5" });
-});
-
-test("retries back off, each by a different time, and heed Retry-After", async ({ ui, page }) => {
-  ui.expectErrors(/status of [45]/);
-  await page.addInitScript(() => {
-    const original = setTimeout;
-    window.pauses = [];
-    // Records each wait, and lets it pass at once. The longest are time-outs, not waits.
-    window.setTimeout = (run, time) =>
-      original(run, time > 200 && time < 20_000 && time % 1000 ? window.pauses.push(time) && 0 : time);
-  });
-  let requests = 0;
-  await page.route(NODE_READ, (route) =>
-    ++requests > 8
-      ? route.continue()
-      : route.fulfill(requests === 8 ? status(429, { "retry-after": "9" }) : status(500)),
-  );
-  await ui.open("#/nodes?q=master-0");
-  await ui.expectRow("Nodes", { Name: "master-0", Status: "Ready" });
-  const pauses = await page.evaluate(() => window.pauses);
-  expect(pauses[0]).toBeLessThanOrEqual(500);
-  expect(Math.min(...pauses.slice(-3))).toBeGreaterThanOrEqual(2000);
-  expect(new Set(pauses.slice(-3, -1)).size).toBe(2);
-  expect(pauses.at(-1)).toBeGreaterThan(9000);
-});
-
-test("a socket goes silent without closing", async ({ ui, page, cluster }) => {
-  await page.clock.install();
-  await page.routeWebSocket(/(namespaces|quotas|schedulers)\?/, () => {});
-  const sockets = await deafenFirstWatch(page);
-  const draft = await withDraft(ui, cluster, "silent");
-  await draft.changeMeanwhile();
-  await page.clock.runFor(20_000);
-  expect(sockets).toHaveLength(1);
-  await page.clock.runFor(11_000);
-  await draft.recovered();
 });
 
 test("the computer sleeps, and its sockets die meanwhile", async ({ ui, page, cluster }) => {
@@ -218,37 +154,4 @@ test("the API server restarts", async ({ ui, page, cluster }) => {
   await draft.recovered();
   await ui.open("#/quotas/team-ledger");
   await ui.expectRow("Usage by project", { Project: "ledger-dev", pods: "5" });
-});
-
-test("a proxy cuts an idle socket, and the next resumes from its version with no list or poll", async ({
-  ui,
-  page,
-  cluster,
-}) => {
-  await page.clock.install();
-  const sockets = await deafenFirstWatch(page);
-  const draft = await withDraft(ui, cluster, "idle");
-  const reads = [];
-  page.on("request", (request) => NODE_READ.test(request.url()) && reads.push(request.url()));
-  await draft.changeMeanwhile();
-  await page.clock.runFor(20_000);
-  await sockets[0].close();
-  await draft.recovered();
-  expect([sockets[1].url(), reads]).toEqual([sockets[0].url(), []]);
-});
-
-test("a 410 that keeps coming is met with a pause each time", async ({ ui, page }) => {
-  await page.clock.install();
-  let lists = 0;
-  await page.routeWebSocket(NODE_WATCH, (socket) => socket.send(EXPIRED));
-  page.on("request", (request) => (lists += /nodes\?.*limit/.test(request.url())));
-  await ui.open("#/nodes");
-  await expectStale(page, "Answer 410");
-  await page.clock.pauseAt(Date.now() + 5000);
-  await page.waitForTimeout(500);
-  const before = lists;
-  await page.waitForTimeout(1000);
-  expect(lists).toBe(before);
-  await page.clock.runFor(7000);
-  await expect.poll(() => lists).toBeGreaterThan(before);
 });

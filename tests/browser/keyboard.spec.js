@@ -90,7 +90,9 @@ test("the palette reaches each kind and its actions, and Back retraces the way",
 
   await jump(page, "new project");
   await expect(page.getByRole("textbox", { name: "Name", exact: true })).toBeFocused();
-  await page.keyboard.type("typed\n");
+  await page.keyboard.type("typed");
+  await expect(ui.applyButton).toBeEnabled();
+  await page.keyboard.press("Control+Enter");
   await expect(page).toHaveURL(/projects\/typed/);
   expect((await cluster.get(`${NAMESPACES}/typed`)).status.phase).toBe("Active");
 });

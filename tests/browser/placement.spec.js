@@ -64,7 +64,7 @@ test("the form offers three choices, with a live count", async ({ ui, page, clus
   await expect(page.getByRole("radio", { name: "These labels" })).toBeChecked();
   await page.getByRole("textbox", { name: "Node labels" }).fill("example.com/storage=ssd");
   await expect(page.getByRole("tabpanel")).toContainText("2 nodes, 2 of them ready");
-  await expect(ui.preview).toContainText("1 project moves to other nodes");
+  await expect(ui.preview).toContainText("1 project gets other nodes for new pods");
   await ui.button("Discard").click();
   await expect(page.getByRole("textbox", { name: "Node labels" })).toHaveValue("region=infra");
   await page.getByRole("textbox", { name: "Node labels" }).fill("");
@@ -98,7 +98,7 @@ test("the cluster default is edited in the same way, and cannot be made invalid"
   await expect(ui.panel).toContainText("A node selector is key=value pairs");
   await expect(ui.applyButton).toBeDisabled();
   await page.getByRole("textbox", { name: "Node labels" }).fill("region=spare");
-  await expect(ui.preview).toContainText(/projects move to other nodes.*billing-prod/);
+  await expect(ui.preview).toContainText(/projects get other nodes.*billing-prod/);
   await ui.apply();
   expect((await cluster.get(SCHEDULER)).spec).toMatchObject({ defaultNodeSelector: "region=spare" });
 

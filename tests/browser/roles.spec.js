@@ -1,21 +1,9 @@
 // The console as each of the roles that `make demo` can start as.
 import { expect, test } from "../support/fixtures.js";
 import { adminOf } from "../support/launch.js";
-import { annotationsOf, labelsOf, makePod, makeProject, NAMESPACES } from "../support/objects.js";
+import { annotationsOf, BINDINGS, giveToDev, labelsOf, makePod, makeProject, NAMESPACES } from "../support/objects.js";
 
 test.use({ sandboxArguments: ["--as", "project-admin"] });
-
-const BINDINGS = (project) => `/apis/rbac.authorization.k8s.io/v1/namespaces/${project}/rolebindings`;
-
-async function giveToDev(cluster, project, metadata) {
-  const path = await makeProject(cluster, project, metadata);
-  await cluster.post(BINDINGS(project), {
-    metadata: { name: "admin" },
-    roleRef: { kind: "ClusterRole", name: "admin" },
-    subjects: [{ kind: "User", name: "dev" }],
-  });
-  return path;
-}
 
 async function expectBarred(button, permission) {
   await expect(button).toBeDisabled();
@@ -125,7 +113,7 @@ test.describe("a project admin", () => {
     );
   });
 
-  test("requests a project with no dry run, hears of a label that cannot be set, and deletes it", async ({
+  test("requests a project with no dry run, hears first of a label that cannot be set, and deletes it", async ({
     ui,
     page,
     cluster,
@@ -136,20 +124,50 @@ test.describe("a project admin", () => {
     await page.getByRole("textbox", { name: "Display name" }).fill("Requested");
     await ui.stage("label", "a=1");
     await expect(ui.panel).toContainText("oc new-project requested --skip-config-write --display-name=Requested");
-    await page.waitForTimeout(500);
+    await expect(ui.panel.locator("footer")).toContainText("can be given only a display name and a description");
+    await expect(ui.applyButton).toBeDisabled();
+    await ui.button("Undo change to a").click();
+    await expect(ui.applyButton).toBeEnabled();
+    await page.getByRole("textbox", { name: "Name", exact: true }).press("Enter");
     await expect(cluster.get(`${NAMESPACES}/requested`)).rejects.toMatchObject({ code: 404 });
+    const posts = ui.recordRequests();
     await ui.applyButton.click();
-    await expect(ui.panel).toContainText(
-      /Created; the label a could not be set\. .*cannot patch resource "namespaces"/,
-    );
+    await expect(page).toHaveURL(/projects\/requested/);
+    expect(posts.filter((url) => url.includes("projectrequests"))).toHaveLength(1);
     expect(await annotationsOf(cluster, `${NAMESPACES}/requested`)).toMatchObject({ "openshift.io/requester": "dev" });
 
-    await ui.open("#/projects/requested");
-    await ui.button("Discard and leave").click();
     await ui.button("Delete…").click();
     await expect(page.getByRole("dialog")).toContainText("oc delete project requested");
     await page.keyboard.type("requested\n");
-    await expect(ui.panel).toContainText("This project has been deleted", { timeout: 30_000 });
+    await expect(ui.panel).toContainText(/no longer yours to see|Terminating/, { timeout: 30_000 });
+  });
+
+  test("gets a cleared display name back with Undo", async ({ ui, page, cluster }) => {
+    const path = await giveToDev(cluster, "cleared", { annotations: { "openshift.io/display-name": "Before" } });
+    await ui.open("#/projects/cleared?tab=details");
+    await page.getByRole("textbox", { name: "Display name" }).fill("");
+    await ui.apply();
+    await ui.openLastChange();
+    await ui.apply();
+    expect(await annotationsOf(cluster, path)).toEqual({ "openshift.io/display-name": "Before" });
+  });
+
+  test("waits for a new project's usage, and is told only what is known when it goes", async ({
+    ui,
+    page,
+    cluster,
+  }) => {
+    await ui.open("#/projects/fresh");
+    await expect(ui.panel).toContainText("It does not exist, or is not yours to see");
+    await expect(ui.table("Projects")).toHaveAttribute("aria-busy", "false");
+    const release = await ui.hold(/fresh\/applied/);
+    await giveToDev(cluster, "fresh", { labels: { tier: "prod" } });
+    const shares = page.getByRole("region", { name: "Share of quotas" });
+    await expect(shares).toContainText("all-prodWaiting for its usage");
+    release();
+    await expect(shares).toContainText("0 here");
+    await cluster.delete(`${BINDINGS("fresh")}/admin`);
+    await expect(ui.panel).toContainText("Deleted, or no longer yours to see");
   });
 
   test("labels a pod of their own", async ({ ui, cluster }) => {
@@ -173,7 +191,7 @@ test("a cluster reader sees all, previews edits, and is told what they lack", as
   await ui.button("Discard").click();
   await ui.open("#/projects/openshift-infra");
   await expectBarred(ui.button("Exempt it"), "patch namespaces");
-  await expectBarred(ui.button("Delete…"), "delete namespaces");
+  await expectBarred(ui.button("Delete…"), "delete projects.project.openshift.io");
   await expectBarred(ui.button("New project"), "create projectrequests.project.openshift.io");
   await ui.open("#/quotas/owner-payments");
   await expectBarred(page.getByRole("button", { name: /^Fix: on portal-dev/ }), "patch namespaces");
@@ -181,6 +199,17 @@ test("a cluster reader sees all, previews edits, and is told what they lack", as
   expect(quotas["team-ledger"].verdict).toBe("agrees");
   expect(quotas["owner-payments"]).toMatchObject({ verdict: "partial", unchecked: [{ resource: "secrets" }] });
   expect(patches).toEqual([]);
+});
+
+test("a right that is granted while a draft is open enables Apply", async ({ ui, page, cluster }) => {
+  await ui.signInAs(cluster.kubeconfigs.reader);
+  await page.clock.install();
+  await ui.open("#/nodes/worker-0");
+  await ui.stage("label", "a=1");
+  await expect(ui.panel.locator("footer")).toContainText("You lack the permission");
+  await cluster.kubectl("create", "clusterrolebinding", "granted", "--clusterrole=cluster-admin", "--user=reader");
+  await page.clock.runFor(23_000);
+  await expect(ui.applyButton).toBeEnabled({ timeout: 7000 });
 });
 
 test("a cluster admin's display name goes to the Namespace", async ({ ui, page, cluster }) => {

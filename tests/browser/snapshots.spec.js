@@ -5,9 +5,6 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "../support/fixtures.js";
 import { makePod, makeProject, NAMESPACES } from "../support/objects.js";
 
-// Its own cluster, since these tests count what the demo has.
-test.use({ sandboxArguments: ["--cluster", "demo"] });
-
 const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 const banner = (page) => page.getByText("Snapshot, not a live cluster");
 const KINDS =
@@ -41,11 +38,11 @@ test("the command on the page gives a file on which every page works, and nothin
   await ui.open("#/open");
   const folder = info.outputPath();
   const env = { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin };
-  execFileSync("bash", ["-c", await page.locator("pre").textContent()], { cwd: folder, env });
+  execFileSync("bash", ["-c", await page.locator("pre").first().textContent()], { cwd: folder, env });
   await choose(ui, `${folder}/cluster.json`);
   await ui.expectRow("Kinds", { Kind: "pods", Objects: "55", "Collected for": "The whole cluster" });
   await ui.expectRow("Kinds", { Kind: "limitranges", "Collected for": "Not collected" });
-  await expect(page.getByRole("main")).toContainText("counts as collected for every namespace");
+  await expect(page.getByRole("main")).toContainText("is taken to be whole");
 
   const requests = [];
   page
@@ -220,7 +217,7 @@ test("an `oc adm inspect` folder opens, chosen or dropped, and absent projects a
   await expect(banner(page)).toBeVisible();
   await ui.expectColumn("Projects", "Name", ["ledger-stage"]);
   await ui.open("#/projects/ledger-dev");
-  await expect(ui.panel).toContainText("no such project among those that can be seen");
+  await expect(ui.panel).toContainText("This project was not collected");
 });
 
 test("a bad file names its line, and never replaces what is open", async ({ ui, page }) => {
@@ -289,3 +286,40 @@ for (const [host, answer] of [
     await ui.expectRow("Findings", { Finding: "Missing project", Project: "search-prod" });
   });
 }
+
+test("the second command on the page completes the audit, with no Secret's contents", async ({
+  ui,
+  page,
+  cluster,
+}, info) => {
+  await cluster.post(`${NAMESPACES}/dma/secrets`, { metadata: { name: "s" }, stringData: { key: "hunter2" } });
+  const live = await auditOf(ui);
+  await ui.open("#/open");
+  await expect(page.locator("pre")).toHaveCount(2);
+  const options = { cwd: info.outputPath(), env: { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin } };
+  execFileSync("bash", ["-ec", (await page.locator("pre").allTextContents()).join("\n")], options);
+  expect(readFileSync(info.outputPath("counts.json"), "utf8")).not.toMatch(/hunter2|aHVudGVyMg/);
+  await choose(ui, [info.outputPath("cluster.json"), info.outputPath("counts.json")]);
+  await expect(banner(page)).toBeVisible();
+  const verdicts = (quotas) => quotas.map(({ name, verdict }) => [name, verdict]);
+  expect(verdicts(await auditOf(ui))).toEqual(verdicts(live));
+});
+
+test("single objects are shown, and nothing is concluded from them", async ({ ui, page }) => {
+  await choose(ui, "tests/files/one-node", "Snapshot folder");
+  await ui.expectRow("Kinds", { Kind: "nodes", Objects: "1", "Collected for": "Single objects, not a list" });
+  await ui.open("#/nodes");
+  await ui.expectColumn("Nodes", "Name", ["worker-0"]);
+  await expect(ui.main).toContainText("The cluster may have others");
+  await ui.open("#/projects/edge-router");
+  await expect(ui.panel).toContainText("Runs on");
+  await expect(ui.main).not.toContainText("No node");
+  await ui.open("#/projects/elsewhere");
+  await expect(ui.panel).toContainText("This project was not collected");
+
+  await choose(ui, "tests/files/no-namespace-file", "Snapshot folder");
+  await expect(page.getByRole("status").filter({ hasText: "no-namespace-file" })).toBeVisible();
+  await ui.open("#/projects/ledger-dev?tab=pods");
+  await expect(ui.panel).toContainText("Its labels and annotations are not known");
+  await ui.expectRow("Pods", { Name: "ledger-0" });
+});

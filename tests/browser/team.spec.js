@@ -31,7 +31,7 @@ const test = base.extend({
     },
     { scope: "worker", timeout: 180_000 },
   ],
-  cluster: [({ team }, use) => use({ ...team.cluster, address: `${team.origin}/console/` }), { scope: "worker" }],
+  sandbox: [({ team }, use) => use({ ...team.cluster, address: `${team.origin}/console/` }), { scope: "worker" }],
   inner: async ({ team, proxyName }, use) => {
     let stop = await team.startProxy(proxyName);
     await use({ stop: () => stop(), start: async (changes) => (stop = await team.startProxy(proxyName, changes)) });
@@ -167,6 +167,7 @@ for (const proxyName of ["caddy", "nginx"]) {
       await expect(page.getByRole("main")).toContainText(/Reconnecting.*What you see is \d+s old/);
       await proxy.start();
       await expect(ui.pair("theirs")).toBeVisible();
+      await expect(page.getByRole("banner")).toContainText("Live", { timeout: 20_000 });
       await ui.apply();
       expect(await labelsOf(cluster, node)).toEqual({ mine: "1", theirs: "2" });
     });

@@ -129,6 +129,6 @@ test("while only the nodes' names have loaded, a new taint keeps the others", as
   await ui.open("#/nodes/half-known?tab=taints");
   await ui.addBox("taint").fill("mine:NoSchedule");
   await expect(ui.preview).toContainText("The effect on where projects may run is not known");
-  await ui.apply();
+  await ui.applyDangerous();
   expect((await cluster.get(path)).spec.taints).toEqual([theirs, { key: "mine", effect: "NoSchedule" }]);
 });

@@ -37,6 +37,25 @@ export function makeQuota(cluster, name, selector, quota, annotations = {}) {
   return create(cluster, QUOTAS, { ...type, metadata: { name, annotations }, spec: { selector, quota } });
 }
 
+export const BINDINGS = (project) => `/apis/rbac.authorization.k8s.io/v1/namespaces/${project}/rolebindings`;
+
+/** A project that the user `dev` is an admin of. */
+export async function giveToDev(cluster, project, metadata) {
+  const path = await makeProject(cluster, project, metadata);
+  await cluster.post(BINDINGS(project), {
+    metadata: { name: "admin" },
+    roleRef: { kind: "ClusterRole", name: "admin" },
+    subjects: [{ kind: "User", name: "dev" }],
+  });
+  return path;
+}
+
+/** Stops or restarts the sandbox's controller for one quota. */
+export function freeze(cluster, quota, isFrozen = true) {
+  const annotations = { "sandbox.shiftmeter.example/frozen": isFrozen ? "true" : null };
+  return cluster.patch(`${QUOTAS}/${quota}`, { metadata: { annotations } });
+}
+
 /** A quota that the sandbox's controller leaves alone, with the given usage by project. */
 export async function makeFrozenQuota(cluster, name, selector, hard, used, rows) {
   const path = await makeQuota(cluster, name, selector, { hard }, { "sandbox.shiftmeter.example/frozen": "true" });

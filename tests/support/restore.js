@@ -5,7 +5,15 @@ import { NAMESPACES, NODES, QUOTAS } from "./objects.js";
 
 const RBAC = "/apis/rbac.authorization.k8s.io/v1";
 const ADMISSION = "/apis/admissionregistration.k8s.io/v1";
-const IN_PROJECTS = ["pods", "services", "persistentvolumeclaims", "limitranges", "resourcequotas", "configmaps", "secrets"];
+const IN_PROJECTS = [
+  "pods",
+  "services",
+  "persistentvolumeclaims",
+  "limitranges",
+  "resourcequotas",
+  "configmaps",
+  "secrets",
+];
 
 /** In the order in which they are removed: what could refuse a write first, and the namespaces last. */
 const COLLECTIONS = [
@@ -13,7 +21,7 @@ const COLLECTIONS = [
   `${ADMISSION}/validatingadmissionpolicies`,
   QUOTAS,
   "/apis/config.openshift.io/v1/schedulers",
-  ...["clusterrolebindings", "rolebindings", "roles"].map((plural) => `${RBAC}/${plural}`),
+  ...["clusterrolebindings", "clusterroles", "rolebindings", "roles"].map((plural) => `${RBAC}/${plural}`),
   ...IN_PROJECTS.map((plural) => `/api/v1/${plural}`),
   NODES,
   NAMESPACES,

@@ -13,6 +13,8 @@ export class Ui {
     this.address = address;
     this.panel = page.getByRole("complementary");
     this.preview = page.getByRole("region", { name: "What this changes" });
+    this.main = page.getByRole("main");
+    this.dialog = page.getByRole("dialog");
     this.filter = page.getByRole("searchbox", { name: "Filter" });
     this.applyButton = page.getByRole("button", { name: /^Apply/ });
   }
@@ -112,6 +114,36 @@ export class Ui {
       if (request.method() === "PATCH" && !request.url().includes("dryRun")) patches.push(request.postDataJSON());
     });
     return patches;
+  }
+
+  /** The addresses of the requests to the API from now on, sockets too. */
+  recordRequests() {
+    const urls = [];
+    this.page.on("request", (request) => /\/apis?\b/.test(request.url()) && urls.push(request.url()));
+    this.page.on("websocket", (socket) => urls.push(socket.url()));
+    return urls;
+  }
+
+  /** Requests that match get this status, until the function that this returns is called. */
+  async fail(url, code, method = "GET") {
+    let isFailing = true;
+    this.expectErrors(new RegExp(`status of ${code}`));
+    await this.page.route(url, (route) =>
+      isFailing && route.request().method() === method
+        ? route.fulfill({ status: code, json: { kind: "Status", code, message: `Answer ${code}.` } })
+        : route.fallback(),
+    );
+    return () => (isFailing = false);
+  }
+
+  /** Requests that match wait, until the function that this returns is called. */
+  async hold(url, isMeant = () => true) {
+    const { promise, resolve } = Promise.withResolvers();
+    await this.page.route(url, async (route) => {
+      if (isMeant(route.request())) await promise;
+      await route.fallback().catch(() => {});
+    });
+    return resolve;
   }
 
   /** The text of the file that a button saves. */

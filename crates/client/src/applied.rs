@@ -164,7 +164,7 @@ impl<'a> AppliedQuotas<'a> {
             let has_turn = client.within(GLANCE, &mut turn).await.is_some();
             client.pause_while_hidden(emit).await;
             let Interest { projects, focus } = interest().unwrap_or_default();
-            let mut due = self.follow(&projects);
+            let mut due = self.update_projects(&projects);
             self.report(emit);
             if has_turn {
                 let stalest =
@@ -232,7 +232,7 @@ impl<'a> AppliedQuotas<'a> {
     }
 
     /// Takes in which projects there are now, and gives those to read at once.
-    fn follow(&mut self, projects: &[Arc<Project>]) -> Vec<Text> {
+    fn update_projects(&mut self, projects: &[Arc<Project>]) -> Vec<Text> {
         self.projects.retain(|name, _| named(projects, name).is_some());
         for Project { meta, .. } in projects.iter().map(|project| &**project) {
             let state = self.projects.entry(meta.name.clone()).or_default();

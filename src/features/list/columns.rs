@@ -39,7 +39,7 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     let cell =
         move |row: &T| Cell::Chips(Chip::first(CHIPS_LIMIT, own(row), chip, |(key, value)| format!("{key}={value}")));
     let key = |row: &T| own(row).next().map_or(Key::Missing, |(key, value)| Key::Text(format!("{key}={value}").into()));
-    Column::new("labels", "Labels", (160, 4), cell, key).expendable(1)
+    Column::new("labels", "Labels", (200, 4), cell, key).expendable(1)
 }
 
 /// An empty value must not look like an absent one, on the page or in an export.

@@ -165,7 +165,7 @@ fn edited_column(route: &Route) -> &'static str {
     match route.tab {
         Some(TabId::Taints) => "taints",
         Some(TabId::Placement) => "runs",
-        Some(TabId::Details) => "display-name",
+        Some(TabId::Details | TabId::Annotations) => "display-name",
         Some(TabId::Room) => "quotas",
         _ => "labels",
     }

@@ -20,7 +20,7 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
             .expendable(5),
         allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu).expendable(3),
         allocatable("memory", "Memory", 96, Unit::Bytes, |state| state.allocatable_memory).expendable(3),
-        of_state("taints", "Taints", (150, 2), taints_cell, taints_key).searched().expendable(1),
+        of_state("taints", "Taints", (170, 2), taints_cell, taints_key).searched().expendable(1),
         age_column(console),
         labels_column(console, Kind::Node),
     ]

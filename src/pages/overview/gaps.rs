@@ -40,10 +40,7 @@ pub fn all(store: Store, report: Option<&Report>) -> Vec<Line> {
     };
     let of_audit = |(gap, resources): (Gap, Vec<Text>)| Line {
         tone: gap_tone(&gap),
-        title: format!(
-            "Not checked: {} in quotas’ statuses",
-            listed(&resources.iter().map(|name| &**name).collect::<Vec<_>>())
-        ),
+        title: format!("Not checked: {}", listed(&resources.iter().map(|name| &**name).collect::<Vec<_>>())),
         reason: gap.to_string(),
         is_left_to_audit: matches!(gap, Gap::Skipped(_))
             && report.iter().flat_map(|report| &report.quotas).any(|each| each.depth < Depth::Full),
@@ -59,7 +56,7 @@ pub fn view(lines: Vec<Line>) -> impl IntoView {
     let line = |Line { tone, title, reason, is_left_to_audit }| {
         view! {
             <li>
-                {status(tone, legible(&title))} " " <span class="faint">{reason}</span> " "
+                {status(tone, legible(&title) + ".")} " " <span class="faint">{reason}</span> " "
                 {is_left_to_audit.then(|| link(Route::to(Section::Audit).href(), "Audit usage too"))}
             </li>
         }

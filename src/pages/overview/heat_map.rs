@@ -42,7 +42,7 @@ pub fn section(store: Store) -> AnyView {
             .collect::<Vec<_>>()
     });
     let columns = derived(move || {
-        let name = object_column(Kind::Quota, "Quota", 170, |quota: &Quota| &quota.meta.name);
+        let name = object_column(Kind::Quota, "Quota", 140, |quota: &Quota| &quota.meta.name);
         [name].into_iter().chain(resources.get().into_iter().map(|resource| column(store, resource))).collect()
     });
     let map = move |()| {
@@ -88,5 +88,5 @@ fn column(store: Store, resource: Text) -> Column<Quota> {
     let key = move |quota: &Quota| {
         sorted_by(quota).and_then(|gauge| gauge.fullness().pressure()).map_or(Key::Missing, Key::Number)
     };
-    Column::new(&title, &title, (128, 1), cell, key).largest_first()
+    Column::new(&title, &title, (126, 1), cell, key).largest_first()
 }

@@ -45,9 +45,11 @@ pub fn page(console: Console) -> AnyView {
     let topics = Memo::new(move |_| concerns.read().keys().copied().collect::<Vec<Topic>>());
     let is_arriving = Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
     let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref()));
+    let is_checking =
+        Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.is_loading(kind)) || audit.is_running());
     let nothing = move || match (topics.read().is_empty(), gaps.read().is_empty()) {
         (false, _) => None,
-        _ if Store::KINDS.into_iter().any(|kind| store.is_loading(kind)) || audit.is_running() => Some(skeleton(4)),
+        _ if is_checking.get() => Some(skeleton(4)),
         (_, true) => Some(empty(
             "Nothing needs attention",
             "Nodes, placement, quotas’ limits and their statuses were all checked.",

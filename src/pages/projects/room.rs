@@ -124,9 +124,9 @@ fn columns(project: String) -> Vec<Column<Room>> {
         false => Cell::Text(format!("{} (its own)", room.bound_by)),
     };
     vec![
-        Column::text("resource", "Resource", (120, 1), |room: &Room| Some(&room.title)),
+        Column::text("resource", "Resource", (130, 4), |room: &Room| Some(&room.title)),
         Column::new("used", "Used", (66, 0), used, |room| room.used_here.map_or(Key::Missing, Key::Amount)).figure(),
         Column::new("left", "Room", (88, 0), left, |room| Key::Amount(room.left)).figure(),
-        Column::new("binder", "Bound by", (106, 1), binder, |room| Key::Text(room.bound_by.clone())),
+        Column::new("binder", "Bound by", (100, 1), binder, |room| Key::Text(room.bound_by.clone())),
     ]
 }

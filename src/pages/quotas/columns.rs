@@ -59,7 +59,7 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
     };
     let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
     vec![
-        Column::new("fullness", "Fullness", (236, 0), fullness, pressure).largest_first(),
+        Column::new("fullness", "Fullness", (212, 0), fullness, pressure).largest_first(),
         Column::new(
             "tightest",
             "Tightest resource",

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use model::audit::{Depth, QuotaReport, Report};
 use model::gap::Gap;
 use model::text::Text;
-pub use runner::run as run_audits;
+pub(super) use runner::run;
 
 use super::LINGER_SECONDS;
 use crate::platform::clock::now;

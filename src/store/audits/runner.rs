@@ -34,6 +34,7 @@ pub fn run(store: Store) {
     let needs = RwSignal::new(Needs::new());
     let inventory = store.inventory(needs.into(), is_on_screen.into());
     Effect::new(move || set_if_changed(audits.progress, store.readings.progress(&inventory.polled.read())));
+    Effect::new(move || needs.maybe_update(|needs| demands.read().is_empty() && !std::mem::take(needs).is_empty()));
     // An audit that is still reading carries on, however long ago its page was left.
     every(Duration::from_secs(5), move || {
         if !can_run.get_untracked() || !inventory.current.read_untracked().is_loading() {
@@ -44,7 +45,6 @@ pub fn run(store: Store) {
         audits.restarts.track();
         audits.latest.set(None);
         if !can_run.get() {
-            needs.maybe_update(|needs| demands.read().is_empty() && !std::mem::take(needs).is_empty());
             return;
         }
         let (mut sender, mut changes) = mpsc::channel(0);

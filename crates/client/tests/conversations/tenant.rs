@@ -37,7 +37,7 @@ fn a_hundred_projects_cost_fifteen_requests_a_minute_and_none_while_hidden() {
     assert!(heard().contains(&"listed q@1".into()));
     assert_eq!(world.take_requests().iter().filter(|request| request.path.ends_with("/q")).count(), 1);
     world.pass(600.0);
-    assert_eq!(world.take_requests().len(), 151);
+    assert_eq!(world.take_requests().len(), 150);
 
     world.answer_with(one_quota(2));
     world.pass(5.0);

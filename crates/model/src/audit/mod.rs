@@ -168,7 +168,7 @@ impl Evidence<'_> {
         }
         let rows = self.members.iter().filter(|each| self.quota.row(&each.meta.name).is_some()).count();
         for (resource, _) in self.quota.hard.iter().filter(|(resource, _)| rows > 0 && self.is_skipped(resource)) {
-            let gap = Gap::Skipped("It is counted by a full audit.".into());
+            let gap = Gap::Skipped("Only a full audit counts this usage.".into());
             unchecked.insert(resource.clone(), Unchecked { resource: resource.clone(), gap, projects: rows });
         }
         let mut advice = advice(self.quota, self.members, self.inventory);

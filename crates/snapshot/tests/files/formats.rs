@@ -139,7 +139,7 @@ fn a_broken_file_leaves_a_hole_in_the_kinds_that_it_names_and_no_others() {
         (&format!("{nodes}/a.yaml"), NAMESPACE.replace("Namespace", "Node")),
         (&format!("{nodes}/b.yaml"), "[".into()),
     ]);
-    let list = folder.unwrap().list::<Node>(NODES, "").unwrap();
+    let list = folder.unwrap().objects(NODES, "").0;
     assert_eq!((list.items.len(), list.unreadable.len()), (1, 1));
 }
 
