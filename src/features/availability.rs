@@ -177,6 +177,7 @@ pub fn may_be_unseen(store: Store, kind: Kind) -> bool {
     match kind {
         Kind::Project => !store.sees_all_projects(),
         Kind::Quota => store.quota_coverage() != QuotaCoverage::Whole,
+        Kind::Node => !store.nodes.state.unreadable.read().is_empty(),
         _ => false,
     }
 }

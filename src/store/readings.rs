@@ -59,25 +59,25 @@ impl Readings {
             on_cleanup(move || _ = self.readers.try_update_value(|readers| *readers = (readers.0 - 1, now())));
             spawn_scoped(async move {
                 self.read(client, &self.select(&needs, |reading| reading.is_none())).await;
-                loop {
+                for turn in 0.. {
                     sleep(PAUSE).await;
                     if is_on_screen.get_untracked() {
                         client.wait_for_turn().await;
-                        self.take_turn(client, &needs).await;
+                        self.take_turn(client, &needs, turn).await;
                     }
                 }
             });
         });
     }
 
-    /// One failed reading is tried first. If it now succeeds, so may all that failed.
-    async fn take_turn(self, client: &Client, needs: &Needs) {
+    /// Every second turn goes to a reading that has failed. If it now succeeds, so may all that failed.
+    async fn take_turn(self, client: &Client, needs: &Needs, turn: usize) {
         let failed =
             || self.select(needs, |reading| reading.is_some_and(|it| it.result.as_ref().is_err_and(Gap::is_failure)));
         let before = failed();
-        self.read(client, &self.oldest(if before.is_empty() { needs } else { &before })).await;
+        self.read(client, &self.oldest(if before.is_empty() || turn % 2 == 1 { needs } else { &before })).await;
         let after = failed();
-        if !before.is_empty() && after != before {
+        if before.iter().any(|(need, names)| after.get(need).is_none_or(|still| !names.is_subset(still))) {
             self.read(client, &after).await;
         }
     }
@@ -137,26 +137,25 @@ impl Readings {
 
     pub(super) fn add_to(self, inventory: &mut Inventory, need: &Need, names: &BTreeSet<Text>) {
         let known = self.known.read();
+        let (known, kind) = (known.get(need), Text::from(need.to_string()));
         for name in names {
-            let Some(Reading { result, at }) = known.get(need).and_then(|all| all.get(name)) else {
+            let Some(Reading { result, at }) = known.and_then(|all| all.get(name)) else {
                 inventory.add_gap(need, Gap::Loading);
                 continue;
             };
             match (result, need) {
                 (Ok(Held::Objects(objects)), _) => inventory.insert(need, name, objects),
-                (Ok(Held::Count(count)), _) => {
-                    _ = inventory.project_mut(name).counts.insert(need.to_string().into(), *count)
-                }
+                (Ok(Held::Count(count)), _) => _ = inventory.project_mut(name).counts.insert(kind.clone(), *count),
                 (Err(gap), _) => inventory.add_gap(need, gap.clone()),
             }
             inventory.oldest = Some(inventory.oldest.map_or(*at, |oldest| oldest.min(*at)));
         }
     }
 
-    /// How much of the needs has been read, from 0 to 1.
+    /// About how much of the needs has been read, from 0 to 1.
     pub(super) fn progress(self, needs: &Needs) -> f64 {
-        self.known.track();
-        let size = |needs: &Needs| needs.values().map(BTreeSet::len).sum::<usize>() as f64;
-        size(&self.select(needs, |reading| reading.is_some())) / size(needs).max(1.0)
+        let known = self.known.read();
+        let read = needs.iter().map(|(need, names)| known.get(need).map_or(0, FxHashMap::len).min(names.len()));
+        read.sum::<usize>() as f64 / needs.values().map(BTreeSet::len).sum::<usize>().max(1) as f64
     }
 }

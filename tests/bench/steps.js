@@ -73,7 +73,7 @@ export const visited = (page, route, selector) =>
 /** The first move loads the rest of the console. */
 export async function warmed(page) {
   await page.mouse.move(5, 5);
-  const hasLoaded = () => performance.getEntriesByType("resource").some(({ name }) => name.includes("split_lazy"));
+  const hasLoaded = () => performance.getEntriesByType("resource").some(({ name }) => name.includes("split_"));
   while (!(await page.evaluate(hasLoaded))) await setTimeout(50);
   await setTimeout(300);
 }

@@ -298,11 +298,10 @@ test("the second command on the page completes the audit, with no Secret's conte
   await expect(page.locator("pre")).toHaveCount(2);
   const options = { cwd: info.outputPath(), env: { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin } };
   execFileSync("bash", ["-ec", (await page.locator("pre").allTextContents()).join("\n")], options);
-  expect(readFileSync(info.outputPath("counts.json"), "utf8")).not.toMatch(/hunter2|aHVudGVyMg/);
-  await choose(ui, [info.outputPath("cluster.json"), info.outputPath("counts.json")]);
+  expect(readFileSync(info.outputPath("secrets.json"), "utf8")).not.toMatch(/hunter2|aHVudGVyMg/);
+  await choose(ui, info.outputPath(), "Snapshot folder");
   await expect(banner(page)).toBeVisible();
-  const verdicts = (quotas) => quotas.map(({ name, verdict }) => [name, verdict]);
-  expect(verdicts(await auditOf(ui))).toEqual(verdicts(live));
+  expect(await auditOf(ui)).toEqual(live);
 });
 
 test("single objects are shown, and nothing is concluded from them", async ({ ui, page }) => {

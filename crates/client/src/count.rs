@@ -1,7 +1,7 @@
 //! Reads what each of many projects holds. A kind that is only counted comes as a Table without objects, which has a
 //! row for each and none of its content.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
@@ -56,10 +56,16 @@ impl Client {
         };
         // A row names no namespace, so each project takes a request, unless the whole cluster has none.
         let anywhere = Request::get(path_below(&root, "", plural)).with("includeObject", "None").with("limit", 1);
-        let is_empty = names.len() > READS_AT_ONCE && self.count_rows(anywhere).await == Ok(0);
-        let count = async |name: &Text| match is_empty {
-            true => Ok(0),
-            false => self.count_rows(Request::get(path_below(&root, name, plural)).with("includeObject", "None")).await,
+        if names.len() > READS_AT_ONCE && self.count_rows(anywhere).await == Ok(0) {
+            let mut pacer = crate::Pacer::start(&*self.clock);
+            for some in names.chunks(256) {
+                some.iter().for_each(|name| on_each(name, Ok(Held::Count(0))));
+                pacer.pace().await;
+            }
+            return;
+        }
+        let count = async |name: &Text| {
+            self.count_rows(Request::get(path_below(&root, name, plural)).with("includeObject", "None")).await
         };
         each_of(names, count, &mut |name, count| on_each(name, count.map(Held::Count))).await;
     }
@@ -126,16 +132,21 @@ impl Client {
 }
 
 /// After many failures in a row the rest are given up, which spares the server thousands of requests that would fail.
+/// Rights differ between projects, so the first names are taken from all over, and refusals count only until one is let in.
 pub(crate) async fn each_of<T>(
     names: &[Text],
     read: impl AsyncFn(&Text) -> Result<T, Failure>,
     on_each: &mut dyn FnMut(&Text, Result<T, Gap>),
 ) {
-    let mut answers = stream::iter(names).map(async |name| (name, read(name).await)).buffer_unordered(READS_AT_ONCE);
+    let spread: BTreeMap<usize, &Text> = names.iter().enumerate().map(|(at, name)| (at.reverse_bits(), name)).collect();
+    let mut has_read_one = false;
+    let mut answers =
+        stream::iter(spread.into_values()).map(async |name| (name, read(name).await)).buffer_unordered(READS_AT_ONCE);
     let (mut left, mut in_a_row): (BTreeSet<&Text>, _) = (names.iter().collect(), 0);
     while let Some((name, answer)) = answers.next().await {
         let gap = answer.as_ref().err().map(Failure::gap);
-        in_a_row = if gap.is_some() { in_a_row + 1 } else { 0 };
+        has_read_one |= gap.is_none();
+        in_a_row = if gap.as_ref().is_some_and(|gap| gap.is_failure() || !has_read_one) { in_a_row + 1 } else { 0 };
         left.remove(name);
         on_each(name, answer.map_err(|failure| failure.gap()));
         if let Some(gap) = gap.filter(|_| in_a_row >= SEPARATE_LISTS_LIMIT) {

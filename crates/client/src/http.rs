@@ -19,7 +19,8 @@ impl Response {
 
 impl Client {
     pub(crate) async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let response = self.within(SILENCE_LIMIT, self.transport.send(request)).await.ok_or(Failure::TimedOut)??;
+        let response = self.within(SILENCE_LIMIT, self.transport.send(request)).await.unwrap_or(Err(Failure::TimedOut));
+        let response = response.inspect_err(|_| self.connection_lost_at.set(self.clock.now()))?;
         let (code, retry_after, is_page) =
             (response.status, response.retry_after, response.content_type.contains("html"));
         match code {

@@ -50,8 +50,8 @@ pub struct Client {
     clock: Rc<dyn Clock>,
     /// Hears whether the user is signed out, at each answer that shows it.
     on_session: Box<dyn Fn(bool)>,
-    /// The page size that each resource's lists have shrunk to.
-    page_sizes: RefCell<FxHashMap<Resource, usize>>,
+    /// The page size that each resource's lists have shrunk to, and when.
+    page_sizes: RefCell<FxHashMap<Resource, (usize, Duration)>>,
     /// The path of the group version that serves each counted kind, and when that was found out.
     discovered: RefCell<FxHashMap<Text, (Option<String>, Duration)>>,
     permissions: RefCell<FxHashMap<Permission, access::Answer>>,
@@ -59,8 +59,8 @@ pub struct Client {
     next_turn: Cell<Duration>,
     /// Held while a socket opens. Browsers delay each new socket by the number that are still opening.
     connecting: futures::lock::Mutex<()>,
-    /// When a socket was last found dead. Those that were open then have probably died with it.
-    socket_died_at: Cell<Duration>,
+    /// When a socket was last found dead, or a request got no answer. Sockets that were open then have probably died too.
+    connection_lost_at: Cell<Duration>,
 }
 
 impl Client {
@@ -74,7 +74,7 @@ impl Client {
             permissions: RefCell::default(),
             next_turn: Cell::default(),
             connecting: futures::lock::Mutex::default(),
-            socket_died_at: Cell::default(),
+            connection_lost_at: Cell::default(),
         }
     }
 }

@@ -17,6 +17,7 @@ pub const SEPARATE_LISTS_LIMIT: usize = 24;
 /// A page is held in the server's memory, and must be sent within a minute. One that is not is followed by smaller ones.
 const FIRST_PAGE_SIZE: usize = 10_000;
 const LEAST_PAGE_SIZE: usize = 100;
+const SMALL_PAGES_LIFE: std::time::Duration = std::time::Duration::from_secs(600);
 /// How often a list starts again because its pages' version has expired.
 const RESTARTS: usize = 3;
 const PROTOBUF: &str = "application/vnd.kubernetes.protobuf,application/json";
@@ -86,7 +87,9 @@ impl Client {
     pub(crate) async fn list(&self, resource: Resource, scope: &Scope, decoder: Decoder) -> Result<List, Failure> {
         let (mut list, mut restarts) = (None::<List>, 0);
         loop {
-            let size = self.page_sizes.borrow().get(&resource).copied().unwrap_or(FIRST_PAGE_SIZE);
+            let shrunk =
+                self.page_sizes.borrow().get(&resource).copied().filter(|(_, at)| self.since(*at) < SMALL_PAGES_LIFE);
+            let size = shrunk.map_or(FIRST_PAGE_SIZE, |(size, _)| size);
             let mut request = scope.request(resource).with("limit", size).accepting(accept(decoder));
             request.query.extend(list.as_ref().map(|list| ("continue", list.continuation.to_string())));
             match (self.page(request, decoder).await, &mut list) {
@@ -97,7 +100,7 @@ impl Client {
                     list.continuation = page.continuation;
                 }
                 (Err(failure), _) if is_too_slow(&failure) && size > LEAST_PAGE_SIZE => {
-                    self.page_sizes.borrow_mut().insert(resource, LEAST_PAGE_SIZE.max(size / 5));
+                    self.page_sizes.borrow_mut().insert(resource, (LEAST_PAGE_SIZE.max(size / 5), self.clock.now()));
                 }
                 (Err(failure), Some(_)) if failure.code() == Some(410) && restarts < RESTARTS => {
                     (list, restarts) = (None, restarts + 1)

@@ -31,7 +31,7 @@ impl Client {
             (Verb::Update, _) if !is_same => WriteState::Unknown,
             (Verb::Delete, _) | (_, Applicability::Applies) => not_yet,
             (_, Applicability::AlreadyDone) => {
-                match is_ours(&serde_json::from_slice(&json).unwrap_or_default(), &change.content(&object)) {
+                match is_ours(&serde_json::from_slice(&json).unwrap_or_default(), &change.content(&object), sent_at) {
                     Some(true) => WriteState::Written,
                     Some(false) => WriteState::NotWritten,
                     // A removal leaves no owner. Within the minute it is taken for ours, and later it could be anyone's.
@@ -49,11 +49,16 @@ impl Client {
 }
 
 /// Whether the server names the console as the manager of what the patch sets. None if it sets nothing, or if the
-/// server names no managers.
-fn is_ours(object: &Value, patch: &Value) -> Option<bool> {
-    let managers = object.pointer("/metadata/managedFields")?.as_array()?;
-    let ours = managers.iter().filter(|each| each.get("manager") == Some(&FIELD_MANAGER.into()));
-    sets_a_value(patch).then(|| ours.filter_map(|each| each.get("fieldsV1")).any(|fields| owns(fields, patch)))
+/// server names no managers. Every console has the one name, so a much later write under it could be anyone's.
+fn is_ours(object: &Value, patch: &Value, sent_at: i64) -> Option<bool> {
+    let managers = object.pointer("/metadata/managedFields")?.as_array().filter(|_| sets_a_value(patch))?;
+    let is_owner = |each: &&Value| {
+        each.get("manager") == Some(&FIELD_MANAGER.into())
+            && each.get("fieldsV1").is_some_and(|fields| owns(fields, patch))
+    };
+    let Some(owner) = managers.iter().find(is_owner) else { return Some(false) };
+    let written_at = owner.get("time").and_then(Value::as_str).and_then(model::clock::parse);
+    written_at.is_none_or(|at| at - sent_at < LATEST_LANDING_SECONDS).then_some(true)
 }
 
 fn sets_a_value(patch: &Value) -> bool {

@@ -37,7 +37,11 @@ impl Client {
                     emit(WatchEvent::Narrowed(true));
                     refusal = AppliedQuotas::new(self, Quota::decoder()).poll(&interest, refusal, emit).await;
                 }
-                self.give_up_for_now(&refusal, emit).await;
+                // A user with no project has waited already, and their first one must not wait again.
+                match refusal.is_forbidden() && interest().is_some_and(|it| it.projects.is_empty()) {
+                    true => self.clock.until_visible().await,
+                    false => self.give_up_for_now(&refusal, emit).await,
+                }
                 emit(WatchEvent::Narrowed(false));
             }
         })

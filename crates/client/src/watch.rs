@@ -193,7 +193,7 @@ impl<'a> Watcher<'a> {
             }
             Err(failure) => {
                 self.refusals += usize::from(failure.is_refusal());
-                let is_doubted = self.has_listed && !self.is_replaying() && self.refusals <= REFUSALS_DOUBTED;
+                let is_doubted = self.has_listed && self.refusals <= REFUSALS_DOUBTED;
                 if failure.is_refusal() && !is_doubted {
                     return Step::Refused(failure);
                 }
@@ -237,14 +237,14 @@ impl<'a> Watcher<'a> {
                     return Step::Watch;
                 }
                 Either::Left((None, _)) => break,
-                Either::Right(_) if self.is_narrow() && opened < client.socket_died_at.get() => break,
+                Either::Right(_) if self.is_narrow() && opened < client.connection_lost_at.get() => break,
                 Either::Right(_) => tick = client.clock.sleep(Duration::from_secs(1)),
             }
         }
         // Up to OpenShift 4.17 a watch of Projects ignores its time limit. The list that follows shows a real outage.
         if !self.is_replaying() {
             if !self.is_narrow() {
-                client.socket_died_at.set(client.clock.now());
+                client.connection_lost_at.set(client.clock.now());
             }
             self.fall_behind(&Failure::Unreachable).await;
         }

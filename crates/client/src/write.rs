@@ -134,6 +134,10 @@ impl Client {
             match (is_unknown, fresh.meta().resource_version == known.meta().resource_version) {
                 (true, true) => return Outcome::Unknown(failure),
                 (true, false) if change.applicability(&fresh) == Applicability::AlreadyDone => return Outcome::Applied,
+                // Ours may have landed before someone else's.
+                (true, false) if change.applicability(&fresh) == Applicability::Conflicts => {
+                    return Outcome::Unknown(failure);
+                }
                 (false, true) => break,
                 _ => known = fresh,
             }

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use wire::{DecodeError, List, Unreadable};
 
 use crate::header::{Collected, Header};
-use crate::resource::with_type;
+use crate::resource::{may_exist, with_type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -90,7 +90,7 @@ impl Snapshot {
         let failure = self.header.failures.get(resource).map(|failure| format!(" {failure}")).unwrap_or_default();
         match collected {
             Some(collected) if is_told_apart || collected.covers(namespace) => None,
-            _ if self.header.not_installed.contains(resource) => Some(Gap::NotInstalled),
+            _ if self.header.not_installed.contains(resource) || !may_exist(resource) => Some(Gap::NotInstalled),
             _ if self.entries(resource, namespace).next().is_some() => Some(Gap::NotCollected(format!(
                 "The files hold single {resource}, and no list that says there are no others."
             ))),

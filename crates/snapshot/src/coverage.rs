@@ -70,7 +70,10 @@ impl Snapshot {
         header.collected.into_iter().for_each(|(resource, collected)| self.collect(&resource, collected));
 
         let own = &mut self.header;
-        (own.format, own.cluster, own.user) = (header.format, header.cluster, header.user);
+        // The command for counts writes a header that says only what was collected.
+        if !header.time.is_empty() {
+            (own.format, own.cluster, own.user) = (header.format, header.cluster, header.user);
+        }
         own.quota = header.quota.or(own.quota.take());
         own.not_installed.extend(header.not_installed);
         own.failures.extend(header.failures);

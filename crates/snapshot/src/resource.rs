@@ -26,3 +26,14 @@ pub fn decode(resource: Resource, json: &str) -> Result<DynObject, DecodeError> 
     node.state.get_or_insert_default();
     Ok(Arc::new(node))
 }
+
+/// Those of the core group that a quota can count, besides the ones in the table of resources.
+const COUNTED_IN_CORE: [&str; 7] =
+    ["configmaps", "endpoints", "events", "podtemplates", "replicationcontrollers", "secrets", "serviceaccounts"];
+
+/// No cluster adds to the core group, so a name such as `deployments`, without its group, is nothing anywhere.
+pub(crate) fn may_exist(resource: &str) -> bool {
+    resource.contains('.')
+        || COUNTED_IN_CORE.contains(&resource)
+        || model::resource::RESOURCES.iter().any(|each| each.name == resource)
+}

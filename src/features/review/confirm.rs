@@ -99,12 +99,18 @@ fn delete_dialog(
     };
     let review = Review::new(console, proposal);
     let can_delete = move || review.is_ready() && review.step.get() == Step::Editing;
+    // A request that has been sent cannot be taken back, and its result must be seen.
+    let cancel = move || {
+        if !untrack(|| review.is_running()) {
+            close();
+        }
+    };
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         review.request();
     };
     view! {
-        <Dialog title=format!("Delete the {noun} {}?", legible(&name)) on_cancel=close>
+        <Dialog title=format!("Delete the {noun} {}?", legible(&name)) on_cancel=cancel>
             <div class="dialog-body">
                 {consequences(review)} <p class="faint">"Same as " {move || code(&review.commands())}</p>
             </div>
@@ -114,10 +120,10 @@ fn delete_dialog(
                     <input type="text" autofocus autocomplete="off" spellcheck="false" bind:value=typed />
                 </label>
                 <div role="alert">
-                    {alerts(review)} {move || review.blockage().map(|reason| status(Tone::Warn, reason))}
+                    {alerts(review)} {move || review.activity()} {move || review.blockage().map(|reason| status(Tone::Warn, reason))}
                 </div>
                 <div class="actions">
-                    {button("", "Cancel", close)}
+                    {button("", "Cancel", cancel)}
                     <button type="submit" class="danger" aria-disabled=move || (!can_delete()).to_string()>
                         {format!("Delete {noun}")}
                     </button>

@@ -30,6 +30,7 @@ use super::rights;
 use crate::features::console::Console;
 use crate::features::review::run::Run;
 use crate::route::{Route, Section};
+use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{legible, link};
 use crate::widgets::toast::toast;
 
@@ -194,10 +195,23 @@ impl Review {
         }
     }
 
+    /// Its dialog is its confirmation.
+    fn is_deletion(self) -> bool {
+        self.plan.read().first().is_some_and(|write| write.verb == Verb::Delete)
+    }
+
+    /// A line for a review that has no footer.
+    fn activity(self) -> Option<AnyView> {
+        match self.step.get() {
+            Step::Waiting => Some(status(Tone::Quiet, "Checking the consequences…")),
+            Step::Writing => Some(status(Tone::Quiet, "Applying…")),
+            Step::Editing | Step::Confirming => None,
+        }
+    }
+
     fn proceed(self) {
-        let is_confirmed_already = self.plan.read().writes().all(|write| write.verb == Verb::Delete);
         let must_ask = self.evidence.assessment.read().needs_confirmation() || self.doubt.read().is_some();
-        if must_ask && !is_confirmed_already { self.step.set(Step::Confirming) } else { self.write() }
+        if must_ask && !self.is_deletion() { self.step.set(Step::Confirming) } else { self.write() }
     }
 
     fn write(self) {

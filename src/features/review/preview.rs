@@ -57,11 +57,9 @@ pub(super) fn consequences(review: Review) -> impl IntoView {
     let shown = RwSignal::new(CONSEQUENCES_AT_FIRST);
     move || {
         let assessment = review.evidence.assessment.read();
-        let (all, gaps) = if assessment.is_loading() {
-            (&[][..], &[][..])
-        } else {
-            (&*assessment.consequences, &*assessment.unchecked)
-        };
+        // A deletion has no later confirmation, so it shows each warning as soon as that is known.
+        let all = if assessment.is_loading() && !review.is_deletion() { &[][..] } else { &assessment.consequences };
+        let gaps = if assessment.is_loading() { &[][..] } else { &assessment.unchecked };
         let remark = remark(&assessment);
         let hidden = all.len().saturating_sub(shown.get());
         view! {

@@ -36,7 +36,7 @@ impl QuickFix {
 
     /// With a `doubt`, it asks first.
     pub fn apply(self, change: Change, doubt: Option<Consequence>) {
-        if !untrack(|| self.review.is_running()) {
+        if self.review.step.get_untracked() == super::Step::Editing {
             self.fixed.set(None);
             self.plan.set(change.into());
             self.review.doubt.set(doubt);
@@ -51,6 +51,7 @@ impl QuickFix {
         view! {
             <div role="status" class="quick-fix">
                 {move || self.fixed.get().map(done)}
+                {move || self.review.activity()}
                 {alerts(self.review)}
             </div>
             {move || {

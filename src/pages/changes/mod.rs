@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use model::history::{Skip, Summary, WriteState};
 use model::text::count;
 
+use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::list::sort_or;
 use crate::platform::clock::local_time;
@@ -125,6 +126,7 @@ fn standing(Console { store, journal, navigation, .. }: Console, summary: &Summa
         _ if has(|skip| matches!(skip, Skip::ChangedSince(..) | Skip::AlreadyBack(_))) => {
             (Tone::Warn, "Changed again since")
         }
+        (true, false) if availability::may_be_unseen(store, summary.kind) => (Tone::Quiet, "Deleted, or out of sight"),
         (true, false) => (Tone::Quiet, "Deleted since"),
         (false, false) => (Tone::Good, "In effect on the rest"),
     };

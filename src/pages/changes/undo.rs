@@ -14,7 +14,7 @@ use crate::features::diff::{edit_lines, value_in_words};
 use crate::features::review::{self, ApplyState, Proposal, Review, object_links};
 use crate::pages::changes::removal::removal_button;
 use crate::platform::clock::local_time;
-use crate::store::{Load, Store};
+use crate::store::Store;
 use crate::widgets::message::skeleton;
 use crate::widgets::panel::Panel;
 use crate::widgets::table::{Cell, fixed_table};
@@ -22,13 +22,10 @@ use crate::widgets::text::{code, legible};
 
 const LINES_SHOWN: usize = 50;
 
-/// None until the list that holds the entry's objects is here.
+/// None unless the list that holds the entry's objects is here and current.
 pub fn of(store: Store, entry: &Entry) -> Option<Undo> {
     let is_here = |step: &Change| {
-        step.objects
-            .iter()
-            .take(1)
-            .all(|it| *store.state_in(it.target.kind, &it.target.namespace).load.read() == Load::Complete)
+        step.objects.iter().take(1).all(|it| store.state_in(it.target.kind, &it.target.namespace).gap().is_none())
     };
     entry.plan.steps().iter().all(is_here).then(|| entry.undo(|target| store.get(target)))
 }
@@ -64,11 +61,12 @@ pub fn panel(console: Console, id: Text) -> AnyView {
             _ if summary.read().iter().any(|it| !it.is_reversible) => {
                 view! { <p class="faint">"Creating and deleting cannot be undone."</p> }.into_any()
             }
-            None => availability::absence(kind, &store.state_in(kind, &namespace).load.read()).into_any(),
+            None => availability::absence(kind, &store.state_in(kind, &namespace).load.read())
+                .unwrap_or_else(|| skeleton(3)),
             Some(undo) if undo.plan.is_empty() => {
-                (view! { <p class="faint">"Nothing is left to undo."</p> }, skipped(&undo)).into_any()
+                (view! { <p class="faint">"Nothing is left to undo."</p> }, skipped(store, &undo)).into_any()
             }
-            Some(undo) => (edit_lines(&undo.plan.distinct_edits(), Some(kind)), skipped(&undo)).into_any(),
+            Some(undo) => (edit_lines(&undo.plan.distinct_edits(), Some(kind)), skipped(store, &undo)).into_any(),
         }
     };
     let done = move || entry.get().map(|entry| what_happened(&entry));
@@ -135,11 +133,14 @@ fn old_values(writes: &[&ObjectChange]) -> AnyView {
     )
 }
 
-fn skipped(undo: &Undo) -> Option<AnyView> {
+fn skipped(store: Store, undo: &Undo) -> Option<AnyView> {
     let line = |(target, skip): &(Target, Skip)| {
         let why = match skip {
             Skip::NotReversible => "this cannot be undone".into_any(),
             Skip::Unknown => "it is not known whether the change was made there".into_any(),
+            Skip::Deleted if availability::may_be_unseen(store, target.kind) => {
+                "it is deleted, or no longer yours to see".into_any()
+            }
             Skip::Deleted => "it has been deleted".into_any(),
             Skip::Replaced => "it was deleted, and another made under its name".into_any(),
             Skip::AlreadyBack(edit) => format!("the {} is back as it was", legible(&edit.field.in_words())).into_any(),

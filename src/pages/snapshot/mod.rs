@@ -17,10 +17,12 @@ use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice};
 
 /// Writes only names, so that no Secret's contents reach the file.
-const COUNTS_COMMAND: &str = r#"oc get secrets,configmaps,replicationcontrollers,deployments.apps -A -o go-template=\
-'{"apiVersion":"v1","kind":"List","items":[{{range $i, $o := .items}}{{if $i}},{{end}}
-{"apiVersion":"{{.apiVersion}}","kind":"{{.kind}}","metadata":{"uid":"{{.metadata.uid}}",
-"namespace":"{{.metadata.namespace}}","name":{{printf "%q" .metadata.name}}}}{{end}}]}' > counts.json"#;
+const COUNTS_COMMAND: &str = r#"for kind in secrets configmaps replicationcontrollers deployments.apps; do
+  oc get $kind -A -o go-template='{"kind":"List","items":[{{range $i, $o := .items}}{{if $i}},{{end}}
+  {"apiVersion":"{{.apiVersion}}","kind":"{{.kind}}",
+  "metadata":{"namespace":"{{.metadata.namespace}}","name":{{printf "%q" .metadata.name}}}}{{end}}],
+  "shiftmeter":{"format":1,"collected":{"'$kind'":"everywhere"}}}' > $kind.json
+done"#;
 const SAMPLE: &str = "sample.json";
 
 pub fn page(console: Console) -> AnyView {
@@ -74,8 +76,8 @@ pub fn page(console: Console) -> AnyView {
                 </p>
                 <div class="code-block">{copy_button("Copy command", list_command)} <pre>{list_command()}</pre></div>
                 <p class="description">
-                    "For quotas that count other kinds, open a second file along with it. This command writes names "
-                    "and no contents, so no Secret reaches the file. Add each kind that your quotas count."
+                    "For quotas that count other kinds, open this command’s files along with it. It writes names "
+                    "and no contents, so no Secret reaches a file. Add each kind that your quotas count."
                 </p>
                 <div class="code-block">{copy_button("Copy command for counts", || COUNTS_COMMAND.into())} <pre>{COUNTS_COMMAND}</pre></div>
                 <p class="description">

@@ -16,7 +16,7 @@ use model::usage::Needs;
 use wire::Decode;
 
 use super::{Demand, Round};
-use crate::platform::clock::{BrowserClock, Stopwatch, every, until_visible};
+use crate::platform::clock::{BrowserClock, Stopwatch, every, until_visible, yield_to_browser};
 use crate::platform::reactive::{set_if_changed, spawn_scoped};
 use crate::store::{LiveInventory, Store};
 
@@ -96,9 +96,12 @@ impl Runner {
             self.needs.set(self.auditor.needs().clone());
         }
         let inventory = self.inventory.current.get_untracked();
+        // Gathering the evidence, judging it and drawing the result are each a task's worth of work.
+        yield_to_browser().await;
         let oldest = inventory.oldest.into_iter().chain(self.quotas_polled_at()).min();
         self.auditor.observe(inventory, store.source.snapshot().as_deref(), store.time(), &BrowserClock).await;
 
+        yield_to_browser().await;
         let unreadable =
             store.quotas.state.unreadable.get_untracked().into_iter().map(|each| (each.name, each.reason.0));
         let (unlisted, unreadable): (Vec<_>, _) = unreadable.partition(|(name, _)| name.is_empty());

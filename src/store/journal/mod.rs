@@ -32,6 +32,8 @@ pub struct Journal {
     entries: RwSignal<FxHashMap<Text, Option<Arc<Entry>>>>,
     /// The entries that this tab is writing now.
     in_progress: RwSignal<BTreeSet<Text>>,
+    /// The entries whose latest state the storage has refused, so that only memory has it.
+    unstored: StoredValue<BTreeSet<Text>>,
     /// What the keys of this user's entries on this cluster start with.
     owner: Memo<Option<String>>,
 }
@@ -48,12 +50,13 @@ impl Journal {
             let identity = store.identity.get()?;
             Some(serde_json::json!([identity.cluster?.1, identity.user?]).to_string())
         });
-        let (summaries, entries, in_progress) = Default::default();
+        let (summaries, entries, in_progress, unstored) = Default::default();
         Self {
             store,
             summaries,
             entries,
             in_progress,
+            unstored,
             is_loaded: RwSignal::new(false),
             trouble: RwSignal::new(None),
             owner,
@@ -137,10 +140,18 @@ impl Journal {
     async fn save(self, summary: Summary, entry: Option<&Entry>) -> bool {
         let mut values = vec![(SUMMARIES, serde_json::to_string(&summary).ok())];
         values.extend(entry.map(|entry| (CHANGES, serde_json::to_string(entry).ok())));
-        let key = self.key(&summary.id);
+        let (key, id) = (self.key(&summary.id), summary.id.clone());
         entry.into_iter().for_each(|entry| self.remember(entry.clone()));
         self.merge(vec![summary]);
-        self.noting_trouble(async { database::write(&key?, &values).await }.await).is_some()
+        let is_stored = self.noting_trouble(async { database::write(&key?, &values).await }.await).is_some();
+        self.unstored.try_update_value(|ids| if is_stored { ids.remove(&id) } else { ids.insert(id) });
+        is_stored
+    }
+
+    /// Whether this tab knows more of the entry than the storage does.
+    fn is_ahead_of_storage(self, id: &Text) -> bool {
+        self.unstored.try_read_value().is_none_or(|ids| ids.contains(id))
+            || self.in_progress.read_untracked().contains(id)
     }
 
     fn merge(self, newer: Vec<Summary>) {
@@ -185,7 +196,7 @@ impl Journal {
         }
         summaries.retain(|summary| summary.format <= FORMAT);
         let unread = keys.len().saturating_sub(summaries.len());
-        summaries.retain(|summary| self.in_progress.try_read_untracked().is_some_and(|ids| !ids.contains(&summary.id)));
+        summaries.retain(|summary| !self.is_ahead_of_storage(&summary.id));
         self.merge(summaries);
         if unread > 0 {
             Err(StorageError(format!("{} from a newer Shiftmeter cannot be shown.", counted(unread, "change"))))

@@ -45,7 +45,7 @@ pub fn keep_verifying(journal: Journal) {
 /// The tab that made the entry may still be writing it, so the storage is asked first.
 async fn latest(journal: Journal, id: &Text) -> Option<Summary> {
     let stored = async { parse(database::values(SUMMARIES, &journal.key(id).ok()?).await.ok()?.first()?) }.await;
-    stored.or_else(|| untrack(|| journal.summary(id)).as_deref().cloned())
+    stored.filter(|_| !journal.is_ahead_of_storage(id)).or_else(|| untrack(|| journal.summary(id)).as_deref().cloned())
 }
 
 /// Tells whether a later look may find out more.

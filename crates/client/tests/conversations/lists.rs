@@ -89,3 +89,14 @@ fn counts_that_keep_failing_are_given_up_and_none_is_taken_for_zero() {
     assert_eq!(count_secrets(&world, 2000), vec![Err(Gap::Failed("Answer 500.".into())); 2000]);
     assert!(world.take_requests().len() < 150);
 }
+
+#[test]
+fn projects_that_refuse_do_not_speak_for_those_that_allow() {
+    let world = with_discovery(ok(json!({ "kind": "Table", "rows": [{}] })));
+    count_secrets(&world, 1);
+    let project = |request: &Request| request.path.split('/').nth(4)?.strip_prefix('p')?.parse::<usize>().ok();
+    world.answer_with(move |request| {
+        if project(request) >= Some(80) { ok(json!({ "kind": "Table", "rows": [{}] })) } else { refuse(403) }
+    });
+    assert_eq!(count_secrets(&world, 100).iter().filter(|count| count.is_ok()).count(), 20);
+}

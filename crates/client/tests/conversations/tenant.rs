@@ -63,12 +63,14 @@ fn a_new_project_is_awaited_and_one_refusal_is_no_news() {
 
 #[test]
 fn a_first_project_brings_its_quotas_at_once() {
-    let (world, projects, heard) = watching(0);
-    world.pass(10.0);
-    world.answer_with(|_| refuse(403));
-    projects.set(1);
-    world.pass(0.3);
-    world.answer_with(one_quota(1));
-    world.pass(2.0);
-    assert!(heard().contains(&"listed q@1".into()));
+    for waited in [10.0, 45.0, 100.0] {
+        let (world, projects, heard) = watching(0);
+        world.pass(waited);
+        world.answer_with(|_| refuse(403));
+        projects.set(1);
+        world.pass(0.3);
+        world.answer_with(one_quota(1));
+        world.pass(2.0);
+        assert!(heard().contains(&"listed q@1".into()), "after {waited} s");
+    }
 }

@@ -103,6 +103,7 @@ fn a_write_whose_answer_is_lost_is_looked_for_and_never_sent_blindly_again() {
         let unknown =
             [state(Verb::Update, at(1, json!({}))), state(Verb::Update, Reply::Lost), state(Verb::Create, refuse(404))];
         assert_eq!(unknown, [WriteState::Unknown; 3]);
+        assert_eq!(state(Verb::Update, at(3, json!({ "a": "theirs" }))), WriteState::Unknown);
     }
 }
 
@@ -115,15 +116,15 @@ fn verified(seconds_later: f64, now: Reply) -> Result<WriteState, Failure> {
 
 #[test]
 fn a_late_write_is_unknown_until_it_lands_or_no_longer_can() {
-    let set_by = |manager: &str| {
+    let set_by = |manager: &str, seconds_later: i64| {
         let mut object = object("p", 2, json!({ "a": "1" }));
-        object["metadata"]["managedFields"] =
-            json!([{ "manager": manager, "fieldsV1": { "f:metadata": { "f:labels": { "f:a": {} } } } }]);
+        object["metadata"]["managedFields"] = json!([{ "manager": manager, "time": model::clock::format(1_800_000_000 + seconds_later), "fieldsV1": { "f:metadata": { "f:labels": { "f:a": {} } } } }]);
         ok(object)
     };
     assert_eq!(verified(1.0, at(1, json!({}))), Ok(WriteState::Unknown));
-    assert_eq!(verified(3.0, set_by("shiftmeter")), Ok(WriteState::Written));
-    assert_eq!(verified(3.0, set_by("kubectl-label")), Ok(WriteState::NotWritten));
+    assert_eq!(verified(3.0, set_by("shiftmeter", 2)), Ok(WriteState::Written));
+    assert_eq!(verified(900.0, set_by("shiftmeter", 800)), Ok(WriteState::Unknown));
+    assert_eq!(verified(3.0, set_by("kubectl-label", 2)), Ok(WriteState::NotWritten));
     assert_eq!(verified(71.0, at(1, json!({}))), Ok(WriteState::NotWritten));
     assert_eq!(verified(71.0, at(5, json!({ "a": "2" }))), Ok(WriteState::Unknown));
     assert_eq!(verified(71.0, Reply::Lost), Err(Failure::Unreachable));
