@@ -162,9 +162,9 @@ impl Store {
 
     /// The lists of these kinds, for working out what a change would do.
     pub fn cluster(self, kinds: &BTreeSet<Kind>) -> Cluster {
-        fn whole<T: FromDyn>(is_wanted: bool, collection: Collection<T>) -> Option<Vec<Arc<T>>> {
+        fn whole<T: FromDyn>(is_wanted: bool, collection: Collection<T>) -> Option<Arc<Vec<Arc<T>>>> {
             let is_here = is_wanted && matches!(*collection.state.load.read(), Load::Complete | Load::NotInstalled);
-            is_here.then(|| collection.objects.get())
+            is_here.then(|| collection.objects.get().into())
         }
         let unreadable =
             |kind: Kind| Some(Gap::Failed(self.state(kind).unreadable.read().first()?.describe(kind.resource())));

@@ -27,7 +27,13 @@ pub fn Dialog(#[prop(into)] title: String, #[prop(into)] on_cancel: Callback<()>
     };
     view! {
         // The browser closes it too, as on a phone's Back gesture.
-        <dialog node_ref=dialog aria-label=title.clone() on:keydown=on_key on:pointerdown=on_press on:close=move |_| _ = on_cancel.try_run(())>
+        <dialog
+            node_ref=dialog
+            aria-label=title.clone()
+            on:keydown=on_key
+            on:pointerdown=on_press
+            on:close=move |_| _ = on_cancel.try_run(())
+        >
             <h2>{title.clone()}</h2>
             {children()}
         </dialog>

@@ -195,7 +195,6 @@ test("a status that arrives during the second reading is checked too, and so is 
   await cluster.delete(path);
 });
 
-
 test("a role that may list usage and not watch it still gets a verdict", async ({ ui, cluster }) => {
   ui.expectErrors(/403/);
   for (const [name, verbs, resources] of [

@@ -125,3 +125,10 @@ pub fn shared_ends(a: &[char], b: &[char]) -> (usize, usize) {
     let head = a.iter().zip(b).take_while(|(x, y)| x == y).count();
     (head, a.iter().skip(head).rev().zip(b.iter().skip(head).rev()).take_while(|(x, y)| x == y).count())
 }
+
+/// Without comments, which the parser would give as events in a build where another crate has asked for them.
+pub fn yaml_events(text: &str) -> granit_parser::Parser<'_, granit_parser::StrInput<'_>> {
+    let mut options = granit_parser::Options::default();
+    options.set_emit_comments(false);
+    granit_parser::Parser::new_from_str_with_options(text, options)
+}

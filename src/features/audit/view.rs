@@ -101,7 +101,11 @@ impl Audit {
         let is_ready = Memo::new(move |_| self.report.read().is_some() && self.console.store.identity.read().is_some());
         let save = move |extension: &'static str, media_type: &'static str, write: fn(&Report) -> String| {
             view! {
-                <button type="button" disabled=move || !is_ready.get() on:click=move |_| _ = untrack(|| self.download(extension, media_type, write))>
+                <button
+                    type="button"
+                    disabled=move || !is_ready.get()
+                    on:click=move |_| _ = untrack(|| self.download(extension, media_type, write))
+                >
                     {format!("Download {}", extension.to_uppercase())}
                 </button>
             }

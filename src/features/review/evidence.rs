@@ -37,10 +37,10 @@ pub struct Evidence {
 impl Evidence {
     pub fn new(store: Store, plan: Memo<Arc<Plan>>, may_try: Memo<bool>, is_writing: Memo<bool>) -> Self {
         let kinds = Memo::new(move |_| impact::draws_on(&plan.read()));
-        let cluster = move || store.cluster(&kinds.read());
+        let read = move || store.cluster(&kinds.read());
         // The plan's own writes would otherwise have it all worked out again for each frame.
-        let impact =
-            derived(move || Impact::new(if is_writing.get() { untrack(cluster) } else { cluster() }, plan.get()));
+        let cluster = derived(move || if is_writing.get() { untrack(read) } else { read() });
+        let impact = derived(move || Impact::new(cluster.get(), plan.get()));
         let inventory = store.inventory(Memo::new(move |_| impact.read().needs()).into(), true.into());
         let assessment = Memo::new(move |before: Option<&Assessment>| {
             let held = before.filter(|_| is_writing.get()).cloned();

@@ -16,6 +16,8 @@ use crate::store::Journal;
 use crate::widgets::message::{Tone, empty, notice, skeleton};
 use crate::widgets::table::{Cell, Column, Key, Progress, Sheet, Table, sorted};
 
+const TROUBLE: &str = "This list may not be whole, or may not survive a reload";
+
 pub fn page(console: Console) -> AnyView {
     let Console { journal, navigation, .. } = console;
     if !console.source.is_live() {
@@ -58,7 +60,7 @@ pub fn page(console: Console) -> AnyView {
                 <span class="tally">{move || count(rows.read().len())}</span>
                 <div class="actions">{removal::button_for_old(journal)} {sheet.export_button("Changes", "", progress)}</div>
             </div>
-            {move || journal.trouble.get().map(|trouble| notice(Tone::Warn, "This list may not be whole, or may not survive a reload", trouble))}
+            {move || journal.trouble.get().map(|trouble| notice(Tone::Warn, TROUBLE, trouble))}
             {unknown}
             <Table
                 label="Changes"

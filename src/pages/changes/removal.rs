@@ -48,7 +48,10 @@ pub fn removal_button(
     };
     let dialog = move |()| {
         view! {
-            <Dialog title=format!("Remove {} from this list?", counted(ids.read_untracked().len(), "change")) on_cancel=move || is_asking.set(false)>
+            <Dialog
+                title=format!("Remove {} from this list?", counted(ids.read_untracked().len(), "change"))
+                on_cancel=move || is_asking.set(false)
+            >
                 <p>"The cluster stays as it is. What is removed can no longer be undone from here."</p>
                 <div class="actions">{button("", "Cancel", move || is_asking.set(false))} {button("danger", "Remove", remove)}</div>
             </Dialog>

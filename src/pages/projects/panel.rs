@@ -57,6 +57,13 @@ fn delete(editor: Editor) -> AnyView {
 fn summary(editor: Editor, object: &Object) -> AnyView {
     let (console, Object::Project(project)) = (editor.console, object) else { return ().into_any() };
     let text = |text: Option<&Text>| text.map(|text| legible(text).into_any());
+    let terminating = project
+        .meta
+        .deleted
+        .map(|_| notice(Tone::Warn, "This project is Terminating", "It goes once all that it holds has gone."));
+    let why = "The files hold objects in this project, but not its Namespace.";
+    let unknown =
+        project.meta.is_placeholder.then(|| notice(Tone::Quiet, "Its labels and annotations are not known", why));
     let (placed, flagged) = (project.clone(), project.clone());
     let facts = facts(vec![
         ("Display name", text(project.display_name())),
@@ -67,8 +74,8 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         created(console, object),
     ]);
     view! {
-        {project.meta.deleted.map(|_| notice(Tone::Warn, "This project is Terminating", "It goes once all that it holds has gone."))}
-        {project.meta.is_placeholder.then(|| notice(Tone::Quiet, "Its labels and annotations are not known", "The files hold objects in this project, but not its Namespace."))}
+        {terminating}
+        {unknown}
         {facts}
         {move || placement::exemption(editor, &flagged.meta)}
         {shares::shares(console, project.clone())}

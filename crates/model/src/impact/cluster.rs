@@ -12,12 +12,12 @@ use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::{Quota, QuotaCoverage};
 use crate::text::Text;
 
-/// A list is absent unless it is whole, and is sorted by name.
+/// A list is absent unless it is whole, and is sorted by name. A clone shares the lists until it changes one.
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
-    pub nodes: Option<Vec<Arc<Node>>>,
-    pub projects: Option<Vec<Arc<Project>>>,
-    pub quotas: Option<Vec<Arc<Quota>>>,
+    pub nodes: Option<Arc<Vec<Arc<Node>>>>,
+    pub projects: Option<Arc<Vec<Arc<Project>>>>,
+    pub quotas: Option<Arc<Vec<Arc<Quota>>>>,
     pub default_node_selector: Option<Text>,
     /// Why a list is absent, or why one that is here cannot be relied on.
     pub gaps: BTreeMap<Kind, Gap>,
@@ -46,8 +46,8 @@ impl Cluster {
         after
     }
 
-    fn apply<T: FromDyn>(&self, write: &ObjectChange, list: &mut Option<Vec<Arc<T>>>, wrap: fn(Arc<T>) -> Object) {
-        let Some(list) = list else { return };
+    fn apply<T: FromDyn>(&self, write: &ObjectChange, list: &mut Option<Arc<Vec<Arc<T>>>>, wrap: fn(Arc<T>) -> Object) {
+        let Some(list) = list.as_mut().map(Arc::make_mut) else { return };
         let changed = |start: Object| T::from_dyn(write.applied_to(&start).into_dyn());
         match (position(list, ("", &write.target.name)), write.verb) {
             (Ok(at), Verb::Update) => {

@@ -44,7 +44,7 @@ pub fn revisions(before: &Cluster, after: &Cluster, change: &Change, projects: &
 fn by_edit(before: &Cluster, after: &Cluster, name: &str) -> Option<Revision> {
     let side = |cluster: &Cluster| {
         let quota = named(cluster.quotas.as_deref()?, name).cloned();
-        let members = quota.as_ref().map(|quota| quota.members(cluster.projects.as_deref().unwrap_or_default()));
+        let members = quota.as_ref().map(|quota| quota.members(cluster.projects.as_deref().map_or(&[], Vec::as_slice)));
         Some((quota, members.unwrap_or_default()))
     };
     let ((before, members_before), (after, members)) = (side(before)?, side(after)?);

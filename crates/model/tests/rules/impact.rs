@@ -19,28 +19,28 @@ fn cluster() -> Cluster {
         gaps: Default::default(),
         coverage: Default::default(),
         quota_coverage: Default::default(),
-        nodes: Some(vec![
+        nodes: Some(Arc::new(vec![
             node("app", json!({ "region": "app" }), json!({})),
             node("infra", json!({ "region": "infra" }), json!({})),
-        ]),
-        projects: Some(vec![
+        ])),
+        projects: Some(Arc::new(vec![
             project("edge", json!({ "team": "a" }), json!({ OPENSHIFT_KEY: "region=infra" })),
             project("web", json!({}), json!({})),
-        ]),
-        quotas: Some(vec![quota(
+        ])),
+        quotas: Some(Arc::new(vec![quota(
             "team-a",
             json!({ "labels": { "matchLabels": { "team": "a" } } }),
             json!({ "pods": 3, "cpu": 4 }),
             status,
-        )]),
+        )])),
         default_node_selector: Some("region=app".into()),
         user: None,
     }
 }
 
 fn change(known: &Cluster, name: &str, family: Family, typed: &str) -> Change {
-    let nodes = known.nodes.iter().flatten().cloned().map(Object::Node);
-    let all = nodes.chain(known.projects.iter().flatten().cloned().map(Object::Project));
+    let nodes = known.nodes.as_deref().unwrap().iter().cloned().map(Object::Node);
+    let all = nodes.chain(known.projects.as_deref().unwrap().iter().cloned().map(Object::Project));
     let objects: Vec<Object> = all.filter(|object| &*object.target().name == name).collect();
     let mut draft = Draft::default();
     parse_typed(family, typed).unwrap().into_iter().for_each(|(field, value)| draft.stage(field, value, &objects));
@@ -138,7 +138,8 @@ fn leaving_a_quota_frees_its_row_and_leaving_the_last_is_a_danger() {
 
     let mut with_another = cluster();
     let everyone = json!({ "labels": { "matchExpressions": [{ "key": "x", "operator": "DoesNotExist" }] } });
-    with_another.quotas.as_mut().unwrap().insert(0, quota("all", everyone, json!({ "pods": 9 }), Value::Null));
+    Arc::make_mut(with_another.quotas.as_mut().unwrap())
+        .insert(0, quota("all", everyone, json!({ "pods": 9 }), Value::Null));
     assert_eq!(told_of(with_another, plan, &Inventory::default()), [left]);
 }
 
@@ -161,7 +162,7 @@ fn cordoning_the_only_node_of_a_tainted_pool_is_a_danger() {
     let mut cluster = cluster();
     let gpu =
         node("infra", json!({ "region": "infra" }), json!({ "taints": [{ "key": "gpu", "effect": "NoSchedule" }] }));
-    cluster.nodes.as_mut().unwrap()[1] = gpu.clone();
+    Arc::make_mut(cluster.nodes.as_mut().unwrap())[1] = gpu.clone();
     let cordon = ObjectChange {
         target: Object::Node(gpu).target(),
         verb: Verb::Update,

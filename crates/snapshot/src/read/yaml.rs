@@ -16,7 +16,7 @@ const BYTES_PER_VALUE: usize = 64;
 
 pub fn documents(text: &str, on_progress: fn(f32)) -> Result<Vec<Document<'static>>, Malformed> {
     let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
-    let parser = Parser::new_from_str(text);
+    let parser = model::text::yaml_events(text);
     let mut reader =
         Reader { parser, line: 1, lines, on_progress, anchors: FxHashMap::default(), values: 0, expanded: 0 };
     let mut outputs = Vec::new();

@@ -24,6 +24,14 @@ fn a_commit_hash_that_looks_like_a_number_stays_text() {
     assert_eq!(projects(&open_sample("hash-label.yaml").unwrap()), projects(&open_sample("hash-label.json").unwrap()));
 }
 
+#[test]
+fn comments_change_nothing_wherever_they_stand() {
+    let plain = "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Namespace\n  metadata:\n    name: a\n";
+    let [plain, commented] =
+        [plain.into(), plain.replace('\n', " # why\n# more\n")].map(|text| open(&[("f", text)]).unwrap());
+    assert_eq!((projects(&plain).len(), projects(&commented)), (1, projects(&plain)));
+}
+
 fn written_by_oc(input: &str, format: &str) -> Vec<u8> {
     let arguments = ["label", "--local", "--filename=-", "seen=true", "--output", format];
     let mut oc = Command::new("oc").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

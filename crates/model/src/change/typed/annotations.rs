@@ -1,6 +1,6 @@
 //! Annotations as they are typed. Their values are free text, so several lines can be one value or several pairs.
 
-use granit_parser::{Event, Parser};
+use granit_parser::Event;
 
 use super::{Lines, Pair, lines, trim, unquote, without_separator};
 use crate::meta::Space;
@@ -61,7 +61,7 @@ fn from_yaml(text: &str) -> Result<Vec<Pair>, Invalid> {
     let refuse =
         |cause: &str| Invalid(format!("This is not YAML pairs: {cause}. To keep a value as typed, write key=value."));
     let (mut pairs, mut key) = (Vec::new(), None::<String>);
-    for event in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
+    for event in crate::text::yaml_events(text.trim_start_matches('\u{feff}')) {
         let (event, span) = event.map_err(|error| refuse(&error.info()))?;
         match (event, key.take()) {
             (Event::Scalar { value, .. }, None) => key = Some(value.into()),
