@@ -4,7 +4,8 @@ import { executablePath, onPath } from "./tests/support/launch.js";
 
 export default defineConfig({
   testDir: "tests/browser",
-  workers: 1,
+  // Each has a sandbox of its own.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 60_000,

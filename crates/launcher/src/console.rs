@@ -29,6 +29,17 @@ pub enum Pages {
 }
 
 impl Pages {
+    /// `trunk serve` reloads the page with an inline script, which has a socket of its own.
+    fn allowed_in(&self, rules: &str) -> String {
+        match self {
+            Self::Folder(_) => rules.into(),
+            Self::DevServer(port) => rules.replace(
+                "script-src",
+                &format!("connect-src 'self' ws://127.0.0.1:{port}; script-src 'unsafe-inline'"),
+            ),
+        }
+    }
+
     /// The Caddyfile's snippet that serves them, and its argument.
     fn snippet(&self) -> Result<(&'static str, std::ffi::OsString)> {
         match self {
@@ -72,7 +83,7 @@ pub async fn serve(pages: &Pages, kubeconfig: Option<&Path>, preferred_port: u16
 
     let port = free_port(preferred_port)?;
     let secret = secret();
-    SHARED_RULES.iter().try_for_each(|(name, rules)| fs::write(folder.path().join(name), rules))?;
+    SHARED_RULES.iter().try_for_each(|(name, rules)| fs::write(folder.path().join(name), pages.allowed_in(rules)))?;
     fs::write(folder.path().join("Caddyfile"), CADDYFILE.replace("LAUNCH_SECRET", &secret))?;
     let mut caddy = caddy_in(folder.path());
     // Encoded, since a header carries only ASCII.
