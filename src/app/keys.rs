@@ -5,8 +5,8 @@ use leptos::prelude::*;
 
 use super::palette::palette;
 use crate::features::console::Console;
-use crate::focus::focus_in_place;
 use crate::platform::dom::{CURRENT_ROW, first_on_page, focus, is_shortcut};
+use crate::platform::focus::focus_in_place;
 use crate::platform::reactive::keyed;
 use crate::widgets::button::button;
 use crate::widgets::dialog::Dialog;

@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 use model::change::ObjectChange;
 
-use crate::features::save::SaveInProgress;
 use crate::platform::config::Config;
 use crate::route::Navigation;
 use crate::store::{Journal, Opener, Source, Store};
@@ -44,4 +43,10 @@ impl Console {
             identity.user.as_deref().unwrap_or("unknown").into(),
         ))
     }
+}
+
+#[derive(Clone)]
+pub struct SaveInProgress {
+    pub step: String,
+    pub task: futures::future::AbortHandle,
 }

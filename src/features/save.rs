@@ -1,21 +1,15 @@
 //! Saves a snapshot of the live cluster. It carries on if its page is left.
 
 use client::{Client, Saving};
-use futures::future::{AbortHandle, abortable};
+use futures::future::abortable;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::text::Text;
 
-use crate::features::console::Console;
+use crate::features::console::{Console, SaveInProgress};
 use crate::platform::download::download_pieces;
 use crate::widgets::button::button;
 use crate::widgets::toast::toast;
-
-#[derive(Clone)]
-pub struct SaveInProgress {
-    step: String,
-    task: AbortHandle,
-}
 
 /// Of one quota, or with no name, of everything.
 pub fn save_button(console: Console, quota: Option<Text>) -> Option<AnyView> {
