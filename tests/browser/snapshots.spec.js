@@ -293,6 +293,9 @@ test("the second command on the page completes the audit, with no Secret's conte
   cluster,
 }, info) => {
   await cluster.post(`${NAMESPACES}/dma/secrets`, { metadata: { name: "s" }, stringData: { key: "hunter2" } });
+  // A list whose objects all lie in one project would vouch for that project alone.
+  const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } } };
+  await cluster.post(`${NAMESPACES}/dma/persistentvolumeclaims`, { metadata: { name: "c" }, spec });
   const live = await auditOf(ui);
   await ui.open("#/open");
   await expect(page.locator("pre")).toHaveCount(2);

@@ -14,13 +14,13 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
     let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
     vec![
         of_state("status", "Status", (112, 1), status_cell, status_key).searched(),
-        roles(console).expendable(2),
+        roles(console).expendable(1),
         of_state("version", "Version", (88, 0), |state| Cell::text(Some(&state.kubelet_version)), version_key)
             .searched()
             .expendable(5),
         allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu).expendable(3),
         allocatable("memory", "Memory", 96, Unit::Bytes, |state| state.allocatable_memory).expendable(3),
-        of_state("taints", "Taints", (170, 2), taints_cell, taints_key).searched().expendable(1),
+        of_state("taints", "Taints", (170, 2), taints_cell, taints_key).searched().expendable(2),
         age_column(console),
         labels_column(console, Kind::Node),
     ]
