@@ -11,9 +11,10 @@ test("without OpenShift's kinds, nodes and projects work and the quota page says
   ui.expectErrors(/404/);
   await ui.open("#/nodes");
   await ui.expectRow("Nodes", { Name: "worker-0", Status: "Ready" });
-  await ui.open("#/projects/dma");
+  await ui.open("#/projects");
   await ui.expectRow("Projects", { Name: "dma", Quotas: "Not installed" });
   await expect(ui.table("Projects")).toHaveAttribute("aria-busy", "false");
+  await ui.open("#/projects/dma");
   await ui.stage("label", "a=1");
   await ui.apply();
   expect(await labelsOf(cluster, `${NAMESPACES}/dma`)).toMatchObject({ a: "1" });
