@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist/", "target/"] },
+  { ignores: ["dist/", "target/", "test-results/"] },
   js.configs.recommended,
   { files: ["public/**"], languageOptions: { globals: globals.browser } },
   // Tests run in Node, and hand functions to the page.
