@@ -129,10 +129,11 @@ test("secrets are counted without their contents ever reaching the browser", asy
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
-test("what a reader may not list, and image streams, make the verdict partial", async ({ ui, page, cluster }) => {
+test("what a reader may not list, and devices, make the verdict partial", async ({ ui, page, cluster }) => {
   ui.expectErrors(/403/);
+  const DEVICES = "gpu.example.com.deviceclass.resource.k8s.io/devices";
   await inCase(cluster, "blind");
-  await makeQuota(cluster, "blind", byCase("blind"), { hard: { pods: 5, secrets: 5, "openshift.io/imagestreams": 5 } });
+  await makeQuota(cluster, "blind", byCase("blind"), { hard: { pods: 5, secrets: 5, [DEVICES]: 5 } });
   await cluster.kubectl(
     "create",
     "clusterrole",
@@ -146,7 +147,7 @@ test("what a reader may not list, and image streams, make the verdict partial", 
   expect(quota).toMatchObject({
     verdict: "partial",
     findings: [],
-    unchecked: [{ resource: "openshift.io/imagestreams" }, { resource: "secrets" }],
+    unchecked: [{ resource: DEVICES }, { resource: "secrets" }],
   });
   await expect(page.getByRole("region", { name: "Audit" })).toContainText(/Not checked: secrets.*cannot list resource/);
 });

@@ -9,7 +9,7 @@ use model::gap::Gap;
 use model::meta::DynObject;
 use model::resource::Resource;
 use model::text::Text;
-use model::usage::Need;
+use model::usage::{COUNTED_VERBS, Need};
 use serde_json::Value;
 use wire::{DecodeError, Decoder};
 
@@ -21,8 +21,6 @@ use crate::{Client, Failure, Request, SEPARATE_LISTS_LIMIT, Scope};
 const READS_AT_ONCE: usize = 12;
 const TABLE: &str = "application/json;as=Table;g=meta.k8s.io;v=v1";
 const DISCOVERY_LIFE: Duration = Duration::from_secs(300);
-/// The quota controller counts only kinds that have all of these.
-const COUNTED_VERBS: [&str; 4] = ["create", "list", "watch", "delete"];
 
 /// What one project or node holds of a need.
 #[derive(Clone)]

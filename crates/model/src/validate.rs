@@ -107,6 +107,17 @@ pub fn project_name(name: &str) -> Result<(), Invalid> {
     check("A project’s name", name, &HOST, NAME_LIMIT)
 }
 
+/// What a ProjectRequest refuses, whoever asks, although a Namespace may have the name.
+pub fn project_request(name: &str) -> Result<(), Invalid> {
+    match name.split('-').next() {
+        _ if name.len() == 1 => refuse("OpenShift takes no request for a name of one character."),
+        Some(word @ ("openshift" | "kube" | "kubernetes")) => {
+            refuse(format!("OpenShift takes no request for “{word}”, or for a name that starts with “{word}-”."))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub fn quota_name(name: &str) -> Result<(), Invalid> {
     subdomain("A quota’s name", name)
 }

@@ -63,7 +63,8 @@ fn tab(editor: Editor) -> AnyView {
     let uncounted = move || {
         let selecting =
             editor.only().map(|project| store.quota_index.read().selecting(project.meta())).unwrap_or_default();
-        let is_uncounted = |name: &&Text| store.quotas.get(name).is_some_and(|quota| quota.row(&own_name).is_none());
+        let is_uncounted =
+            |name: &&Text| store.quotas.get(name).is_some_and(|quota| quota.counted_row(&own_name).is_none());
         let names: Vec<&str> = selecting.iter().filter(is_uncounted).map(|name| &**name).collect();
         let why = "It selects this project, but its status does not count it. Its page has the audit.";
         (!names.is_empty() && !is_awaited.get())

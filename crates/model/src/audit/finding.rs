@@ -32,7 +32,7 @@ impl FindingKind {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::MissingProject => {
-                "The selector matches the project, but the status has no row for it. So its usage is not counted against the quota."
+                "The selector matches the project, but the status has no row for it, or only one without limits that admission has added. So the controller does not count its usage against the quota."
             }
             Self::WrongTotal => {
                 "The total is not the sum of the rows. Admission goes by the total, so it allows too much or too little."
@@ -56,7 +56,7 @@ impl FindingKind {
                 "This never heals, since the controller only adds differences to a total. Copy the quota’s YAML, delete it and create it again."
             }
             Self::WrongUsage => {
-                "A wrong row heals at the next resync, within 5 minutes. Audit again then, and report it if it remains."
+                "Admission books even a creation that then fails. A wrong row heals at the next resync, within 5 minutes. Audit again then, and report it if it remains."
             }
         }
     }

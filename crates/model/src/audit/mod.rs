@@ -110,13 +110,15 @@ impl Evidence<'_> {
     fn read(&self, check: &Check) -> Result<Option<Reading>, Unchecked> {
         let (project, resource) = (check.project.as_deref().unwrap_or(""), check.resource.as_deref().unwrap_or(""));
         let (status, row) = (self.quota.status.as_ref(), self.quota.row(project));
-        let presence = || Some((row.map(|_| Quantity::whole(1)), self.is_member(project).then(|| Quantity::whole(1))));
+        let presence =
+            |has_row: bool| Some([has_row, self.is_member(project)].map(|is| is.then(|| Quantity::whole(1))).into());
+        let counted_row = || self.quota.counted_row(project);
         Ok(match check.kind {
-            FindingKind::MissingProject => presence().filter(|_| self.is_member(project)),
+            FindingKind::MissingProject => presence(counted_row().is_some()).filter(|_| self.is_member(project)),
             FindingKind::StaleProject => {
-                presence().filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| is_known(seen, project)))
+                presence(true).filter(|_| row.is_some() && self.only_seen.is_none_or(|seen| is_known(seen, project)))
             }
-            FindingKind::WrongUsage => match row.filter(|_| self.is_member(project)) {
+            FindingKind::WrongUsage => match counted_row().filter(|_| self.is_member(project)) {
                 Some(row) => self.usage(project, resource, row.get(resource).copied())?,
                 None => None,
             },

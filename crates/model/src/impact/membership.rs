@@ -98,7 +98,7 @@ impl Revision {
     /// The members whose usage cannot be taken from the status: all of them if the spec changes, and otherwise those
     /// that join and those that the status has missed.
     pub fn recounted(&self) -> impl Iterator<Item = &Arc<Project>> + Clone {
-        let has_row = |name: &str| self.after.as_ref().is_some_and(|quota| quota.row(name).is_some());
+        let has_row = |name: &str| self.after.as_ref().is_some_and(|quota| quota.counted_row(name).is_some());
         let is_recounted = move |name: &str| self.is_edited || !has_row(name) || named(&self.joining, name).is_some();
         // A project that the plan makes holds nothing yet.
         self.members.iter().filter(move |project| !project.meta.is_manifest() && is_recounted(&project.meta.name))

@@ -65,6 +65,8 @@ pub struct Status {
     pub rows: SortedMap<Arc<Amounts>>,
     /// Each row repeats the limits. These are the rows that have others.
     pub row_limits: SortedMap<Amounts>,
+    /// The rows that have no limits. Admission adds such a row for a project that the controller has not seen.
+    pub unseen: SortedMap<()>,
 }
 
 impl Limit {
@@ -136,6 +138,11 @@ impl Quota {
 
     pub fn row(&self, project: &str) -> Option<&Arc<Amounts>> {
         self.status.as_ref()?.rows.get(project)
+    }
+
+    /// The project's row, if the controller has counted the project.
+    pub fn counted_row(&self, project: &str) -> Option<&Arc<Amounts>> {
+        self.row(project).filter(|_| self.status.iter().all(|status| status.unseen.get(project).is_none()))
     }
 
     /// What admission enforces for a resource, where that is not what the spec says.

@@ -34,8 +34,9 @@ pub struct Room {
 
 /// The tightest limit on each resource and scope, least room first. A quota whose status lacks the project says nothing true about its room.
 pub fn room(project: &Project, cluster_quotas: &[Arc<Quota>], local_quotas: &[Arc<LocalQuota>]) -> Vec<Room> {
-    let enforced =
-        cluster_quotas.iter().filter(|quota| project.is_quota_enforced() && quota.row(&project.meta.name).is_some());
+    let enforced = cluster_quotas
+        .iter()
+        .filter(|quota| project.is_quota_enforced() && quota.counted_row(&project.meta.name).is_some());
     let shared = enforced.filter_map(|quota| Some((&quota.meta, &quota.scopes, quota.status.as_ref()?, true)));
     let local = local_quotas.iter().map(|quota| (&quota.meta, &quota.scopes, &quota.status, false));
 

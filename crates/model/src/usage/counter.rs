@@ -19,9 +19,12 @@ pub enum Counter<'a> {
     Objects(&'a str),
 }
 
-/// Names that a real cluster may count, by rules that are not written here: images, and dynamically allocated devices.
+/// The quota controller counts only kinds that have all of these.
+pub const COUNTED_VERBS: [&str; 4] = ["create", "list", "watch", "delete"];
+
+/// Names that a real cluster may count, by rules that are not written here: dynamically allocated devices.
 pub fn is_counted_elsewhere(resource: &str) -> bool {
-    resource.starts_with("openshift.io/image") || resource.contains("deviceclass.resource.k")
+    resource.contains("deviceclass.resource.k")
 }
 
 /// The core group's namespaced resources that have no counter of their own.
@@ -63,6 +66,9 @@ impl<'a> Counter<'a> {
             "persistentvolumeclaims" | "count/persistentvolumeclaims" => Self::Claims(None),
             "requests.storage" => Self::Storage(None),
             "configmaps" | "secrets" | "replicationcontrollers" | "resourcequotas" => Self::Objects(resource),
+            "openshift.io/imagestreams" => Self::Objects("imagestreams.image.openshift.io"),
+            // These lack one of the verbs that the controller needs. A live cluster's discovery shows that, and files do not.
+            "count/imagetags.image.openshift.io" | "count/rolebindings.authorization.openshift.io" => return None,
             // Quota controllers ignore events.
             "count/events" | "count/events.events.k8s.io" => return None,
             name if is_compute(name) || name.starts_with("hugepages-") => Self::PodCost(Side::Requests, name),

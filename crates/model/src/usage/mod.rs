@@ -6,7 +6,7 @@ mod scope;
 
 use std::sync::Arc;
 
-pub use counter::{Counter, is_counted_elsewhere};
+pub use counter::{COUNTED_VERBS, Counter, is_counted_elsewhere};
 pub use inventory::{Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 pub use scope::Scope;

@@ -182,13 +182,40 @@ fn with_evidence<R>(quota: &Arc<Quota>, secrets: Option<usize>, read: impl FnOnc
 
 #[test]
 fn what_cannot_be_checked_is_neither_zero_nor_agreeing() {
-    for resource in ["secrets", "openshift.io/imagestreams"] {
+    for resource in ["secrets", "openshift.io/imagestreams", "gpu.example.com.deviceclass.resource.k8s.io/devices"] {
         for reported in [0, 3] {
             assert_eq!(
                 with_evidence(&reporting(resource, reported), None, |it| it.audit().verdict()),
                 Verdict::Partial
             );
         }
+    }
+}
+
+#[test]
+fn image_streams_are_counted_and_the_other_image_names_limit_nothing() {
+    let verdict = |resource: &str, reported| {
+        let (quota, mut inventory) = (reporting(resource, reported), Inventory::default());
+        let held = [("imagestreams.image.openshift.io".into(), 2), ("imagetags.image.openshift.io".into(), 7)];
+        inventory.project_mut(&"p".into()).counts.extend(held);
+        let report = with_evidence(&quota, None, |it| Evidence { inventory: &inventory, ..it }.audit());
+        (report.verdict(), report.advice.iter().any(|each| each.kind == "limits-nothing"))
+    };
+    assert_eq!(verdict("openshift.io/imagestreams", 2), (Verdict::Agrees, false));
+    assert_eq!(verdict("openshift.io/imagestreams", 3), (Verdict::Differs, false));
+    for resource in ["count/imagetags.image.openshift.io", "openshift.io/images", "openshift.io/image-tags"] {
+        assert_eq!(verdict(resource, 0), (Verdict::Agrees, true), "{resource}");
+    }
+}
+
+#[test]
+fn a_row_without_limits_is_of_a_project_that_the_controller_has_not_seen() {
+    let used = json!({ "secrets": 1 });
+    let status = json!({ "total": { "hard": { "secrets": 9 }, "used": used }, "namespaces": [{ "namespace": "p", "status": { "used": used } }] });
+    let quota = quota("q", json!({ "annotations": { "a": "b" } }), json!({ "secrets": 9 }), status);
+    for secrets in [1, 4] {
+        let findings = with_evidence(&quota, Some(secrets), |it| it.audit().findings);
+        assert_eq!(findings.iter().map(|each| each.check.kind).collect::<Vec<_>>(), [FindingKind::MissingProject]);
     }
 }
 

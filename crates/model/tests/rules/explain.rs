@@ -80,7 +80,7 @@ fn room_is_set_by_the_tightest_of_all_quotas() {
             name,
             json!({}),
             json!({}),
-            json!({ "total": { "hard": hard, "used": used }, "namespaces": [{ "namespace": "b" }, { "namespace": "default" }] }),
+            json!({ "total": { "hard": hard, "used": used }, "namespaces": (["b", "default"].map(|name| json!({ "namespace": name, "status": { "hard": hard } }))) }),
         )
     };
     let quotas = [

@@ -201,9 +201,12 @@ impl StatusShape<'_> {
         let status = self.total.into_model()?;
         let entries = |text: &str| serde_json::from_slice::<AmountList>(text.as_bytes()).map(|list| list.0);
         let (mut usages, mut usual_limits) = (FxHashMap::<&str, Arc<Amounts>>::default(), None);
-        let (mut rows, mut row_limits) = (Vec::new(), Vec::new());
+        let (mut rows, mut row_limits, mut unseen) = (Vec::new(), Vec::new(), Vec::new());
         for row in &self.namespaces {
             let name = intern(&row.namespace);
+            if row.status.hard.is_none() && !status.hard.is_empty() {
+                unseen.push((name.clone(), ()));
+            }
             if let Some(text) = row.status.hard.map(RawValue::get).filter(|text| usual_limits != Some(*text)) {
                 match readable(&entries(text)?) {
                     limits if limits == status.hard => usual_limits = Some(text),
@@ -219,6 +222,8 @@ impl StatusShape<'_> {
             };
             rows.push((name, used));
         }
-        Ok(Status { rows: rows.into_iter().collect(), row_limits: row_limits.into_iter().collect(), ..status })
+        let (rows, row_limits, unseen) =
+            (rows.into_iter().collect(), row_limits.into_iter().collect(), unseen.into_iter().collect());
+        Ok(Status { rows, row_limits, unseen, ..status })
     }
 }
