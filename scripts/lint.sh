@@ -13,5 +13,5 @@ done
 npx eslint --max-warnings 0 .
 npx prettier --check '**/*.{js,css,scss}'
 npx stylelint 'style/*.css' 'crates/**/*.css'
-npx html-validate public/index.html
+npx html-validate public/*.html
 npx tsc

@@ -21,6 +21,7 @@ spec:
         - name: oauth-proxy
           image: OAUTH_PROXY_IMAGE
           args:
+            # Do not add --skip-provider-button, with which /oauth/start loops.
             - --provider=openshift
             - --https-address=:8443
             - --http-address=
@@ -29,8 +30,8 @@ spec:
             - --client-id=shiftmeter
             - --client-secret-file=/etc/settings/CLIENT_SECRET
             - --scope=user:full
-            - --skip-provider-button
-            - --cookie-name=__Host-shiftmeter
+            # Its cookies name a Domain, so browsers would drop one that starts with __Host-.
+            - --cookie-name=__Secure-shiftmeter
             - --cookie-secret-file=/etc/settings/COOKIE_SECRET
             - --cookie-samesite=lax
             - --cookie-expire=12h

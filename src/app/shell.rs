@@ -20,7 +20,7 @@ use crate::widgets::toast::has_toasts;
 
 #[component]
 pub fn Shell(config: &'static Config) -> impl IntoView {
-    let api = Api::new(config.api_base.clone());
+    let api = Api::new(config);
     let (navigation, opener) = (Navigation::start(), Opener::new());
     load_on_first_move(super::lazy::load);
     if opener.was_closed_by_reload.get_untracked() {

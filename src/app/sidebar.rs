@@ -1,5 +1,6 @@
 //! Navigation, who is signed in, and the theme.
 
+use leptos::ev;
 use leptos::prelude::*;
 use model::audit::Verdict;
 use model::object::Kind;
@@ -60,8 +61,18 @@ pub fn sidebar(console: Console, shortcuts: AnyView) -> impl IntoView {
             </div>
             <nav aria-label="Pages">{Section::ALL.map(entry)}</nav>
             {shortcuts}
-            <div class="sidebar-foot">{availability::connection(console)} {theme_picker()}</div>
+            <div class="sidebar-foot">{availability::connection(console)} {theme_picker()} {config.sign_out.as_deref().map(sign_out)}</div>
         </header>
+    }
+}
+
+/// Open sockets outlive a sign-out, so the link unloads the page. Back must not bring it out of the browser's cache.
+fn sign_out(address: &str) -> impl IntoView + use<> {
+    let forget = |_| _ = window_event_listener(ev::pageshow, |_| _ = window().location().reload());
+    view! {
+        <a href=address.to_owned() on:click=forget>
+            "Sign out"
+        </a>
     }
 }
 

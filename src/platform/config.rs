@@ -14,6 +14,9 @@ pub struct Config {
     pub is_read_only: bool,
     /// Where a user whose sign-in has expired gets a new one.
     pub sign_in: Option<String>,
+    pub sign_out: Option<String>,
+    /// Answers with a success while the sign-in proxy knows the user.
+    pub session_check: Option<String>,
 }
 
 impl Config {
@@ -42,6 +45,8 @@ impl Config {
             match key.as_str() {
                 "apiBase" => config.api_base = base(address()?),
                 "signIn" => config.sign_in = Some(address()?.href()),
+                "signOut" => config.sign_out = Some(address()?.href()),
+                "sessionCheck" => config.session_check = Some(address()?.href()),
                 "clusterName" => {
                     config.cluster_name = Some(value.as_str().ok_or_else(|| wrong("text in quotes"))?.into())
                 }
@@ -50,7 +55,7 @@ impl Config {
                 }
                 _ => {
                     return Err(format!(
-                        "There is no setting {key}. The settings are apiBase, clusterName, readOnly and signIn."
+                        "There is no setting {key}. The settings are apiBase, clusterName, readOnly, signIn, signOut and sessionCheck."
                     ));
                 }
             }

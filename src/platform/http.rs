@@ -23,6 +23,7 @@ const SLICE_BYTES: u32 = 128 * 1024;
 pub struct BrowserTransport {
     /// An absolute address with no slash at its end.
     pub base: String,
+    pub session_check: Option<String>,
 }
 
 struct AbortOnDrop(AbortController);
@@ -40,6 +41,11 @@ impl Transport for BrowserTransport {
 
     fn connect(&self, request: Request) -> LocalBoxFuture<'static, Option<LocalBoxStream<'static, String>>> {
         connect(self.base.replacen("http", "ws", 1) + &request.target()).boxed_local()
+    }
+
+    fn has_session(&self) -> LocalBoxFuture<'static, Option<bool>> {
+        let check = self.session_check.as_deref().map(|url| RequestBuilder::new(url).cache(RequestCache::NoStore));
+        async { Some(check?.send().await.is_ok_and(|response| response.ok())) }.boxed_local()
     }
 }
 
@@ -61,6 +67,8 @@ async fn send(base: String, request: Request) -> Option<Response> {
         status: if response.type_() == ResponseType::Opaqueredirect { 302 } else { response.status() },
         content_type: header("Content-Type"),
         retry_after: header("Retry-After").parse().ok().map(Duration::from_secs),
+        // A browser gives each byte of a header as a character.
+        warning: String::from_utf8_lossy(&Vec::from_iter(header("Warning").chars().map(|byte| byte as u8))).into(),
         body: match response.body().filter(|_| request.is_streamed) {
             Some(body) => slices(body.get_reader().unchecked_into(), abort),
             None => whole(response, abort),

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use snapshot::Snapshot;
 
 use crate::platform::clock::BrowserClock;
+use crate::platform::config::Config;
 use crate::platform::http::BrowserTransport;
 use crate::platform::reactive::set_if_changed;
 
@@ -20,11 +21,11 @@ pub struct Api {
 }
 
 impl Api {
-    pub fn new(base: String) -> Self {
+    pub fn new(config: &Config) -> Self {
+        let transport = BrowserTransport { base: config.api_base.clone(), session_check: config.session_check.clone() };
         let is_signed_out = RwSignal::new(false);
         let on_session = move |is_out| set_if_changed(is_signed_out, is_out);
-        let client: &Client =
-            Box::leak(Box::new(Client::new(BrowserTransport { base }, Rc::new(BrowserClock), on_session)));
+        let client: &Client = Box::leak(Box::new(Client::new(transport, Rc::new(BrowserClock), on_session)));
         Self { client: StoredValue::new_local(client), is_signed_out }
     }
 

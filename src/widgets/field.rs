@@ -61,3 +61,16 @@ pub fn field_error(error: impl Fn() -> Option<String> + Send + 'static) -> AnyVi
     })
     .into_any()
 }
+
+pub fn checkbox(label: &'static str, hint: &'static str, is_checked: RwSignal<bool>) -> AnyView {
+    view! {
+        <div class="choice">
+            <label>
+                <input type="checkbox" bind:checked=is_checked />
+                {label}
+            </label>
+            <p class="hint">{hint}</p>
+        </div>
+    }
+    .into_any()
+}

@@ -61,6 +61,7 @@ test("the kustomization builds, and its pod passes the restricted profile", asyn
 
 test("the image and the pod give Caddy every file and variable that it needs", () => {
   const image = readFileSync("deploy/Containerfile", "utf8");
+  expect(image).toMatch(/^FROM \w+\.\w+\/\S+\/\S+:\S+$/m);
   const copied = [...image.matchAll(/^COPY (.+) \S+$/gm)].flatMap((match) => match[1].split(" "));
   expect(copied.filter((path) => !existsSync(path))).toEqual([]);
   const config = copied

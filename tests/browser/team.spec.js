@@ -81,6 +81,13 @@ for (const proxyName of ["caddy", "nginx"]) {
       await other.page.close();
     });
 
+    test("signing out ends on a page that does not sign in again", async ({ door, ui, page, context }) => {
+      await expect(page.getByRole("banner")).toContainText(door.user);
+      await page.getByRole("link", { name: "Sign out" }).click();
+      await expect(page.getByRole("heading", { name: "You have signed out" })).toBeVisible();
+      expect((await context.request.get(new URL("../api/v1/nodes", ui.address).href)).status()).toBe(401);
+    });
+
     test("someone else signs in, and the page becomes theirs", async ({ door, ui, page, context }) => {
       ui.expectErrors(/40[13]|WebSocket|Loading the image/);
       await ui.open("#/projects");

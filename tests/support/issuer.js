@@ -11,7 +11,12 @@ export const CLIENT = { client_id: "shiftmeter", client_secret: "test-client-sec
 
 export function makeCertificate(folder, name) {
   const [cert, key] = [`${folder}/${name}.crt`, `${folder}/${name}.key`];
-  const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1,DNS:localhost"];
+  const subject = [
+    "-subj",
+    "/CN=localhost",
+    "-addext",
+    "subjectAltName=IP:127.0.0.1,DNS:localhost,DNS:*.apps.localhost",
+  ];
   execFileSync("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", cert, ...subject], {
     stdio: "ignore",
   });

@@ -32,5 +32,7 @@ fn main() -> Result<()> {
         files::compress(&assets)?;
     }
     fs::rename(&assets, stage.join(&name))?;
+    let signed_out = stage.join("signed-out.html");
+    fs::write(&signed_out, fs::read_to_string(&signed_out)?.replace("assets/", &format!("{name}/")))?;
     Ok(fs::write(&page, page::finish(&fs::read_to_string(&page)?, &name, is_release))?)
 }

@@ -7,6 +7,7 @@ use futures::future::LocalBoxFuture;
 use futures::{StreamExt, stream};
 use model::change::{ObjectChange, Plan};
 use model::object::{Object, Target};
+use model::text::Text;
 
 use crate::{Client, Outcome};
 
@@ -19,6 +20,8 @@ pub struct WriteResult {
     pub outcome: Outcome,
     /// The latest version of the object that was seen on the way.
     pub latest: Option<Object>,
+    /// What the server warned of when it took the write.
+    pub warnings: Vec<Text>,
 }
 
 /// Keeps the record of a plan as it is written. Positions count the plan's writes in order.

@@ -3,15 +3,20 @@
 use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
-use model::text::shorten;
+use model::text::{Text, shorten};
 use wire::{DecodeError, Encoding, Status};
 
-use crate::{Client, Failure, Request, Response};
+use crate::session::Session;
+use crate::{Client, Failure, Request, Response, parse_warnings};
 
 /// A little longer than the API server's own limit on a request.
 const SILENCE_LIMIT: Duration = Duration::from_secs(65);
 
 impl Response {
+    pub(crate) fn is_page(&self) -> bool {
+        self.content_type.contains("html")
+    }
+
     pub(crate) fn encoding(&self) -> Encoding {
         if self.content_type.contains("protobuf") { Encoding::Protobuf } else { Encoding::Json }
     }
@@ -19,19 +24,21 @@ impl Response {
 
 impl Client {
     pub(crate) async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let response = self.within(SILENCE_LIMIT, self.transport.send(request)).await.unwrap_or(Err(Failure::TimedOut));
+        let sending = async {
+            self.check_session().await?;
+            self.transport.send(request).await
+        };
+        let response = self.within(SILENCE_LIMIT, sending).await.unwrap_or(Err(Failure::TimedOut));
         let response = response.inspect_err(|_| self.connection_lost_at.set(self.clock.now()))?;
-        let (code, retry_after, is_page) =
-            (response.status, response.retry_after, response.content_type.contains("html"));
+        if self.asks_for_sign_in(&response).await {
+            self.set_session(Session::SignedOut);
+            return Err(Failure::SignedOut);
+        }
+        let (code, retry_after, is_page) = (response.status, response.retry_after, response.is_page());
         match code {
-            // A proxy redirects to its sign-in page.
-            300..=399 | 401 => {
-                (self.on_session)(true);
-                Err(Failure::SignedOut)
-            }
             200..300 if is_page => Err(Failure::Page),
             200..300 => {
-                (self.on_session)(false);
+                self.set_session(Session::SignedIn);
                 Ok(response)
             }
             _ => {
@@ -64,6 +71,13 @@ impl Client {
 
     pub(crate) async fn bytes(&self, request: Request) -> Result<Vec<u8>, Failure> {
         self.read_body(self.send(request).await?).await
+    }
+
+    /// The body, and what the server warns of.
+    pub(crate) async fn bytes_and_warnings(&self, request: Request) -> Result<(Vec<u8>, Vec<Text>), Failure> {
+        let response = self.send(request).await?;
+        let warnings = parse_warnings(&response.warning);
+        Ok((self.read_body(response).await?, warnings))
     }
 
     pub(crate) async fn json(&self, request: Request) -> Result<serde_json::Value, Failure> {

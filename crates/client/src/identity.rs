@@ -30,7 +30,14 @@ impl Client {
     pub async fn user(&self) -> Option<Text> {
         let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview" });
         let request = Request::with_body("POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", &review);
-        text_at(&self.json_with_retries(usize::MAX, request).await.ok()?, "/status/userInfo/username")
+        match self.json_with_retries(usize::MAX, request).await {
+            Ok(review) => text_at(&review, "/status/userInfo/username"),
+            // OpenShift has that review from 4.15 on.
+            Err(_) => {
+                let request = Request::get("/apis/user.openshift.io/v1/users/~");
+                text_at(&self.json_with_retries(usize::MAX, request).await.ok()?, "/metadata/name")
+            }
+        }
     }
 
     /// Waits for as long as the server is out of reach.

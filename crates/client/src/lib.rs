@@ -18,9 +18,11 @@ mod list;
 mod read;
 mod retry;
 mod save;
+mod session;
 mod transport;
 mod verify;
 mod visible;
+mod warnings;
 mod watch;
 mod write;
 
@@ -42,6 +44,7 @@ use model::text::Text;
 use rustc_hash::FxHashMap;
 pub use save::Saving;
 pub use transport::{Body, Request, Response, Transport};
+pub use warnings::parse_warnings;
 pub use watch::{Freshness, WatchEvent};
 pub use write::Outcome;
 
@@ -50,6 +53,7 @@ pub struct Client {
     clock: Rc<dyn Clock>,
     /// Hears whether the user is signed out, at each answer that shows it.
     on_session: Box<dyn Fn(bool)>,
+    session: Cell<session::Session>,
     /// The page size that each resource's lists have shrunk to, and when.
     page_sizes: RefCell<FxHashMap<Resource, (usize, Duration)>>,
     /// The path of the group version that serves each counted kind, and when that was found out.
@@ -69,6 +73,7 @@ impl Client {
             transport: Box::new(transport),
             clock,
             on_session: Box::new(on_session),
+            session: Cell::default(),
             page_sizes: RefCell::default(),
             discovered: RefCell::default(),
             permissions: RefCell::default(),

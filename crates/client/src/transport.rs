@@ -19,6 +19,9 @@ pub trait Transport {
 
     /// Opens a WebSocket, whose messages come until it closes. None if it does not open.
     fn connect(&self, request: Request) -> LocalBoxFuture<'static, Option<LocalBoxStream<'static, String>>>;
+
+    /// Asks the sign-in proxy, and not the API, whether it knows the user. None where there is no way to ask.
+    fn has_session(&self) -> LocalBoxFuture<'static, Option<bool>>;
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +43,8 @@ pub struct Response {
     pub status: u16,
     pub content_type: String,
     pub retry_after: Option<Duration>,
+    /// Its `Warning` headers, joined by commas.
+    pub warning: String,
     pub body: Body,
 }
 

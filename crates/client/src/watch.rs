@@ -14,6 +14,7 @@ use model::text::Text;
 use wire::{Decoder, Event, List, Unreadable};
 
 use crate::retry::Backoff;
+use crate::session::Session;
 use crate::{Client, Failure, Request, Scope};
 
 /// A browser shows no pings. So the server is asked to end each watch, and one that outlasts that is dead.
@@ -213,7 +214,13 @@ impl<'a> Watcher<'a> {
 
     async fn connect(&self) -> Option<Socket> {
         let _one_at_a_time = if self.is_narrow() { Some(self.client.connecting.lock().await) } else { None };
-        self.client.within(GRACE, self.client.transport.connect(self.watch_request(self.watch_seconds()))).await?
+        let connecting = async {
+            self.client.check_session().await.ok()?;
+            let socket = self.client.transport.connect(self.watch_request(self.watch_seconds())).await?;
+            self.client.set_session(Session::SignedIn);
+            Some(socket)
+        };
+        self.client.within(GRACE, connecting).await?
     }
 
     async fn watch(&mut self, mut socket: Socket) -> Step {

@@ -6,6 +6,7 @@ use model::history::WriteState;
 use model::meta::{HasMeta, Meta};
 use model::object::{Object, Target};
 use model::resource::PROJECT_REQUESTS;
+use model::text::Text;
 use serde_json::json;
 use wire::Decode;
 
@@ -74,12 +75,16 @@ impl Client {
     /// `known` is the caller's latest version of the object, if it has one.
     pub(crate) async fn write(&self, change: &ObjectChange, known: Option<Object>) -> WriteResult {
         let endpoint = self.endpoint(change).await;
-        let mut result =
-            WriteResult { change: change.as_stored_by(endpoint), outcome: Outcome::Unneeded, latest: None };
+        let mut result = WriteResult {
+            change: change.as_stored_by(endpoint),
+            outcome: Outcome::Unneeded,
+            latest: None,
+            warnings: Vec::new(),
+        };
         result.outcome = match change.verb {
             Verb::Update => self.update(&mut result, endpoint, known).await,
             Verb::Create | Verb::Request => self.create(&mut result).await,
-            Verb::Delete => self.delete(&change.target, endpoint).await,
+            Verb::Delete => self.delete(&mut result, endpoint).await,
         };
         result
     }
@@ -107,7 +112,8 @@ impl Client {
                 Applicability::Replaced => return Outcome::Replaced,
             }
             failure = match self.patch(change, endpoint, &known).await {
-                Ok(stored) => {
+                Ok((stored, warnings)) => {
+                    result.warnings = warnings;
                     let is_as_asked = change.applicability(&stored) == Applicability::AlreadyDone;
                     *latest = Some(stored);
                     return if is_as_asked { Outcome::Applied } else { Outcome::Altered };
@@ -146,20 +152,31 @@ impl Client {
     }
 
     /// A patch of metadata needs only metadata back, which is a tenth of a node.
-    async fn patch(&self, change: &ObjectChange, endpoint: Endpoint, known: &Object) -> Result<Object, Failure> {
+    async fn patch(
+        &self,
+        change: &ObjectChange,
+        endpoint: Endpoint,
+        known: &Object,
+    ) -> Result<(Object, Vec<Text>), Failure> {
         let request = write_request("PATCH", path_through(endpoint, &change.target), &change.merge_patch(known), false);
         if change.edits.iter().any(|edit| edit.field.as_pair().is_none()) {
-            return decode(change.target.kind, &self.bytes(request).await?);
+            let (json, warnings) = self.bytes_and_warnings(request).await?;
+            return Ok((decode(change.target.kind, &json)?, warnings));
         }
+        let (json, warnings) = self.bytes_and_warnings(request.accepting(METADATA_ONLY)).await?;
         let mut stored = known.clone();
-        *stored.meta_mut() = Meta::from_json(&self.bytes(request.accepting(METADATA_ONLY)).await?)?;
-        Ok(stored)
+        *stored.meta_mut() = Meta::from_json(&json)?;
+        Ok((stored, warnings))
     }
 
     /// If no answer comes, looks whether the object is there. The form has made sure that the name was free.
     async fn create(&self, result: &mut WriteResult) -> Outcome {
         let target = &result.change.target;
-        let made = match self.bytes(creation(&result.change, false)).await.and_then(|json| decode(target.kind, &json)) {
+        let made = self.bytes_and_warnings(creation(&result.change, false)).await.and_then(|(json, warnings)| {
+            result.warnings = warnings;
+            decode(target.kind, &json)
+        });
+        let made = match made {
             Err(failure) if failure.leaves_write_unknown() => {
                 self.read(target).await.map_err(|_| Outcome::Unknown(failure))
             }
@@ -168,10 +185,14 @@ impl Client {
         made.map(|made| result.latest = Some(made)).err().unwrap_or(Outcome::Applied)
     }
 
-    async fn delete(&self, target: &Target, endpoint: Endpoint) -> Outcome {
+    async fn delete(&self, result: &mut WriteResult, endpoint: Endpoint) -> Outcome {
+        let target = &result.change.target;
         let options = json!({ "preconditions": { "uid": target.uid } });
-        match self.bytes(Request::with_body("DELETE", path_through(endpoint, target), &options)).await {
-            Ok(_) => Outcome::Applied,
+        match self.bytes_and_warnings(Request::with_body("DELETE", path_through(endpoint, target), &options)).await {
+            Ok((_, warnings)) => {
+                result.warnings = warnings;
+                Outcome::Applied
+            }
             Err(failure) if failure.is_not_found() => Outcome::Gone,
             Err(failure) if failure.leaves_write_unknown() => match self.read(target).await {
                 Ok(now) if now.meta().uid != target.uid || now.meta().deleted.is_some() => Outcome::Applied,
@@ -182,8 +203,9 @@ impl Client {
         }
     }
 
-    /// Whether the server would take the change. The Project API is never tried, since it may ignore dry run.
-    pub async fn dry_run(&self, change: &ObjectChange, known: Option<Object>) -> Option<Result<(), Failure>> {
+    /// Whether the server would take the change, and with what warnings. The Project API is never tried, since it may
+    /// ignore dry run.
+    pub async fn dry_run(&self, change: &ObjectChange, known: Option<Object>) -> Option<Result<Vec<Text>, Failure>> {
         let request = match change.verb {
             Verb::Update if self.endpoint(change).await == Endpoint::Own => {
                 write_request("PATCH", path_through(Endpoint::Own, &change.target), &change.content(&known?), true)
@@ -191,6 +213,6 @@ impl Client {
             Verb::Create => creation(change, true),
             _ => return None,
         };
-        Some(self.bytes(request).await.map(drop))
+        Some(self.bytes_and_warnings(request).await.map(|(_, warnings)| warnings))
     }
 }

@@ -22,7 +22,7 @@ impl NameBox {
     pub fn new(
         Console { store, .. }: Console,
         kind: Kind,
-        validate: fn(&str) -> Result<(), Invalid>,
+        validate: impl Fn(&str) -> Result<(), Invalid> + Send + Sync + 'static,
         initial: &str,
     ) -> Self {
         let typed = RwSignal::new(initial.to_owned());

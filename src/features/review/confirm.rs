@@ -40,6 +40,7 @@ pub fn danger_dialog(review: Review) -> AnyView {
             <Dialog title=format!("{verb} {objects}?") on_cancel=cancel>
                 <div class="dialog-body">
                     {dangers}
+                    {move || super::warnings::view("The server warns", &review.evidence.warnings())}
                     {edits}
                 </div>
                 <div class="actions">

@@ -13,6 +13,7 @@ use model::impact;
 use model::impact::{Assessment, Impact};
 use model::object::Target;
 
+use crate::features::review::warnings::Warnings;
 use crate::platform::clock::until_visible;
 use crate::platform::reactive::{derived, spawn_scoped};
 use crate::store::{LiveInventory, Store};
@@ -23,8 +24,22 @@ const DRY_RUN_OBJECTS: usize = 3;
 const DRY_RUN_PAUSE: Duration = Duration::from_millis(150);
 const DRY_RUN_RETRY_PAUSE: Duration = Duration::from_secs(3);
 
-/// The number of objects that passed, or the first refusal.
-pub type DryRun = Result<usize, (Target, Failure)>;
+/// What passed, or the first refusal.
+pub type DryRun = Result<Passed, (Target, Failure)>;
+
+#[derive(Clone, PartialEq)]
+pub struct Passed {
+    pub objects: usize,
+    pub warnings: Warnings,
+}
+
+impl Passed {
+    fn new(mut warnings: Warnings) -> Self {
+        let objects = warnings.len();
+        warnings.retain(|(_, texts)| !texts.is_empty());
+        Self { objects, warnings }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Evidence {
@@ -54,6 +69,11 @@ impl Evidence {
 
     pub fn is_loading(self) -> bool {
         self.assessment.read().is_loading()
+    }
+
+    /// What the server warned of in the dry run.
+    pub fn warnings(self) -> Warnings {
+        self.dry_run.get().and_then(Result::ok).map(|passed| passed.warnings).unwrap_or_default()
     }
 
     /// Takes in what has been heard and not yet shown, and has old readings taken again.
@@ -86,12 +106,13 @@ fn dry_run(store: Store, plan: Memo<Arc<Plan>>, may_try: Memo<bool>) -> RwSignal
             loop {
                 let try_one = async |write: &ObjectChange| {
                     let answer = client.dry_run(write, untrack(|| store.get(&write.target))).await?;
-                    Some(answer.map_err(|failure| (write.target.clone(), failure)))
+                    let warned = answer.map(|warnings| (write.target.name.clone(), warnings));
+                    Some(warned.map_err(|failure| (write.target.clone(), failure)))
                 };
-                let answers: Result<Vec<()>, _> =
+                let answers: Result<Warnings, _> =
                     join_all(sample.iter().map(try_one)).await.into_iter().flatten().collect();
                 let may_pass_later = answers.as_ref().is_err_and(|(_, failure)| failure.is_transient());
-                dry_run.set(Some(answers.map(|passed| passed.len())).filter(|passed| *passed != Ok(0)));
+                dry_run.set((!answers.as_ref().is_ok_and(Vec::is_empty)).then(|| answers.map(Passed::new)));
                 if !may_pass_later {
                     return;
                 }

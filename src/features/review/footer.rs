@@ -66,12 +66,15 @@ fn state(review: Review) -> Option<(Tone, String)> {
             result(run)
         }
         (_, _, ApplyState::Idle) => return None,
-        (_, _, ApplyState::Ready(pending)) => match *review.evidence.dry_run.read() {
+        (_, _, ApplyState::Ready(pending)) => match &*review.evidence.dry_run.read() {
             None => (Tone::Plain, pending),
-            Some(Ok(tried)) if tried < review.plan.read().len() => {
-                (Tone::Good, format!("Dry run passed on the first {tried}"))
+            Some(Ok(passed)) => {
+                let text = match passed.objects < review.plan.read().len() {
+                    true => format!("Dry run passed on the first {}", passed.objects),
+                    false => "Server dry run passed".into(),
+                };
+                if passed.warnings.is_empty() { (Tone::Good, text) } else { (Tone::Warn, text + ", with warnings") }
             }
-            Some(Ok(_)) => (Tone::Good, "Server dry run passed".into()),
             Some(Err(_)) => (Tone::Bad, "Server dry run failed".into()),
         },
     })

@@ -7,6 +7,7 @@ mod preview;
 mod quick_fix;
 mod results;
 mod run;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -239,6 +240,12 @@ impl Review {
         }
         if !run.is_stored && self.entry().is_some_and(|entry| entry.is_reversible) {
             toast("There will be no undo after a reload", self.console.journal.trouble.get().unwrap_or_default());
+        }
+        // The form or the dialog that would show them is about to close.
+        if has_made_one || self.is_deletion() {
+            for (name, warnings) in &run.warnings {
+                toast(format!("The server warned of {}", legible(name)), warnings.join(" "));
+            }
         }
         if failed.is_none() || has_made_one {
             self.on_applied.run(Applied { left_over: failed.map(|(write, _)| write.clone()), plan: run.plan.clone() });

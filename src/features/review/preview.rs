@@ -6,7 +6,7 @@ use model::impact::{Assessment, Consequence};
 use model::object::{Kind, Target};
 use model::text::{count, shorten};
 
-use super::Review;
+use super::{Review, warnings};
 use crate::features::tones::{gap_tone, severity_tone};
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
@@ -37,6 +37,7 @@ pub fn preview(review: Review) -> impl IntoView {
                     aria-label="What this changes"
                     aria-busy=move || review.evidence.is_loading().to_string()
                 >
+                    {move || warnings::view("The server warns", &review.evidence.warnings())}
                     {consequences(review)}
                 </section>
                 <section aria-label="Same as">

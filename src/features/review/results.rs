@@ -39,6 +39,7 @@ pub fn alerts(review: Review) -> impl IntoView {
     view! {
         {dry_run}
         {move || finished.read().as_ref().and_then(|run| failures(review, run))}
+        {move || finished.read().as_ref().and_then(|run| super::warnings::view("The server warned", &run.warnings))}
         {keyed(is_bulk, move |()| each_result(finished))}
     }
 }

@@ -13,6 +13,7 @@ use model::object::{Kind, Object, Target};
 use model::text::Text;
 
 use crate::features::console::Console;
+use crate::features::review::warnings::Warnings;
 use crate::store::{Recording, Store};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,7 @@ pub struct Run {
     pub plan: Arc<Plan>,
     /// One for each write. None for one that has not been tried.
     pub outcomes: Vec<Option<Outcome>>,
+    pub warnings: Warnings,
     pub is_stopped: bool,
     /// The id of its entry in the change log, and where each write stands in that.
     pub entry: Option<(Text, Vec<usize>)>,
@@ -30,7 +32,14 @@ pub struct Run {
 
 impl Run {
     pub fn new(plan: Plan) -> Self {
-        Self { outcomes: vec![None; plan.len()], plan: Arc::new(plan), is_stopped: false, entry: None, is_stored: true }
+        Self {
+            outcomes: vec![None; plan.len()],
+            plan: Arc::new(plan),
+            warnings: Vec::new(),
+            is_stopped: false,
+            entry: None,
+            is_stored: true,
+        }
     }
 
     pub fn results(&self) -> impl Iterator<Item = (&ObjectChange, &Outcome)> {
@@ -92,7 +101,7 @@ impl Recorder for Writer {
 
     fn after_write(&self, at: usize, result: WriteResult) {
         self.recording.after_write(at, &result);
-        let WriteResult { change, outcome, latest } = result;
+        let WriteResult { change, outcome, latest, warnings } = result;
         if self.run.is_disposed() {
             return;
         }
@@ -107,6 +116,7 @@ impl Recorder for Writer {
         self.run.maybe_update(|run| {
             let Some(run) = run else { return false };
             run.outcomes.get_mut(at).into_iter().for_each(|known| *known = Some(outcome.clone()));
+            run.warnings.extend((!warnings.is_empty()).then_some((change.target.name, warnings)));
             // About a hundred steps make a smooth bar, and each costs a frame.
             at.is_multiple_of(run.total() / 100 + 1)
         });

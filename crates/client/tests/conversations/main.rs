@@ -2,7 +2,9 @@
 
 mod access;
 mod lists;
+mod session;
 mod tenant;
+mod warnings;
 mod watches;
 mod world;
 mod writes;

@@ -74,3 +74,15 @@ fn a_first_project_brings_its_quotas_at_once() {
         assert!(heard().contains(&"listed q@1".into()), "after {waited} s");
     }
 }
+
+#[test]
+fn up_to_openshift_4_17_a_watch_of_projects_that_never_ends_is_no_outage() {
+    let world = World::new(|request| match request.path.ends_with("/projects") {
+        true => list(0, [object("p", 1, json!({}))]),
+        false => refuse(403),
+    });
+    world.server.is_silent.set(true);
+    let heard = world.listen(world.client.watch_projects());
+    world.pass(300.0);
+    assert_eq!(heard(), ["narrowed true", "listed p@1", "live"]);
+}

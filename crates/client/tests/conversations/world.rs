@@ -83,6 +83,8 @@ pub struct Server {
     pub is_silent: Cell<bool>,
     pub is_hidden: Cell<bool>,
     pub is_signed_out: Cell<bool>,
+    /// What the sign-in proxy says, if it can be asked.
+    pub has_session: Cell<Option<bool>>,
 }
 
 #[derive(Clone, Copy)]
@@ -127,7 +129,14 @@ impl Transport for Handle {
             Reply::Answer { status, content_type, retry_after, body } => {
                 let (body, retry_after) =
                     (stream::iter([Ok(body.into_bytes())]).boxed_local(), retry_after.map(Duration::from_secs));
-                ready(Ok(Response { status, content_type: content_type.into(), retry_after, body })).boxed_local()
+                ready(Ok(Response {
+                    status,
+                    content_type: content_type.into(),
+                    retry_after,
+                    warning: String::new(),
+                    body,
+                }))
+                .boxed_local()
             }
         }
     }
@@ -140,6 +149,10 @@ impl Transport for Handle {
         let ends_at = self.now() + Duration::from_secs(param(&request, "timeoutSeconds").unwrap().parse().unwrap());
         self.0.sockets.borrow_mut().push(Socket { request, sender, ends_at });
         ready(Some(receiver.boxed_local())).boxed_local()
+    }
+
+    fn has_session(&self) -> LocalBoxFuture<'static, Option<bool>> {
+        ready(self.0.has_session.get()).boxed_local()
     }
 }
 
@@ -165,6 +178,7 @@ impl World {
             is_silent,
             is_hidden,
             is_signed_out,
+            has_session: Cell::default(),
         }));
         let client = Client::new(Handle(server), Rc::new(Handle(server)), |is_out| server.is_signed_out.set(is_out));
         Self { client: Box::leak(Box::new(client)), server, pool: RefCell::default() }
