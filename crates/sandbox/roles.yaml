@@ -34,6 +34,7 @@ metadata:
 rules:
   - { apiGroups: [project.openshift.io], resources: [projects], verbs: [get] }
   - { apiGroups: [quota.openshift.io], resources: [appliedclusterresourcequotas], verbs: [get, list, watch] }
+  - { apiGroups: [metrics.k8s.io], resources: [pods], verbs: [get, list, watch] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -49,7 +50,9 @@ metadata:
   name: cluster-viewing
   labels: { rbac.authorization.k8s.io/aggregate-to-cluster-reader: "true" }
 rules:
-  - { apiGroups: [""], resources: [nodes], verbs: [get, list, watch] }
+  - { apiGroups: [""], resources: [nodes, persistentvolumes], verbs: [get, list, watch] }
+  - { apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [get, list, watch] }
+  - { apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [get, list, watch] }
   - { apiGroups: [quota.openshift.io], resources: [clusterresourcequotas], verbs: [get, list, watch] }
   - { apiGroups: [config.openshift.io], resources: [schedulers], verbs: [get, list, watch] }
 ---

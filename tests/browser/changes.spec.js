@@ -52,12 +52,13 @@ test("the log says when a controller has put a label back", async ({ ui, cluster
 });
 
 test("a pod's change is undone too", async ({ ui, cluster }) => {
+  const before = await labelsOf(cluster, `${NAMESPACES}/billing-prod/pods/api-1`);
   await ui.open("#/projects/billing-prod?pod=api-1");
   await ui.stage("label", "a=1");
   await ui.apply();
   await ui.openLastChange();
   await ui.apply();
-  expect(await labelsOf(cluster, `${NAMESPACES}/billing-prod/pods/api-1`)).toEqual({ app: "api" });
+  expect(await labelsOf(cluster, `${NAMESPACES}/billing-prod/pods/api-1`)).toEqual(before);
 });
 
 test("the log survives a relaunch, and belongs to one user on one cluster", async ({ ui, page, cluster }) => {

@@ -1,6 +1,16 @@
 // A conclusion lives only as long as its evidence, and says no more than that shows.
 import { expect, test } from "../support/fixtures.js";
-import { freeze, labelsOf, makeNode, makePod, makeProject, makeQuota, NAMESPACES, NODES } from "../support/objects.js";
+import {
+  forcePod,
+  freeze,
+  labelsOf,
+  makeNode,
+  makePod,
+  makeProject,
+  makeQuota,
+  NAMESPACES,
+  NODES,
+} from "../support/objects.js";
 
 const PODS = /\/pods\?/;
 const AGREES = "Status agrees with audit";
@@ -10,7 +20,7 @@ test("a pod that arrives after an eviction was previewed is named, and Apply ask
   await ui.open("#/nodes/idle?tab=taints");
   await ui.addBox("taint").fill("k:NoExecute");
   await expect(ui.preview).toContainText(/evicts no pod/i);
-  await makePod(cluster, "ledger-dev", "latecomer", {}, { nodeName: "idle" });
+  await forcePod(cluster, "ledger-dev", "latecomer", {}, { nodeName: "idle" });
   await expect(ui.preview).toContainText("ledger-dev/latecomer");
   await ui.applyButton.click();
   await expect(ui.dialog).toContainText("1 pod will be evicted");
@@ -38,7 +48,7 @@ test("a click on Apply while the preview loads is kept", async ({ ui }) => {
 });
 
 for (const [how, falsify] of [
-  ["gains a pod", (cluster) => makePod(cluster, "ledger-dev", "extra", { requests: { cpu: "1m" } })],
+  ["gains a pod", (cluster) => forcePod(cluster, "ledger-dev", "extra", { requests: { cpu: "1m" } })],
   [
     "swaps a member",
     async (cluster) => {
@@ -63,7 +73,7 @@ test("the overview and the sidebar follow a quota that goes wrong and heals", as
   const count = page.locator("nav .alarm");
   await expect(untrue).toHaveText(["team-search"], { timeout: 20_000 });
   await freeze(cluster, "team-ledger");
-  await makePod(cluster, "ledger-dev", "extra");
+  await forcePod(cluster, "ledger-dev", "extra");
   await expect(untrue).toHaveText(["team-ledger", "team-search"], { timeout: 20_000 });
   await expect(count).toHaveText("2");
   await freeze(cluster, "team-ledger", false);

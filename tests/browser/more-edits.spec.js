@@ -1,6 +1,14 @@
 // Taints, cordons, and making and deleting projects.
 import { expect, test } from "../support/fixtures.js";
-import { NAMESPACES, annotationsOf, labelsOf, makeNode, makePod, makeProject } from "../support/objects.js";
+import {
+  NAMESPACES,
+  annotationsOf,
+  labelsOf,
+  makeNode,
+  makeOpenProject,
+  makePod,
+  makeProject,
+} from "../support/objects.js";
 
 test("a NoExecute taint names the pods that it evicts, and keeps another writer's taint", async ({
   ui,
@@ -9,7 +17,7 @@ test("a NoExecute taint names the pods that it evicts, and keeps another writer'
 }) => {
   ui.expectErrors(/409/);
   const path = await makeNode(cluster, "tainted");
-  await makeProject(cluster, "tenants");
+  await makeOpenProject(cluster, "tenants");
   await makePod(cluster, "tenants", "fragile", {}, { nodeName: "tainted" });
   await makePod(
     cluster,

@@ -8,7 +8,7 @@ import {
   labelsOf,
   makeNode,
   makeNodes,
-  makePod,
+  forcePod,
   makeProject,
   makeQuota,
 } from "../support/objects.js";
@@ -38,8 +38,8 @@ test("joining a quota shows the usage brought, the excess, and the pods that it 
     hard: { pods: 1, "requests.cpu": 4, secrets: 5, "count/deployments.apps": 1 },
   });
   await makeProject(cluster, "joiner", { labels: { team: "ledger" } });
-  await makePod(cluster, "joiner", "stating", { requests: { cpu: "250m" } });
-  await makePod(cluster, "joiner", "silent");
+  await forcePod(cluster, "joiner", "stating", { requests: { cpu: "250m" } });
+  await forcePod(cluster, "joiner", "silent");
   await cluster.post(`${NAMESPACES}/joiner/secrets`, { metadata: { name: "one" } });
   await ui.open("#/projects/joiner");
   await ui.stage("label", "team=tight");

@@ -1,6 +1,6 @@
 // The console is light on the API server. `make bench` has the figures at full size.
 import { expect, test } from "../support/fixtures.js";
-import { makePod } from "../support/objects.js";
+import { forcePod } from "../support/objects.js";
 
 const COUNTS = /namespaces\/.*includeObject/;
 const reads = (urls) => urls.filter((url) => url.startsWith("http") && !url.includes("selfsubject"));
@@ -27,7 +27,7 @@ test("an open quota whose status changes is followed with no read", async ({ ui,
   await expect(page.getByRole("navigation")).toContainText("Nodes14");
   const urls = ui.recordRequests();
   for (const pods of [6, 7, 8]) {
-    await makePod(cluster, "ledger-dev", `more-${pods}`);
+    await forcePod(cluster, "ledger-dev", `more-${pods}`);
     await ui.expectRow("Usage by project", { Project: "ledger-dev", pods: String(pods) });
   }
   await expect(ui.main).toContainText("Status agrees with audit");

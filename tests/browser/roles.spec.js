@@ -1,7 +1,7 @@
 // The console as each of the roles that `make demo` can start as.
 import { expect, test } from "../support/fixtures.js";
 import { adminOf } from "../support/launch.js";
-import { annotationsOf, BINDINGS, giveToDev, labelsOf, makePod, makeProject, NAMESPACES } from "../support/objects.js";
+import { annotationsOf, BINDINGS, giveToDev, labelsOf, forcePod, makeProject, NAMESPACES } from "../support/objects.js";
 
 test.use({ sandboxArguments: ["--as", "project-admin"] });
 
@@ -91,7 +91,7 @@ test.describe("a project admin", () => {
       await giveToDev(cluster, how, { labels: { tier: "prod" } });
       await ui.expectColumn("Projects", "Name", [how]);
       await ui.open("#/quotas/all-prod");
-      await makePod(cluster, how, "new");
+      await forcePod(cluster, how, "new");
       await ui.expectRow("Usage by project", { Project: how, pods: "1" });
       await ui.open(`#/projects?q=${how}`);
       await cluster.delete(`${BINDINGS(how)}/admin`);

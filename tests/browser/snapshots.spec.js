@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 
 import { expect, test } from "../support/fixtures.js";
-import { makePod, makeProject, NAMESPACES } from "../support/objects.js";
+import { forcePod, makeProject, NAMESPACES } from "../support/objects.js";
 
 const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 const banner = (page) => page.getByText("Snapshot, not a live cluster");
@@ -40,7 +40,7 @@ test("the command on the page gives a file on which every page works, and nothin
   const env = { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin };
   execFileSync("bash", ["-c", await page.locator("pre").first().textContent()], { cwd: folder, env });
   await choose(ui, `${folder}/cluster.json`);
-  await ui.expectRow("Kinds", { Kind: "pods", Objects: "55", "Collected for": "The whole cluster" });
+  await ui.expectRow("Kinds", { Kind: "pods", Objects: "71", "Collected for": "The whole cluster" });
   await ui.expectRow("Kinds", { Kind: "limitranges", "Collected for": "Not collected" });
   await expect(page.getByRole("main")).toContainText("is taken to be whole");
 
@@ -97,7 +97,7 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
     labels: { tier: "dev" },
     annotations: { ...annotations, "openshift.io/requester": "payments+ops@example.com" },
   });
-  await makePod(
+  await forcePod(
     cluster,
     "private",
     "p",
@@ -158,7 +158,7 @@ test("a row that moves while a snapshot is saved is unchecked, not wrong", async
     /(namespaces\/ledger-dev|api\/v1)\/pods\?/,
     async (route) => {
       const response = await route.fetch();
-      await makePod(cluster, "ledger-dev", "latecomer");
+      await forcePod(cluster, "ledger-dev", "latecomer");
       await expect
         .poll(() =>
           cluster.kubectl("get", "clusterresourcequota", "team-ledger", "-o", "jsonpath={.status.total.used.pods}"),

@@ -14,6 +14,10 @@ export const test = base.extend({
   sandbox: [
     async ({ sandboxArguments }, use) => {
       const sandbox = await startSandbox(...sandboxArguments);
+      sandbox.replace = async () => {
+        await sandbox.stop();
+        Object.assign(sandbox, await startSandbox(...sandboxArguments));
+      };
       await use(sandbox);
       await sandbox.stop();
     },
@@ -24,7 +28,7 @@ export const test = base.extend({
     async ({ sandbox }, use) => {
       const restore = await remember(sandbox);
       await use(sandbox);
-      await restore();
+      if (!(await restore())) await sandbox.replace();
     },
     { timeout: 120_000 },
   ],

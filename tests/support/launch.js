@@ -71,7 +71,8 @@ export function adminOf(kubeconfig) {
     patch: (path, body) => request("PATCH", path, body),
     put: (path, body) => request("PUT", path, body),
     delete: (path) => request("DELETE", path),
-    kubectl: async (...args) => (await promisify(execFile)("kubectl", ["--kubeconfig", kubeconfig, ...args])).stdout,
+    kubectl: async (...args) =>
+      (await promisify(execFile)("kubectl", ["--kubeconfig", kubeconfig, ...args], { maxBuffer: Infinity })).stdout,
   };
 }
 

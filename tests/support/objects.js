@@ -27,9 +27,22 @@ export function makeProject(cluster, name, metadata = {}) {
   return create(cluster, NAMESPACES, { metadata: { name, ...metadata } });
 }
 
-export function makePod(cluster, project, name, resources = {}, spec = {}) {
+/** One whose pods may run on any node, whatever the cluster's default. */
+export function makeOpenProject(cluster, name, metadata = {}) {
+  return makeProject(cluster, name, { ...metadata, annotations: { "openshift.io/node-selector": "" } });
+}
+
+/** A pod that no cluster quota or project node selector is asked about. */
+export function forcePod(cluster, project, name, resources = {}, spec = {}) {
+  return makePod(cluster, project, name, resources, spec, { "sandbox.shiftmeter.example/unchecked": "true" });
+}
+
+export function makePod(cluster, project, name, resources = {}, spec = {}, labels = undefined) {
   const containers = [{ name: "main", image: "registry.example/app", resources }];
-  return create(cluster, `${NAMESPACES}/${project}/pods`, { metadata: { name }, spec: { containers, ...spec } });
+  return create(cluster, `${NAMESPACES}/${project}/pods`, {
+    metadata: { name, labels },
+    spec: { containers, ...spec },
+  });
 }
 
 export function makeQuota(cluster, name, selector, quota, annotations = {}) {

@@ -22,7 +22,11 @@ const COLLECTIONS = [
   QUOTAS,
   "/apis/config.openshift.io/v1/schedulers",
   ...["clusterrolebindings", "clusterroles", "rolebindings", "roles"].map((plural) => `${RBAC}/${plural}`),
+  "/apis/policy/v1/poddisruptionbudgets",
+  ...["deployments", "replicasets", "statefulsets", "daemonsets"].map((plural) => `/apis/apps/v1/${plural}`),
   ...IN_PROJECTS.map((plural) => `/api/v1/${plural}`),
+  "/api/v1/persistentvolumes",
+  "/apis/node.k8s.io/v1/runtimeclasses",
   NODES,
   NAMESPACES,
 ];
@@ -68,11 +72,20 @@ async function read(cluster) {
   return Promise.all(COLLECTIONS.map(byPath));
 }
 
-/** Notes how the cluster is, and returns the function that puts it back. */
+/** Where each pod of these projects is. A pod that has moved cannot be put back, since its controller would race us. */
+function placesOfPods(objects, projects) {
+  const isLasting = ({ metadata }) => projects.has(`${NAMESPACES}/${metadata.namespace}`) && metadata.labels?.app;
+  const pods = [...objects[COLLECTIONS.indexOf("/api/v1/pods")].values()].filter(isLasting);
+  return pods.map(({ metadata, spec }) => [metadata.uid, metadata.deletionTimestamp, spec.nodeName]);
+}
+
+/** Notes how the cluster is, and returns the function that puts it back. That tells whether it could. */
 export async function remember(cluster) {
   const before = await read(cluster);
   return async () => {
     const after = await read(cluster);
+    const projects = before[COLLECTIONS.indexOf(NAMESPACES)];
+    if (!isDeepStrictEqual(placesOfPods(before, projects), placesOfPods(after, projects))) return false;
     const isSame = (at, path) => before[at].get(path)?.metadata.uid === after[at].get(path)?.metadata.uid;
     for (const [at, objects] of after.entries()) {
       await Promise.all([...objects].map(([path, object]) => isSame(at, path) || remove(cluster, path, object)));
@@ -85,5 +98,6 @@ export async function remember(cluster) {
         }
       }
     }
+    return true;
   };
 }

@@ -74,7 +74,7 @@ impl Processes {
     }
 
     /// Fails, with the end of its log, if a process has ended.
-    fn check(&mut self) -> Result<()> {
+    pub fn check(&mut self) -> Result<()> {
         let mut states = self.children.iter_mut();
         let Some((name, status)) = states.find_map(|(name, child)| Some((name.clone(), child.try_wait().ok()??)))
         else {

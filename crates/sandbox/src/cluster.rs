@@ -4,19 +4,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use axum::Router;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 use launcher::{Processes, free_port, private_folder};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
+use tokio::net::UnixListener;
 use tokio::process::Command;
 
 /// Other controllers would mark the nodes lost, and add objects to every namespace.
-const CONTROLLERS: &str = "resourcequota,namespace,garbagecollector,clusterrole-aggregation";
+pub const CONTROLLERS: &str = "resourcequota,namespace,garbagecollector,clusterrole-aggregation,\
+    daemonset,deployment,replicaset,statefulset,job,disruption,taint-eviction-controller";
 /// Each user and their groups. `guest` has only the rights of anyone who is signed in, until a test gives more.
 pub const USERS: [(&str, &str); 4] =
     [("admin", "system:masters"), ("reader", "system:cluster-readers"), ("dev", "developers"), ("guest", "guests")];
 
+/// The admin's kubeconfig for the cluster's own programs, which always leads straight to the API server.
+const SYSTEM: &str = "system";
 const SERVER: &str = "kube-apiserver";
 
 /// A socket file, since etcd asks no caller who they are.
@@ -38,6 +43,7 @@ impl Cluster {
         let mut processes = Processes::new(folder.path());
         let port = free_port(0)?;
         write_credentials(folder.path(), port)?;
+        fs::copy(kubeconfig_in(folder.path(), "admin"), kubeconfig_in(folder.path(), SYSTEM))?;
 
         let peer = "unix://etcd-peer:0";
         let mut etcd = program("etcd", folder.path());
@@ -58,6 +64,7 @@ impl Cluster {
             "--authorization-mode=RBAC",
             "--endpoint-reconciler-type=none",
             "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+            "--enable-admission-plugins=PodTolerationRestriction,PodNodeSelector",
             "--service-cluster-ip-range=172.30.0.0/16",
             "--service-account-issuer=https://sandbox.invalid",
             "--service-account-key-file=accounts.pub",
@@ -93,11 +100,40 @@ impl Cluster {
         Ok(())
     }
 
-    pub fn start_controller_manager(&mut self) -> Result<()> {
+    /// `controllers` are names with commas between them.
+    pub fn start_controller_manager(&mut self, controllers: &str) -> Result<()> {
         let mut manager = program("kube-controller-manager", self.folder.path());
-        manager.arg("--kubeconfig").arg(self.kubeconfig("admin")).arg(format!("--controllers={CONTROLLERS}"));
-        manager.args(["--leader-elect=false", "--secure-port=0", "--kube-api-qps=200", "--kube-api-burst=400"]);
+        manager.arg("--kubeconfig").arg(self.kubeconfig(SYSTEM)).arg(format!("--controllers={controllers}"));
+        manager.args(["--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"]);
         self.processes.start("kube-controller-manager", &mut manager)
+    }
+
+    /// `settings` are members of a KubeSchedulerConfiguration.
+    pub fn start_scheduler(&mut self, mut settings: Value) -> Result<()> {
+        let fixed = json!({
+            "apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
+            "clientConnection": { "kubeconfig": self.kubeconfig(SYSTEM), "qps": 500, "burst": 1000 },
+            "leaderElection": { "leaderElect": false },
+        });
+        json_patch::merge(&mut settings, &fixed);
+        fs::write(self.folder.path().join("scheduler.json"), settings.to_string())?;
+        let mut scheduler = program("kube-scheduler", self.folder.path());
+        self.processes.start("kube-scheduler", scheduler.args(["--config=scheduler.json", "--secure-port=0"]))
+    }
+
+    /// Serves a stand-in behind a Caddy of its own, which has the API server's certificate. Gives Caddy's port.
+    pub(crate) async fn serve(&mut self, name: &str, routes: Router, caddyfile: &str) -> Result<u16> {
+        let (folder, port) = (self.folder.path().join(name), free_port(0)?);
+        fs::create_dir(&folder)?;
+        fs::write(folder.join("Caddyfile"), caddyfile)?;
+        for file in ["server.crt", "server.key"] {
+            fs::copy(self.folder.path().join(file), folder.join(file))?;
+        }
+        tokio::spawn(axum::serve(UnixListener::bind(folder.join("stand-in.sock"))?, routes).into_future());
+        let mut caddy = launcher::caddy_in(&folder);
+        self.processes
+            .start(name, caddy.env("OWN_PORT", port.to_string()).env("SERVER_PORT", self.port.to_string()))?;
+        Ok(port)
     }
 
     pub fn kubeconfig(&self, user: &str) -> PathBuf {

@@ -27,7 +27,7 @@ pub(crate) async fn define(cluster: &mut Cluster, definition: &Value) -> Result<
     api::apply(&cluster.client, definition).await?;
     let name = definition["metadata"]["name"].as_str().and_then(|name| name.split_once('.'));
     let (plural, group) = name.context("a CRD's name is plural.group")?;
-    let path = format!("/apis/{group}/v1/{plural}");
+    let path = format!("/apis/{group}/{}/{plural}", api::text(definition, "/spec/versions/0/name"));
     cluster.processes.wait_for(plural, async || api::get_text(&cluster.client, &path).await.is_ok()).await
 }
 

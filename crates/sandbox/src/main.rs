@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use sandbox::cluster::{Cluster, USERS};
-use sandbox::{controller, crds, demo, project_api, workload};
+use sandbox::cluster::{CONTROLLERS, Cluster, USERS};
+use sandbox::mirror::Mirror;
+use sandbox::{admission, controller, crds, demo, generated, kubelet, openshift_api, rest};
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
@@ -46,7 +47,7 @@ struct Arguments {
     /// Leaves out OpenShift's kinds, for the demo or the empty cluster.
     #[arg(long)]
     plain_kubernetes: bool,
-    /// Leaves out the Project API, and with it the extra hop in front of the API server.
+    /// Leaves out the Project and metrics APIs, and with them the extra hop in front of the API server.
     #[arg(long)]
     no_project_api: bool,
     /// Whose rights the console has.
@@ -87,24 +88,30 @@ async fn run(arguments: Arguments) -> Result<()> {
     match arguments.cluster {
         Contents::Demo => demo::load(client, with_openshift).await?,
         Contents::Empty => {}
-        Contents::Small => workload::load(client, workload::SMALL, arguments.seed).await?,
-        Contents::Medium => workload::load(client, workload::MEDIUM, arguments.seed).await?,
-        Contents::Large => workload::load(client, workload::LARGE, arguments.seed).await?,
+        Contents::Small => generated::load(client, generated::SMALL, arguments.seed).await?,
+        Contents::Medium => generated::load(client, generated::MEDIUM, arguments.seed).await?,
+        Contents::Large => generated::load(client, generated::LARGE, arguments.seed).await?,
     }
 
     eprintln!("Starting the controllers and the proxy");
-    cluster.start_controller_manager()?;
+    let mirror = Mirror::start(client);
+    tokio::spawn(kubelet::run(mirror.clone()));
+    cluster.start_scheduler(json!({}))?;
     if with_openshift {
         let settled = Arc::new(Notify::new());
-        tokio::spawn(controller::run(client.clone(), settled.clone()));
+        tokio::spawn(controller::run(mirror.clone(), settled.clone()));
         tokio::select! {
             () = settled.notified() => {}
             stopped = cluster.processes.supervise() => stopped?,
         }
+        admission::attach(&mut cluster, &mirror).await?;
     }
+    // Only now, or a rollout could make its pods before a quota refuses them.
+    cluster.start_controller_manager(CONTROLLERS)?;
     if with_openshift && !arguments.no_project_api {
-        project_api::attach(&mut cluster).await?;
+        openshift_api::attach(&mut cluster, &mirror).await?;
     }
+    rest::wait(&mut cluster).await?;
     let kubeconfig = cluster.kubeconfig(arguments.role.user());
     let pages = arguments.dev_server.map_or(launcher::Pages::Folder(arguments.dist), launcher::Pages::DevServer);
     let mut console = launcher::serve(&pages, Some(&kubeconfig), arguments.port).await?;

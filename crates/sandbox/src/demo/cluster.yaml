@@ -12,15 +12,21 @@ nodes:
   - { name: openshift-minion-2, cores: 8 }
   - { name: worker-0, cores: 32, labels: { example.com/storage: ssd } }
   - { name: worker-1, cores: 32, labels: { example.com/storage: ssd } }
-  - { name: worker-2, cores: 32, notReady: true, taints: [{ key: node.kubernetes.io/not-ready, effect: NoSchedule }] }
+  - { name: worker-2, cores: 32, notReady: true }
   - { name: worker-3, cores: 16, cordoned: true, labels: { maintenance: firmware } }
   - { name: worker-4, cores: 16 }
   - { name: worker-5, cores: 16 }
   - name: worker-gpu-0
     cores: 64
+    gpus: 4
     labels: { example.com/accelerator: a100 }
     taints: [{ key: nvidia.com/gpu, value: present, effect: NoSchedule }]
 
+daemonSets:
+  node-agent: { kubernetes.io/os: linux }
+  gpu-device-plugin: { example.com/accelerator: a100 }
+
+# Pods belong to a Deployment unless they name another kind.
 projects:
   - { name: default, nodeSelector: "" }
   - { name: kube-node-lease, nodeSelector: "" }
@@ -31,39 +37,41 @@ projects:
     pods: [{ app: metrics, count: 2, cpu: 100m, memory: 256Mi }]
   - name: openshift-ingress
     nodeSelector: region=infra
+    tolerates: node-role.kubernetes.io/infra
     pods: [{ app: router, count: 2, cpu: 100m, memory: 256Mi, node: infra-1 }]
   - name: edge-router
     title: Edge router
     requester: network-ops
     nodeSelector: region=infra,example.com/edge=true
-    pods: [{ app: gateway, count: 2, cpu: 500m, memory: 512Mi, node: infra-0 }]
+    tolerates: node-role.kubernetes.io/infra
+    pods: [{ app: gateway, count: 2, cpu: 500m, memory: 512Mi, node: infra-0, budget: { minAvailable: 2 } }]
   - name: billing-prod
     title: Billing
     requester: payments+ops@example.com
     labels: { tier: prod, team: billing }
     secrets: 9
     pods:
-      - { app: api, count: 8, cpu: 500m, memory: 1Gi }
+      - { kind: StatefulSet, app: api, count: 8, cpu: 500m, memory: 1Gi, budget: { maxUnavailable: 1 } }
       - { app: invoicer, count: 5, cpu: 250m, memory: 1Gi }
-      - { app: migrate, count: 1, cpu: "1", memory: 2Gi, phase: Succeeded }
+      - { kind: Pod, app: migrate, count: 1, cpu: "1", memory: 2Gi, phase: Succeeded }
   - name: billing-stage
     title: Billing (stage)
     requester: payments+ops@example.com
     labels: { tier: stage, team: billing }
     secrets: 4
-    pods: [{ app: api, count: 6, cpu: 350m, memory: 1Gi }]
+    pods: [{ kind: StatefulSet, app: api, count: 6, cpu: 350m, memory: 1Gi }]
   - name: ledger-dev
     title: Ledger (dev)
     requester: payments+ops@example.com
     labels: { tier: dev, team: ledger }
     secrets: 3
-    pods: [{ app: ledger, count: 5, cpu: 250m, memory: 716Mi }]
+    pods: [{ kind: StatefulSet, app: ledger, count: 5, cpu: 250m, memory: 716Mi }]
   - name: ledger-stage
     title: Ledger (stage)
     requester: payments+ops@example.com
     labels: { tier: stage, team: ledger }
     secrets: 2
-    pods: [{ app: ledger, count: 3, cpu: 150m, memory: 512Mi }]
+    pods: [{ kind: StatefulSet, app: ledger, count: 3, cpu: 150m, memory: 512Mi }]
   - { name: payments-scratch, requester: payments+ops@example.com, labels: { tier: dev }, secrets: 1 }
   # Three that the quota owner-payments just misses.
   - name: portal-dev
@@ -77,7 +85,8 @@ projects:
     title: Portal
     requester: CN=Web Team,OU=Staff,DC=example
     labels: { tier: prod, team: portal }
-    pods: [{ app: web, count: 9, cpu: 250m, memory: 512Mi }]
+    # The quota owner-web has no room for the next version.
+    pods: [{ app: web, count: 9, cpu: 250m, memory: 512Mi, nextMemory: 4Gi }]
   - name: search-prod
     title: Search
     requester: svc-search
@@ -87,23 +96,27 @@ projects:
       example.com/runbook: |
         1. Drain one indexer at a time.
         2. Wait for the replicas to catch up.
-    pods: [{ app: indexer, count: 4, cpu: "2", memory: 8Gi, node: worker-0 }]
+    pods: [{ kind: StatefulSet, app: indexer, count: 4, cpu: "2", memory: 8Gi, node: worker-0, localVolumes: true }]
   - name: search-dev
     title: Search (dev)
     requester: svc-search
     labels: { tier: dev, team: search }
-    pods: [{ app: indexer, count: 2, cpu: 500m, memory: 2Gi }]
+    pods: [{ app: indexer, count: 2, cpu: 500m, memory: 2Gi, emptyDir: true }]
   - name: vision-training
     title: Vision training
     requester: svc-vision
     labels: { team: vision }
     nodeSelector: example.com/accelerator=a100
-    pods: [{ app: trainer, count: 3, cpu: "4", memory: 16Gi, gpus: 1, node: worker-gpu-0 }]
+    tolerates: nvidia.com/gpu
+    pods:
+      - { app: trainer, count: 3, cpu: "4", memory: 16Gi, gpus: 1, node: worker-gpu-0 }
+      # Only one GPU is free, so it stays Pending.
+      - { kind: Pod, app: train-7, count: 1, cpu: "4", memory: 16Gi, gpus: 2, node: "" }
   - { name: vision-next, title: Vision (next), requester: svc-vision, labels: { team: vision }, nodeSelector: region=gpu }
   - { name: legacy-reports, title: Legacy reports, nodeSelector: "region in (primary)" }
   - { name: old-campaign, title: Spring campaign, requester: svc-marketing, terminating: true }
   - name: dma
-    pods: [{ app: hello-openshift, count: 1 }]
+    pods: [{ kind: Pod, app: hello-openshift, count: 1 }]
 
 # The user `dev` is an admin of these.
 projectsOfDev: [billing-prod, billing-stage, ledger-dev, search-prod]
@@ -124,7 +137,7 @@ quotas:
     selector: { labels: { matchLabels: { team: vision } } }
     quota:
       hard:
-        requests.nvidia.com/gpu: 4
+        requests.nvidia.com/gpu: 8
         count/deployments.apps: 10
         count/deployments: 10
         gold.storageclass.storage.k8s.io/requests.storage: 500Gi

@@ -6,14 +6,15 @@ use anyhow::Result;
 use fastrand::Rng;
 use http::Method;
 use kube::Client;
-use model::placement::OPENSHIFT_KEY;
+use model::placement::{OPENSHIFT_KEY, Origin, Rule};
 use model::project::{DISPLAY_NAME, REQUESTER};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::FROZEN;
 use crate::api::{self, apply_all};
-use crate::controller::FROZEN;
-use crate::objects::{self, NodePlan, PodPlan, extend};
+use crate::objects::workload::{self, Kind, Workload};
+use crate::objects::{self, NodePlan, extend};
 
 const ZONES: [&str; 3] = ["us-east-1a", "us-east-1b", "us-east-1c"];
 const WORKERS: [&str; 4] = ["openshift-minion-1", "worker-1", "worker-4", "worker-5"];
@@ -27,6 +28,8 @@ struct Demo {
     quotas: BTreeMap<String, Value>,
     frozen: BTreeMap<String, Frozen>,
     projects_of_dev: Vec<String>,
+    /// Each with its node selector.
+    daemon_sets: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,6 +42,7 @@ struct Node {
     cordoned: bool,
     labels: Value,
     taints: Option<Value>,
+    gpus: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,14 +54,17 @@ struct Project {
     node_selector: Option<String>,
     labels: Value,
     annotations: Value,
+    /// The key of a taint that its pods tolerate by default.
+    tolerates: Option<String>,
     secrets: usize,
     pods: Vec<Pods>,
     terminating: bool,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 struct Pods {
+    kind: Kind,
     app: String,
     count: usize,
     cpu: Option<String>,
@@ -65,6 +72,11 @@ struct Pods {
     gpus: Option<usize>,
     node: Option<String>,
     phase: Option<String>,
+    budget: Option<Value>,
+    /// The memory of the version that it is rolling out to.
+    next_memory: Option<String>,
+    empty_dir: bool,
+    local_volumes: bool,
 }
 
 #[derive(Deserialize)]
@@ -76,9 +88,17 @@ struct Frozen {
 pub async fn load(client: &Client, with_openshift: bool) -> Result<()> {
     let demo: Demo = serde_saphyr::from_str(include_str!("cluster.yaml"))?;
     let rng = &mut Rng::with_seed(1);
-    apply_all(client, demo.nodes.iter().enumerate().map(|(index, each)| node(rng, index, each))).await?;
+    let nodes: Vec<Value> = demo.nodes.iter().enumerate().map(|(index, each)| node(rng, index, each)).collect();
+    apply_all(client, nodes.clone()).await?;
     apply_all(client, demo.projects.iter().enumerate().map(|(index, each)| namespace(index, each))).await?;
-    apply_all(client, demo.projects.iter().flat_map(|project| contents(rng, project))).await?;
+    apply_all(client, demo.projects.iter().flat_map(secrets)).await?;
+    let all = demo.projects.iter().flat_map(|project| project.pods.iter().map(move |pods| (project, pods)));
+    workload::create_all(client, all.map(|(project, pods)| workload(rng, &demo, project, pods))).await?;
+    workload::create_all(
+        client,
+        demo.daemon_sets.iter().map(|(name, selector)| daemon_set(rng, name, selector, &nodes)),
+    )
+    .await?;
     apply_all(client, demo.projects_of_dev.iter().map(|project| objects::admin_binding(project, "dev"))).await?;
     for project in demo.projects.iter().filter(|project| project.terminating) {
         api::send(client, Method::DELETE, &format!("/api/v1/namespaces/{}", project.name), &json!({})).await?;
@@ -106,6 +126,9 @@ fn node(rng: &mut Rng, index: usize, node: &Node) -> Value {
     if let Some(taints) = &node.taints {
         object["spec"]["taints"] = taints.clone();
     }
+    if let Some(gpus) = node.gpus {
+        ["capacity", "allocatable"].into_iter().for_each(|part| object["status"][part]["nvidia.com/gpu"] = json!(gpus));
+    }
     object
 }
 
@@ -117,37 +140,61 @@ fn namespace(index: usize, project: &Project) -> Value {
             object["metadata"]["annotations"][key] = json!(value);
         }
     }
+    extend(&mut object, "/metadata/annotations", json!(project.tolerates.as_deref().map(objects::default_tolerations)));
     if project.terminating {
         object["metadata"]["finalizers"] = json!(["example.com/archive"]);
     }
     object
 }
 
-fn contents(rng: &mut Rng, project: &Project) -> Vec<Value> {
-    let secret = |number| {
+fn secrets(project: &Project) -> impl Iterator<Item = Value> {
+    (0..project.secrets).map(|number| {
         let metadata = json!({ "name": format!("credentials-{number}"), "namespace": project.name });
         json!({ "apiVersion": "v1", "kind": "Secret", "metadata": metadata })
-    };
-    let replicas = project.pods.iter().flat_map(|pods| (0..pods.count).map(move |number| (pods, number)));
-    replicas
-        .map(|(pods, number)| pod(rng, &project.name, pods, number))
-        .chain((0..project.secrets).map(secret))
-        .collect()
+    })
 }
 
-fn pod(rng: &mut Rng, namespace: &str, pods: &Pods, number: usize) -> Value {
-    let mut resources = match &pods.memory {
-        Some(memory) => json!({ "requests": { "cpu": pods.cpu, "memory": memory }, "limits": { "memory": memory } }),
-        None => json!({}),
-    };
+fn pod_spec(rng: &mut Rng, pods: &Pods, memory: Option<&String>) -> Value {
+    let mut resources = memory.map_or(
+        json!({}),
+        |memory| json!({ "requests": { "cpu": pods.cpu, "memory": memory }, "limits": { "memory": memory } }),
+    );
     if let Some(gpus) = pods.gpus {
         resources["limits"]["nvidia.com/gpu"] = json!(gpus);
     }
-    let name = if pods.count == 1 { pods.app.clone() } else { format!("{}-{number}", pods.app) };
-    let node = pods.node.as_deref().unwrap_or(WORKERS[number % WORKERS.len()]);
-    let mut object = objects::pod(rng, PodPlan { name: &name, namespace, app: &pods.app, node, resources });
-    object["status"] = json!({ "phase": pods.phase.as_deref().unwrap_or("Running") });
-    object
+    let mut spec = objects::pod::spec(rng, &pods.app, &resources);
+    if pods.empty_dir {
+        spec["volumes"] = json!([{ "name": "cache", "emptyDir": {} }]);
+    }
+    spec
+}
+
+fn workload(rng: &mut Rng, demo: &Demo, project: &Project, pods: &Pods) -> Workload {
+    let selector = project.node_selector.as_ref().unwrap_or(&demo.default_node_selector);
+    Workload {
+        kind: pods.kind,
+        namespace: project.name.clone(),
+        name: pods.app.clone(),
+        spec: pod_spec(rng, pods, pods.memory.as_ref()),
+        placement: Some(Rule::parse(Origin::Own, Some(selector))),
+        nodes: (0..pods.count).map(|at| pods.node.as_deref().unwrap_or(WORKERS[at % WORKERS.len()]).into()).collect(),
+        phase: pods.phase.clone(),
+        next_spec: pods.next_memory.as_ref().map(|memory| pod_spec(rng, pods, Some(memory))),
+        budget: pods.budget.clone(),
+        has_local_volumes: pods.local_volumes,
+        seed: rng.u64(..),
+    }
+}
+
+fn daemon_set(rng: &mut Rng, name: &str, selector: &BTreeMap<String, String>, nodes: &[Value]) -> Workload {
+    let matching =
+        nodes.iter().filter(|node| selector.iter().all(|(key, value)| node["metadata"]["labels"][key] == *value));
+    workload::daemon_set(
+        rng,
+        name,
+        json!(selector),
+        matching.map(|node| api::text(node, "/metadata/name").into()).collect(),
+    )
 }
 
 fn quota(name: &str, spec: &Value, frozen: Option<&Frozen>) -> Value {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use futures::{StreamExt, stream};
@@ -10,15 +10,14 @@ use http::Method;
 use kube::Client;
 use model::quantity::Quantity;
 use sandbox::cluster::Cluster;
+use sandbox::mirror::Mirror;
 use sandbox::{api, controller, crds};
 use serde_json::{Value, json};
 
+use crate::support::{eventually, list};
+
 /// A recount from the present objects rightly differs from what was recorded for these.
 const DEPEND_ON_HISTORY: [&str; 2] = ["drift-total", "hard-key-removed"];
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
 
 /// Rows as a set, and quantities by value.
 fn comparable(status: &Value) -> Value {
@@ -45,18 +44,6 @@ async fn delete(client: &Client, reference: &Value) -> Result<()> {
         api::send(client, Method::PUT, &format!("{path}/finalize"), &namespace).await?;
     }
     Ok(())
-}
-
-async fn eventually(attempt: impl AsyncFn() -> Result<()>) -> Result<()> {
-    let started = Instant::now();
-    loop {
-        match attempt().await {
-            Err(_) if started.elapsed() < Duration::from_secs(30) => {
-                tokio::time::sleep(Duration::from_millis(100)).await
-            }
-            other => return other,
-        }
-    }
 }
 
 async fn play(client: &Client, case: &Value) -> Result<()> {
@@ -102,7 +89,7 @@ async fn clear(client: &Client, case: &Value) -> Result<()> {
 
 #[tokio::test]
 async fn the_stand_in_arrives_at_the_recorded_statuses() -> Result<()> {
-    let cases: Vec<Value> = serde_json::from_str(include_str!("../../../tests/recorded/quota-cases.json"))?;
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../../../../tests/recorded/quota-cases.json"))?;
     let cases = cases.iter().filter(|case| !DEPEND_ON_HISTORY.iter().any(|name| case["name"] == *name));
     let (alone, together): (Vec<&Value>, Vec<&Value>) = cases.partition(|case| case.get("alone").is_some());
     assert!(alone.len() + together.len() > 100);
@@ -110,7 +97,7 @@ async fn the_stand_in_arrives_at_the_recorded_statuses() -> Result<()> {
     let mut cluster = Cluster::start(None).await?;
     crds::install(&mut cluster).await?;
     let client = &cluster.client;
-    tokio::spawn(controller::run(client.clone(), Arc::default()));
+    tokio::spawn(controller::run(Mirror::start(client), Arc::default()));
 
     let failure =
         async |case: &Value| play(client, case).await.err().map(|error| format!("{}: {error:#}", case["name"]));

@@ -1,5 +1,8 @@
 //! Objects as heavy as a real cluster's, for the demo and the generated workloads.
 
+pub mod pod;
+pub mod workload;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -48,7 +51,9 @@ pub fn node(rng: &mut Rng, plan: &NodePlan<'_>) -> Value {
             "sizeBytes": rng.u32(100_000_000..1_000_000_000) })
     };
     let images: Vec<Value> = (0..50).map(image).collect();
-    let taints = if role == "worker" { json!([]) } else { json!([{ "key": role_key, "effect": "NoSchedule" }]) };
+    let taints = [(role != "worker", role_key.as_str()), (!is_ready, "node.kubernetes.io/not-ready")];
+    let taints: Value =
+        taints.iter().filter(|(has, _)| *has).map(|(_, key)| json!({ "key": key, "effect": "NoSchedule" })).collect();
     let labels = json!({
         "kubernetes.io/hostname": name, "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64",
         "beta.kubernetes.io/os": "linux", "beta.kubernetes.io/arch": "amd64", role_key: "",
@@ -103,25 +108,18 @@ pub fn namespace(name: &str, index: usize, labels: Value, annotations: Value) ->
     namespace
 }
 
-pub struct PodPlan<'a> {
-    pub name: &'a str,
-    pub namespace: &'a str,
-    pub app: &'a str,
-    pub node: &'a str,
-    pub resources: Value,
+/// Lets a project's pods onto the nodes that have this NoSchedule taint.
+pub fn default_tolerations(taint: &str) -> Value {
+    let tolerations = json!([{ "key": taint, "operator": "Exists", "effect": "NoSchedule" }]);
+    json!({ "scheduler.alpha.kubernetes.io/defaultTolerations": tolerations.to_string() })
 }
 
-pub fn pod(rng: &mut Rng, plan: PodPlan<'_>) -> Value {
-    let PodPlan { name, namespace, app, node, resources } = plan;
-    let settings: Vec<Value> =
-        (0..8).map(|n| json!({ "name": format!("SETTING_{n}"), "value": hex(rng, 6) })).collect();
-    let image = format!("registry.example/apps/{app}@sha256:{}", hex(rng, 64));
-    json!({
-        "apiVersion": "v1", "kind": "Pod",
-        "metadata": { "name": name, "namespace": namespace, "labels": { "app": app },
-            "annotations": { "openshift.io/scc": "restricted-v2" } },
-        "spec": { "nodeName": node, "containers": [{ "name": app, "image": image, "env": settings, "resources": resources }] },
-    })
+/// Lets in the traffic of the projects that the selector matches, or with none, of the project itself.
+pub fn network_policy(namespace: &str, name: &str, from: Option<Value>) -> Value {
+    let peer =
+        from.map_or(json!({ "podSelector": {} }), |labels| json!({ "namespaceSelector": { "matchLabels": labels } }));
+    json!({ "apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": { "name": name, "namespace": namespace },
+        "spec": { "podSelector": {}, "policyTypes": ["Ingress"], "ingress": [{ "from": [peer] }] } })
 }
 
 pub fn quota(name: &str, selector: Value, limits: Value) -> Value {

@@ -10,7 +10,7 @@ use wire::Decode;
 use super::APPLIED;
 use super::answer::{self, Answer, Columns, Refusal};
 use super::caller::Caller;
-use super::projects::NAMESPACES;
+use crate::api::{NAMESPACES, QUOTAS};
 
 const COLUMNS: Columns = (["Labels Selector", "Annotations Selector"], |quota| {
     let quota = Quota::from_json(quota.to_string().as_bytes()).unwrap_or_default();
@@ -26,7 +26,7 @@ const COLUMNS: Columns = (["Labels Selector", "Annotations Selector"], |quota| {
 
 async fn applying(caller: &Caller, project: &str) -> anyhow::Result<Vec<Value>> {
     let project = Meta::from_json(caller.read(&format!("{NAMESPACES}/{project}")).await?.to_string().as_bytes())?;
-    let mut quotas = caller.items("/apis/quota.openshift.io/v1/clusterresourcequotas").await?;
+    let mut quotas = caller.items(QUOTAS).await?;
     quotas.retain(|each| {
         Quota::from_json(each.to_string().as_bytes()).is_ok_and(|quota| quota.selector.matches(&project))
     });

@@ -34,7 +34,7 @@ impl FromRequestParts<Server> for Caller {
         let mut caller = Self {
             name: String::new(),
             accept: parts.headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default().into(),
-            admin: server.admin.clone(),
+            admin: server.mirror.client.clone(),
             query: Query::try_from_uri(&parts.uri).map(|query| query.0).unwrap_or_default(),
             credentials: credentials.map(|(name, value)| (name.clone(), value.clone())).collect(),
             anonymous: server.anonymous.clone(),
@@ -43,6 +43,11 @@ impl FromRequestParts<Server> for Caller {
         caller.name = text(&review["status"]["userInfo"]["username"]).into();
         Ok(caller)
     }
+}
+
+/// `users/~`.
+pub async fn user(caller: Caller) -> axum::Json<Value> {
+    axum::Json(json!({ "apiVersion": "user.openshift.io/v1", "kind": "User", "metadata": { "name": caller.name } }))
 }
 
 impl Caller {
@@ -87,7 +92,7 @@ impl Caller {
 
     /// Read with the stand-in's own rights.
     pub async fn read(&self, path: &str) -> Result<Value> {
-        Ok(serde_json::from_str(&api::get_text(&self.admin, path).await?)?)
+        api::get(&self.admin, path).await
     }
 
     pub async fn items(&self, path: &str) -> Result<Vec<Value>> {

@@ -1,4 +1,4 @@
-//! Stands in for OpenShift's Project, ProjectRequest and AppliedClusterResourceQuota APIs.
+//! Stands in for OpenShift's Project, ProjectRequest, AppliedClusterResourceQuota, User and metrics APIs.
 //!
 //! Applied quotas share their group with a CRD, which rules out an aggregated API. So a proxy in front of the API
 //! server sends their paths here, and CRDs that never hold an object make `oc` discover them.
@@ -6,48 +6,52 @@
 mod answer;
 mod applied;
 mod caller;
+mod metrics;
 mod projects;
 mod update;
 mod watch;
-
-use std::fs;
 
 use anyhow::Result;
 use axum::Router;
 use axum::routing::get;
 use kube::{Client, Config};
 use serde_json::{Value, json};
-use tokio::net::UnixListener;
 
 use crate::cluster::{Cluster, config_of};
+use crate::mirror::Mirror;
 use crate::{api, crds};
 
-const PROJECTS: Resource = Resource { group: "project.openshift.io", plural: "projects", kind: "Project" };
-const REQUESTS: Resource =
-    Resource { group: "project.openshift.io", plural: "projectrequests", kind: "ProjectRequest" };
+const PROJECTS: Resource =
+    Resource { group: "project.openshift.io", version: "v1", plural: "projects", kind: "Project" };
+const REQUESTS: Resource = Resource { plural: "projectrequests", kind: "ProjectRequest", ..PROJECTS };
 const APPLIED: Resource = Resource {
     group: "quota.openshift.io",
+    version: "v1",
     plural: "appliedclusterresourcequotas",
     kind: "AppliedClusterResourceQuota",
 };
+const NODE_METRICS: Resource =
+    Resource { group: "metrics.k8s.io", version: "v1beta1", plural: "nodes", kind: "NodeMetrics" };
+const POD_METRICS: Resource = Resource { plural: "pods", kind: "PodMetrics", ..NODE_METRICS };
 
 #[derive(Clone, Copy)]
 struct Resource {
     group: &'static str,
+    version: &'static str,
     plural: &'static str,
     kind: &'static str,
 }
 
 #[derive(Clone)]
 struct Server {
-    admin: Client,
+    mirror: Mirror,
     /// Has no credentials, so each request brings its caller's.
     anonymous: Client,
 }
 
 impl Resource {
     fn api_version(self) -> String {
-        format!("{}/v1", self.group)
+        format!("{}/{}", self.group, self.version)
     }
 
     fn definition(self, scope: &str) -> Value {
@@ -55,36 +59,28 @@ impl Resource {
         json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
-            "metadata": { "name": format!("{}.{}", self.plural, self.group) },
+            // A group under k8s.io needs the annotation.
+            "metadata": { "name": format!("{}.{}", self.plural, self.group), "annotations": { "api-approved.kubernetes.io": "unapproved, a stand-in" } },
             "spec": {
                 "group": self.group,
                 "scope": scope,
                 "names": { "plural": self.plural, "kind": self.kind },
-                "versions": [{ "name": "v1", "served": true, "storage": true, "schema": schema }],
+                "versions": [{ "name": self.version, "served": true, "storage": true, "schema": schema }],
             },
         })
     }
 }
 
 /// From here on, the users' kubeconfigs reach the stand-ins.
-pub async fn attach(cluster: &mut Cluster) -> Result<()> {
-    for (resource, scope) in [(PROJECTS, "Cluster"), (REQUESTS, "Cluster"), (APPLIED, "Namespaced")] {
+pub async fn attach(cluster: &mut Cluster, mirror: &Mirror) -> Result<()> {
+    let of_cluster = [PROJECTS, REQUESTS, NODE_METRICS].map(|resource| (resource, "Cluster"));
+    for (resource, scope) in of_cluster.into_iter().chain([(APPLIED, "Namespaced"), (POD_METRICS, "Namespaced")]) {
         crds::define(cluster, &resource.definition(scope)).await?;
     }
     let mut config: Config = config_of(&cluster.kubeconfig("admin")).await?;
     config.auth_info = Default::default();
-    let server = Server { admin: cluster.client.clone(), anonymous: Client::try_from(config)? };
-    let folder = cluster.folder.path();
-    tokio::spawn(
-        axum::serve(UnixListener::bind(folder.join("project-api.sock"))?, routes().with_state(server)).into_future(),
-    );
-
-    let port = launcher::free_port(0)?;
-    fs::write(folder.join("Caddyfile"), include_str!("Caddyfile"))?;
-    let mut door = launcher::caddy_in(folder);
-    cluster
-        .processes
-        .start("door", door.env("DOOR_PORT", port.to_string()).env("SERVER_PORT", cluster.port.to_string()))?;
+    let server = Server { mirror: mirror.clone(), anonymous: Client::try_from(config)? };
+    let port = cluster.serve("door", routes().with_state(server), include_str!("Caddyfile")).await?;
     cluster.redirect_users(port)?;
 
     // The reader has its rights only once the roles are aggregated.
@@ -104,6 +100,10 @@ fn routes() -> Router<Server> {
         )
         .route("/apis/project.openshift.io/v1/projectrequests", get(projects::may_request).post(projects::request))
         .route("/apis/quota.openshift.io/v1/appliedclusterresourcequotas", get(applied::list_everywhere))
+        .route("/apis/user.openshift.io/v1/users/~", get(caller::user))
+        .route("/apis/metrics.k8s.io/v1beta1/nodes", get(metrics::of_nodes))
+        .route("/apis/metrics.k8s.io/v1beta1/pods", get(metrics::of_pods))
+        .route("/apis/metrics.k8s.io/v1beta1/namespaces/{project}/pods", get(metrics::of_pods))
         .route(applied, get(applied::list))
         .route(&format!("{applied}/{{name}}"), get(applied::get))
         .method_not_allowed_fallback(async || {

@@ -16,11 +16,9 @@ use sandbox::cluster::Cluster;
 use serde_json::{Value, json};
 use wire::{Decode, Encoding, ListReader};
 
-const PROJECTS: usize = 6;
+use crate::support::pick;
 
-fn pick(rng: &mut Rng, choices: Value) -> Value {
-    rng.choice(choices.as_array().unwrap()).unwrap().clone()
-}
+const PROJECTS: usize = 6;
 
 fn resources(rng: &mut Rng) -> Value {
     let mut stated = json!({ "requests": {}, "limits": {} });
@@ -150,7 +148,7 @@ async fn the_model_counts_as_the_real_quota_controller_does() -> Result<()> {
         apply_all(client, in_project(project, objects)).await?;
         apply_all(client, in_project(project, quotas())).await?;
     }
-    cluster.start_controller_manager()?;
+    cluster.start_controller_manager("resourcequota")?;
 
     let started = Instant::now();
     for project in 0..PROJECTS {

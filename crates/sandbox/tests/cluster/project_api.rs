@@ -6,22 +6,16 @@ use anyhow::Result;
 use futures::{AsyncBufReadExt, StreamExt, TryStreamExt};
 use http::{Method, Request};
 use kube::Client;
-use sandbox::cluster::{Cluster, config_of};
-use sandbox::{api, crds, project_api};
+use sandbox::api::NAMESPACES;
+use sandbox::cluster::Cluster;
+use sandbox::mirror::Mirror;
+use sandbox::{api, crds, openshift_api};
 use serde_json::{Value, json};
+
+use crate::support::{client, list, recorded};
 
 /// The stand-ins speak JSON only, and discovery of applied quotas comes from a CRD, which lists every verb.
 const NOT_STOOD_IN: [&str; 2] = ["protobuf", "discovery (a real cluster lists clusterresourcequotas here too)"];
-const NAMESPACES: &str = "/api/v1/namespaces";
-
-fn recorded(name: &str) -> Value {
-    let path = format!("{}/../../tests/recorded/{name}.json", env!("CARGO_MANIFEST_DIR"));
-    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
 
 /// Without what differs from one cluster to the next, and what the recording left out.
 fn comparable(value: &Value) -> Value {
@@ -36,10 +30,6 @@ fn comparable(value: &Value) -> Value {
     }
 }
 
-async fn client(cluster: &Cluster, user: &str) -> Result<Client> {
-    Ok(Client::try_from(config_of(&cluster.kubeconfig(user)).await?)?)
-}
-
 async fn make_project(admin: &Client, name: &str, labels: Value, annotations: Value) -> Result<()> {
     let namespace = json!({ "metadata": { "name": name, "labels": labels, "annotations": annotations } });
     api::send(admin, Method::POST, NAMESPACES, &namespace).await
@@ -49,7 +39,7 @@ async fn make_project(admin: &Client, name: &str, labels: Value, annotations: Va
 async fn start() -> Result<Cluster> {
     let mut cluster = Cluster::start(None).await?;
     crds::install(&mut cluster).await?;
-    cluster.start_controller_manager()?;
+    cluster.start_controller_manager("clusterrole-aggregation,namespace")?;
     let admin = &cluster.client;
     let owned = json!({ "openshift.io/requester": "usertest" });
     let titled = json!({ "openshift.io/requester": "usertest", "openshift.io/display-name": "DMA" });
@@ -66,7 +56,8 @@ async fn start() -> Result<Cluster> {
     let quota = json!({ "apiVersion": "quota.openshift.io/v1", "kind": "ClusterResourceQuota",
         "metadata": { "name": "limit-bob" }, "spec": quota["spec"], "status": quota["status"] });
     api::apply(admin, &quota).await?;
-    project_api::attach(&mut cluster).await?;
+    let mirror = Mirror::start(&cluster.client);
+    openshift_api::attach(&mut cluster, &mirror).await?;
     Ok(cluster)
 }
 
@@ -137,6 +128,23 @@ async fn check_roles(admin: &Client) -> Result<()> {
     Ok(())
 }
 
+async fn check_reserved_names(cluster: &Cluster) -> Result<()> {
+    let admin = client(cluster, "admin").await?;
+    for (name, code) in [
+        ("a", Some(422)),
+        ("openshift-x", Some(403)),
+        ("kube", Some(403)),
+        ("kubernetes-x", Some(403)),
+        ("kubex", None),
+    ] {
+        let request = json!({ "metadata": { "name": name } });
+        let answer = api::send(&admin, Method::POST, "/apis/project.openshift.io/v1/projectrequests", &request).await;
+        assert_eq!(answer.err().and_then(|error| api::status_code(&error)), code, "{name}");
+        assert_eq!(model::validate::project_request(name).is_err(), code.is_some(), "{name}");
+    }
+    Ok(())
+}
+
 async fn check_watches(cluster: &Cluster) -> Result<()> {
     let (admin, reader) = (&cluster.client, client(cluster, "reader").await?);
     make_project(admin, "w1", json!({ "w": "x", "step": "before-watch" }), Value::Null).await?;
@@ -185,5 +193,6 @@ async fn the_stand_ins_and_the_roles_answer_as_recorded() -> Result<()> {
         }
     }
     check_roles(&cluster.client).await?;
+    check_reserved_names(&cluster).await?;
     check_watches(&cluster).await
 }

@@ -12,9 +12,6 @@ use model::meta::HasMeta;
 use model::text::Text;
 use wire::Decode;
 
-use super::Shared;
-use super::world::World;
-
 /// By namespace, which is empty for a cluster-scoped kind, and then by name.
 type Objects<T> = BTreeMap<Text, BTreeMap<Text, Arc<T>>>;
 
@@ -41,7 +38,7 @@ fn insert<T: Decode + HasMeta>(objects: &mut Objects<T>, object: &DynamicObject)
             let meta = object.meta();
             objects.entry(meta.namespace.clone()).or_default().insert(meta.name.clone(), Arc::new(object));
         }
-        Err(error) => eprintln!("quota controller: cannot read {:?}: {error}", object.metadata.name),
+        Err(error) => eprintln!("stand-ins: cannot read {:?}: {error}", object.metadata.name),
     }
 }
 
@@ -50,15 +47,15 @@ impl<T: Decode + HasMeta> Feed<T> {
         self.objects.get(namespace).into_iter().flat_map(BTreeMap::values)
     }
 
-    pub fn named(&self, name: &str) -> Option<&Arc<T>> {
-        self.objects.get("")?.get(name)
+    pub fn get(&self, namespace: &str, name: &str) -> Option<&Arc<T>> {
+        self.objects.get(namespace)?.get(name)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Arc<T>> {
         self.objects.values().flat_map(BTreeMap::values)
     }
 
-    fn take(&mut self, event: Event<DynamicObject>) {
+    pub(super) fn take(&mut self, event: Event<DynamicObject>) {
         if let Event::Apply(object) | Event::Delete(object) = &event {
             self.changed
                 .extend(object.metadata.namespace.as_deref().or(object.metadata.name.as_deref()).map(Text::from));
@@ -80,23 +77,10 @@ impl<T: Decode + HasMeta> Feed<T> {
     }
 }
 
-/// Gives a closure the lifetimes that `follow` needs.
-pub fn picker<T, F: Fn(&mut World) -> &mut Feed<T>>(pick: F) -> F {
-    pick
-}
-
-pub async fn follow<T: Decode + HasMeta>(
-    client: Client,
-    resource: ApiResource,
-    shared: Arc<Shared>,
-    pick: impl Fn(&mut World) -> &mut Feed<T>,
-) {
+pub async fn watch(client: Client, resource: ApiResource, mut take: impl FnMut(Event<DynamicObject>)) {
     let api: Api<DynamicObject> = Api::all_with(client, &resource);
     let mut events = watcher::watcher(api, watcher::Config::default()).default_backoff().boxed();
     while let Some(event) = events.next().await {
-        if let Ok(event) = event {
-            pick(&mut shared.world()).take(event);
-            shared.changed.notify_one();
-        }
+        event.into_iter().for_each(&mut take);
     }
 }

@@ -16,9 +16,9 @@ use wire::Decode;
 use super::answer::{self, Answer, Columns, text};
 use super::caller::Caller;
 use super::{PROJECTS, REQUESTS, watch};
+use crate::api::NAMESPACES;
+use crate::openshift_api::answer::Refusal;
 use crate::{api, objects};
-
-pub const NAMESPACES: &str = "/api/v1/namespaces";
 
 const COLUMNS: Columns = (["Display Name", "Status"], |project| {
     [&project["metadata"]["annotations"][DISPLAY_NAME], &project["status"]["phase"]].map(|cell| text(cell).into())
@@ -86,6 +86,7 @@ pub async fn may_request(caller: Caller) -> Answer {
 pub async fn request(caller: Caller, Json(request): Json<Value>) -> Answer {
     caller.must("create", REQUESTS, "", "").await?;
     let name = text(&request["metadata"]["name"]);
+    refuse_reserved(name)?;
     let annotations = json!({ DISPLAY_NAME: text(&request["displayName"]), DESCRIPTION: text(&request["description"]), REQUESTER: caller.name });
     api::send(
         &caller.admin,
@@ -97,6 +98,28 @@ pub async fn request(caller: Caller, Json(request): Json<Value>) -> Answer {
     api::apply(&caller.admin, &objects::admin_binding(name, &caller.name)).await?;
     let project = caller.read(&format!("{NAMESPACES}/{name}")).await?;
     Ok((StatusCode::CREATED, answer::object(&caller.accept, PROJECTS, project)).into_response())
+}
+
+fn refuse_reserved(name: &str) -> Result<(), Refusal> {
+    let reserved = ["openshift", "kubernetes", "kube"];
+    let what = match reserved.iter().find(|word| name.starts_with(&format!("{word}-"))) {
+        Some(word) => format!("starting with \"{word}-\""),
+        None if reserved.contains(&name) => format!("with the name {name:?}"),
+        None if name.len() < 2 => {
+            let fault = format!("metadata.name: Invalid value: {name:?}: must be at least 2 characters long");
+            return Err(Refusal::new(
+                422,
+                "Invalid",
+                &format!("ProjectRequest.project.openshift.io {name:?} is invalid: {fault}"),
+            ));
+        }
+        None => return Ok(()),
+    };
+    Err(Refusal::new(
+        403,
+        "Forbidden",
+        &format!("project.project.openshift.io {name:?} is forbidden: cannot request a project {what}"),
+    ))
 }
 
 fn success() -> axum::response::Response {

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::PROJECTS;
 use super::answer::{self, Answer, Refusal, text};
 use super::caller::Caller;
-use super::projects::NAMESPACES;
 use crate::api;
+use crate::api::NAMESPACES;
 
 pub async fn patch(caller: Caller, Path(name): Path<String>, body: String) -> Answer {
     caller.must("patch", PROJECTS, &name, &name).await?;
