@@ -50,7 +50,8 @@ impl Client {
 
     pub async fn ask_permission(&self, permission: &Permission) -> Option<bool> {
         let Permission { verb, resource, namespace, name } = permission;
-        let attributes = json!({ "verb": verb, "group": resource.group(), "resource": resource.plural(), "namespace": namespace, "name": name });
+        let (plural, subresource) = resource.plural().split_once('/').unwrap_or((resource.plural(), ""));
+        let attributes = json!({ "verb": verb, "group": resource.group(), "resource": plural, "subresource": subresource, "namespace": namespace, "name": name });
         let review = json!({ "spec": { "resourceAttributes": attributes } });
         let request = Request::with_body("POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review);
         let is_allowed = self.json_with_retries(ATTEMPTS, request).await.ok()?.pointer("/status/allowed")?.as_bool();

@@ -1,7 +1,8 @@
 //! Writes a plan, step by step and a few objects at a time.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
 use futures::{StreamExt, stream};
@@ -32,26 +33,51 @@ pub trait Recorder {
     /// The write is not sent until this has ended, so that a crash cannot hide it. It may stop the plan there.
     fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>>;
 
+    /// An eviction that is held is told of again at each try.
     fn after_write(&self, at: usize, result: WriteResult);
+
+    /// Asked while evictions wait, so that a stop need not wait with them.
+    fn is_stopped(&self) -> bool;
 }
 
 impl Client {
     /// A step starts only if every write of the one before it has succeeded.
-    pub async fn apply(&self, plan: &Plan, recorder: &dyn Recorder) {
+    pub async fn apply<'p>(&self, plan: &'p Plan, recorder: &dyn Recorder) {
         let (mut start, succeeded) = (0, Cell::new(0));
         for step in plan.steps() {
-            let announced = stream::iter((start..).zip(&step.objects))
-                .take_while(|&(at, _)| async move { recorder.before_write(at).await.is_continue() });
-            let write = async |(at, change): (usize, &ObjectChange)| {
-                let result = self.write(change, recorder.known(&change.target)).await;
-                succeeded.update(|count| count + usize::from(result.outcome.is_success()));
-                recorder.after_write(at, result);
-            };
-            announced.for_each_concurrent(WRITES_AT_ONCE, write).await;
+            let mut due: Vec<(usize, &ObjectChange)> = (start..).zip(&step.objects).collect();
+            while !due.is_empty() {
+                let held = RefCell::new(Vec::new());
+                let announced = stream::iter(due)
+                    .take_while(|&(at, _)| async move { recorder.before_write(at).await.is_continue() });
+                let write = async |(at, change): (usize, &'p ObjectChange)| {
+                    let result = self.write(change, recorder.known(&change.target)).await;
+                    succeeded.update(|count| count + usize::from(result.outcome.is_success()));
+                    held.borrow_mut().extend(matches!(result.outcome, Outcome::Held(_)).then_some((at, change)));
+                    recorder.after_write(at, result);
+                };
+                announced.for_each_concurrent(WRITES_AT_ONCE, write).await;
+                due = held.into_inner();
+                if !due.is_empty() && self.pause_for_budgets(recorder).await.is_break() {
+                    return;
+                }
+            }
             start += step.objects.len();
             if succeeded.get() < start {
                 return;
             }
         }
+    }
+
+    /// Five seconds, as `oc adm drain` waits.
+    async fn pause_for_budgets(&self, recorder: &dyn Recorder) -> ControlFlow<()> {
+        let since = self.clock.now();
+        while !recorder.is_stopped() {
+            if self.since(since) >= Duration::from_secs(5) {
+                return ControlFlow::Continue(());
+            }
+            self.clock.sleep(Duration::from_millis(200)).await;
+        }
+        ControlFlow::Break(())
     }
 }

@@ -19,7 +19,7 @@ use crate::{Client, Failure, Request, SEPARATE_LISTS_LIMIT, Scope};
 
 /// Twice what a browser allows over HTTP/1.1, so that its connections never idle.
 const READS_AT_ONCE: usize = 12;
-const TABLE: &str = "application/json;as=Table;g=meta.k8s.io;v=v1";
+pub(crate) const TABLE: &str = "application/json;as=Table;g=meta.k8s.io;v=v1";
 const DISCOVERY_LIFE: Duration = Duration::from_secs(300);
 
 /// What one project or node holds of a need.
@@ -29,11 +29,11 @@ pub enum Held {
     Count(usize),
 }
 
-fn items<'a>(answer: &'a Value, key: &str) -> &'a [Value] {
+pub(crate) fn items<'a>(answer: &'a Value, key: &str) -> &'a [Value] {
     answer.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-fn has(item: &Value, key: &str, value: impl Into<Value>) -> bool {
+pub(crate) fn has(item: &Value, key: &str, value: impl Into<Value>) -> bool {
     item.get(key) == Some(&value.into())
 }
 

@@ -9,6 +9,7 @@ mod access;
 mod applied;
 mod apply;
 mod audit;
+mod capacity;
 mod clock;
 mod count;
 mod failure;

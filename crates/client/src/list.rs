@@ -28,13 +28,17 @@ const METADATA_ONLY: &str = "application/vnd.kubernetes.protobuf;as=PartialObjec
 pub enum Scope {
     Cluster,
     Namespace(Text),
-    /// The pods that are bound to a node.
+    /// The pods that are bound to a node, or with no name, to none.
     Node(Text),
 }
 
 impl Scope {
     pub fn of_need(need: &Need, name: &Text) -> Self {
-        if *need == Need::PodsOnNode { Self::Node(name.clone()) } else { Self::Namespace(name.clone()) }
+        match need {
+            Need::PodsOnNode => Self::Node(name.clone()),
+            _ if name.is_empty() => Self::Cluster,
+            _ => Self::Namespace(name.clone()),
+        }
     }
 
     pub(crate) fn request(&self, resource: Resource) -> Request {

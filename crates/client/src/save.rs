@@ -73,7 +73,10 @@ impl Client {
         namespaces.items.retain(|each| names.contains(&each.meta().name));
         saving.add(NAMESPACES, namespaces, extent(names.clone()));
 
-        let others = RESOURCES.iter().copied().filter(|each| ![NAMESPACES, QUOTAS].contains(each));
+        let others = RESOURCES
+            .iter()
+            .copied()
+            .filter(|each| ![NAMESPACES, QUOTAS].contains(each) && (is_whole || !each.is_for_fit()));
         for resource in others.clone().filter(|each| !each.is_namespaced && only.is_none()) {
             tell(resource.name);
             match self.list_with_retries(resource, &Scope::Cluster, slimmer_of(resource)).await {

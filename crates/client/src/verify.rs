@@ -18,7 +18,7 @@ impl Client {
         let may_land = self.may_still_land(sent_at);
         let not_yet = if may_land { WriteState::Unknown } else { WriteState::NotWritten };
         let json = match (self.bytes(get(&change.target)).await, change.verb) {
-            (Err(failure), Verb::Delete) if failure.is_not_found() => return Ok(WriteState::Written),
+            (Err(failure), Verb::Delete | Verb::Evict) if failure.is_not_found() => return Ok(WriteState::Written),
             (Err(failure), _) if failure.is_not_found() => return Ok(not_yet),
             (json, _) => json?,
         };
@@ -27,9 +27,9 @@ impl Client {
         let sent = ObjectChange { target: object.target(), ..change.clone() };
         Ok(match (change.verb, sent.applicability(&object)) {
             (Verb::Create | Verb::Request, _) => WriteState::Written,
-            (Verb::Delete, _) if !is_same || object.meta().deleted.is_some() => WriteState::Written,
+            (Verb::Delete | Verb::Evict, _) if !is_same || object.meta().deleted.is_some() => WriteState::Written,
             (Verb::Update, _) if !is_same => WriteState::Unknown,
-            (Verb::Delete, _) | (_, Applicability::Applies) => not_yet,
+            (Verb::Delete | Verb::Evict, _) | (_, Applicability::Applies) => not_yet,
             (_, Applicability::AlreadyDone) => {
                 match is_ours(&serde_json::from_slice(&json).unwrap_or_default(), &change.content(&object), sent_at) {
                     Some(true) => WriteState::Written,

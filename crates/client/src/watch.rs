@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures::channel::mpsc::unbounded;
 use futures::future::{Either, select};
-use futures::stream::LocalBoxStream;
-use futures::{FutureExt, StreamExt, stream};
+use futures::stream::{self, LocalBoxStream};
+use futures::{FutureExt, StreamExt};
 use model::gap::Gap;
 use model::meta::{DynObject, Meta};
 use model::resource::{NODES, PROJECTS, Resource};
@@ -19,7 +19,7 @@ use crate::{Client, Failure, Request, Scope};
 
 /// A browser shows no pings. So the server is asked to end each watch, and one that outlasts that is dead.
 const WATCH_SECONDS: u64 = 25;
-/// Watches of one project or node can be many, so they last longer, and rely on the others to find a dead network.
+/// Watches that views ask for can be many, so they last longer, and rely on the others to find a dead network.
 const NARROW_WATCH_SECONDS: u64 = 280;
 const GRACE: Duration = Duration::from_secs(5);
 /// A socket that closes sooner has failed, rather than ended.
@@ -205,7 +205,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn is_narrow(&self) -> bool {
-        self.scope != Scope::Cluster
+        self.scope != Scope::Cluster || self.resource.is_namespaced || self.resource.is_for_fit()
     }
 
     fn watch_seconds(&self) -> u64 {

@@ -5,7 +5,7 @@ use model::change::{Applicability, ObjectChange, Verb};
 use model::history::WriteState;
 use model::meta::{HasMeta, Meta};
 use model::object::{Object, Target};
-use model::resource::PROJECT_REQUESTS;
+use model::resource::{EVICTIONS, PROJECT_REQUESTS};
 use model::text::Text;
 use serde_json::json;
 use wire::Decode;
@@ -36,6 +36,9 @@ pub enum Outcome {
     Replaced,
     #[error("{0}")]
     Refused(Failure),
+    /// An eviction that must wait, as a disruption budget makes it.
+    #[error("{0}")]
+    Held(Failure),
     #[error("No answer came, so it is not known yet whether the change was made. {0}")]
     Unknown(Failure),
 }
@@ -85,6 +88,7 @@ impl Client {
             Verb::Update => self.update(&mut result, endpoint, known).await,
             Verb::Create | Verb::Request => self.create(&mut result).await,
             Verb::Delete => self.delete(&mut result, endpoint).await,
+            Verb::Evict => self.evict(&mut result).await,
         };
         result
     }
@@ -188,16 +192,54 @@ impl Client {
     async fn delete(&self, result: &mut WriteResult, endpoint: Endpoint) -> Outcome {
         let target = &result.change.target;
         let options = json!({ "preconditions": { "uid": target.uid } });
-        match self.bytes_and_warnings(Request::with_body("DELETE", path_through(endpoint, target), &options)).await {
+        self.remove(Request::with_body("DELETE", path_through(endpoint, target), &options), result).await
+    }
+
+    /// The uid keeps a repeated eviction off a new pod of the same name, such as a StatefulSet makes.
+    async fn evict(&self, result: &mut WriteResult) -> Outcome {
+        let target = &result.change.target;
+        let eviction = json!({
+            "apiVersion": EVICTIONS.api_version,
+            "kind": EVICTIONS.kind,
+            "metadata": { "name": target.name, "namespace": target.namespace },
+            "deleteOptions": { "preconditions": { "uid": target.uid } },
+        });
+        let request = Request::with_body("POST", path_through(Endpoint::Own, target) + "/eviction", &eviction);
+        match self.remove(request, result).await {
+            Outcome::Gone => Outcome::Unneeded,
+            Outcome::Refused(failure) if failure.code() == Some(429) => Outcome::Held(failure),
+            // A budget's own update can conflict too, so the pod tells which it was.
+            Outcome::Refused(failure) if failure.code() == Some(409) => {
+                match self.has_gone(&result.change.target).await {
+                    true => Outcome::Unneeded,
+                    false => Outcome::Held(failure),
+                }
+            }
+            // The server's way to refuse a pod that two budgets cover.
+            Outcome::Unknown(failure) if failure.to_string().contains("more than one PodDisruptionBudget") => {
+                Outcome::Refused(failure)
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn has_gone(&self, target: &Target) -> bool {
+        match self.read(target).await {
+            Ok(now) => now.meta().uid != target.uid || now.meta().deleted.is_some(),
+            Err(failure) => failure.is_not_found(),
+        }
+    }
+
+    async fn remove(&self, request: Request, result: &mut WriteResult) -> Outcome {
+        match self.bytes_and_warnings(request).await {
             Ok((_, warnings)) => {
                 result.warnings = warnings;
                 Outcome::Applied
             }
             Err(failure) if failure.is_not_found() => Outcome::Gone,
-            Err(failure) if failure.leaves_write_unknown() => match self.read(target).await {
-                Ok(now) if now.meta().uid != target.uid || now.meta().deleted.is_some() => Outcome::Applied,
-                Err(absence) if absence.is_not_found() => Outcome::Applied,
-                _ => Outcome::Unknown(failure),
+            Err(failure) if failure.leaves_write_unknown() => match self.has_gone(&result.change.target).await {
+                true => Outcome::Applied,
+                false => Outcome::Unknown(failure),
             },
             Err(failure) => Outcome::Refused(failure),
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::change::{Field, ObjectChange, Verb};
 use crate::object::{Kind, Target};
 use crate::project::DISPLAY_NAME;
-use crate::resource::{NAMESPACES, PROJECT_REQUESTS, PROJECTS, Resource};
+use crate::resource::{EVICTIONS, NAMESPACES, PROJECT_REQUESTS, PROJECTS, Resource};
 use crate::text::Text;
 
 /// With no name or no namespace, it is for any.
@@ -19,13 +19,17 @@ pub struct Permission {
 
 impl Permission {
     pub fn to(verb: Verb, target: &Target) -> Self {
-        let resource = if verb == Verb::Request { PROJECT_REQUESTS } else { target.kind.resource() };
+        let resource = match verb {
+            Verb::Request => PROJECT_REQUESTS,
+            Verb::Evict => EVICTIONS,
+            _ => target.kind.resource(),
+        };
         let name = if verb.makes_object() { Text::default() } else { target.name.clone() };
         // A binding in a namespace covers that namespace itself.
         let namespace = if target.kind == Kind::Project { name.clone() } else { target.namespace.clone() };
         let verb = match verb {
             Verb::Update => "patch",
-            Verb::Create | Verb::Request => "create",
+            Verb::Create | Verb::Request | Verb::Evict => "create",
             Verb::Delete => "delete",
         };
         Self { verb, resource, namespace, name }

@@ -3,21 +3,33 @@
 use std::sync::Arc;
 
 use crate::audit::{QuotaReport, Report, Verdict};
+use crate::capacity::Pool;
+use crate::fit::explain::Explanation;
+use crate::fit::{World, message};
 use crate::impact::Severity::{self, Danger, Note, Warning};
 use crate::node::{Node, Readiness};
 use crate::object::{Kind, Target};
 use crate::placement::{Placements, Rule, is_flagged};
+use crate::pod::Pod;
+use crate::pod::toleration::{self, ALLOWED_KEY, DEFAULTS_KEY};
 use crate::project::{Project, is_platform};
 use crate::quota::{Fullness, Gauge, Quota, QuotaIndex, by_fullness};
 use crate::text::{Text, counted, quoted};
+use crate::{order, tally};
+
+/// How many pairs of a pod and a node can be judged well within a frame.
+const PAIRS_JUDGED: usize = 5_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
     OverLimit,
     WrongStatus,
     BadSelector,
+    BadTolerations,
     NoNode,
+    Pending,
     NotReady,
+    FullPool,
     NearLimit,
     Inheriting,
     NoQuota,
@@ -26,14 +38,17 @@ pub enum Topic {
 impl Topic {
     pub fn heading(self) -> (Severity, &'static str) {
         match self {
-            Self::OverLimit => (Danger, "Quotas over their limit"),
-            Self::WrongStatus => (Danger, "Quotas whose status is not true"),
-            Self::BadSelector => (Danger, "Projects with an invalid node selector"),
-            Self::NoNode => (Danger, "Projects that match no node"),
-            Self::NotReady => (Danger, "Nodes that are not ready"),
-            Self::NearLimit => (Warning, "Quotas at or near their limit"),
-            Self::Inheriting => (Warning, "Platform projects that inherit the default node selector"),
-            Self::NoQuota => (Note, "Projects under no quota"),
+            Self::OverLimit => (Danger, "Quota is over its limit"),
+            Self::WrongStatus => (Danger, "Status is not true"),
+            Self::BadSelector => (Danger, "Invalid node selector"),
+            Self::BadTolerations => (Danger, "Malformed tolerations"),
+            Self::NoNode => (Danger, "Matches no node"),
+            Self::Pending => (Danger, "Pod is Pending"),
+            Self::NotReady => (Danger, "Node is not ready"),
+            Self::FullPool => (Warning, "Pool is nearly full"),
+            Self::NearLimit => (Warning, "Quota is full, or nearly"),
+            Self::Inheriting => (Warning, "Inherits the default"),
+            Self::NoQuota => (Note, "Under no quota"),
         }
     }
 }
@@ -96,6 +111,32 @@ pub fn of_nodes(nodes: &[Arc<Node>]) -> Vec<Concern> {
     nodes.iter().filter_map(concern).collect()
 }
 
+/// Those that a scheduler has tried and failed to place, longest waiting first. The first few are judged afresh, where
+/// there is a `world`; the others get the scheduler's own account.
+pub fn of_pods(unscheduled: &[Arc<Pod>], world: Option<&World>) -> Vec<Concern> {
+    let mut waiting: Vec<&Arc<Pod>> = unscheduled.iter().filter(|pod| pod.waiting.is_some() && !pod.is_gated).collect();
+    order::sort_by_key(&mut waiting, |pod| pod.waiting.as_ref().map(|waiting| waiting.since));
+    let judged = world.map_or(0, |world| PAIRS_JUDGED / world.nodes.len().max(1));
+    let concern = |(at, pod): (usize, &Arc<Pod>)| {
+        let explanation =
+            world.filter(|_| at < judged).map(|world| Explanation::new(world, pod)).filter(|it| it.passing == 0);
+        let detail =
+            explanation.map_or_else(|| message::in_brief(pod), |it| it.sentence().trim_end_matches('.').into());
+        Concern { topic: Topic::Pending, target: Target::of(Kind::Pod, &pod.meta), detail }
+    };
+    waiting.into_iter().enumerate().map(concern).collect()
+}
+
+/// Each target bears the pool's name.
+pub fn of_pools(pools: &[Arc<Pool>]) -> Vec<Concern> {
+    let concern = |pool: &Arc<Pool>| {
+        let (resource, taken, offered) = pool.nearly_full()?;
+        let detail = format!("{} {} requested", tally::share(resource, taken, offered), tally::noun(resource));
+        Some(concern(Topic::FullPool, Kind::Node, &pool.name, detail))
+    };
+    pools.iter().filter_map(concern).collect()
+}
+
 /// What is not known is left out: `placements` needs the nodes, and `quotas` the quotas.
 pub fn of_projects(
     projects: &[Arc<Project>],
@@ -114,6 +155,13 @@ pub fn of_projects(
                 raise(Topic::NoNode, format!("New pods stay Pending: {}", quoted(&rule.to_string())))
             }
             _ => {}
+        }
+        if let Some(Err(reason)) = [DEFAULTS_KEY, ALLOWED_KEY]
+            .into_iter()
+            .map(|key| toleration::annotated(&project.meta, key))
+            .find(Result::is_err)
+        {
+            raise(Topic::BadTolerations, format!("New pods are refused. {reason}"));
         }
         if let Some(default) = default.filter(|_| is_flagged(&project.meta, default)) {
             raise(Topic::Inheriting, format!("Confined to {}", quoted(default)));

@@ -9,7 +9,7 @@ use crate::order;
 use crate::text::Text;
 
 /// A small map, kept as a vector sorted by key. An absent map is an empty one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SortedMap<V>(Vec<(Text, V)>);
 
 /// Labels or annotations.
@@ -36,15 +36,11 @@ impl<V> SortedMap<V> {
 
     /// Sets the key, or removes it when given no value.
     pub fn set(&mut self, key: &Text, value: Option<V>) {
-        let at = match self.position(key) {
-            Ok(at) => {
-                self.0.remove(at);
-                at
-            }
-            Err(at) => at,
-        };
-        if let Some(value) = value {
-            self.0.insert(at, (key.clone(), value));
+        match (self.position(key), value) {
+            (Ok(at), Some(value)) => _ = self.0.get_mut(at).map(|entry| entry.1 = value),
+            (Ok(at), None) => _ = self.0.remove(at),
+            (Err(at), Some(value)) => self.0.insert(at, (key.clone(), value)),
+            (Err(_), None) => {}
         }
     }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::meta::Meta;
-use crate::quantity::Quantity;
+use crate::pod::Toleration;
+use crate::tally::Tally;
 use crate::text::Text;
 
 pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
@@ -27,8 +28,22 @@ pub struct NodeState {
     pub pressures: Vec<Text>,
     pub kubelet_version: Text,
     pub os_image: Text,
-    pub allocatable_cpu: Option<Quantity>,
-    pub allocatable_memory: Option<Quantity>,
+    pub allocatable: Tally,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub kind: Text,
+    pub status: Text,
+    pub message: Text,
+    /// Seconds since the epoch.
+    pub since: Option<i64>,
+}
+
+/// Whether a condition is trouble when it is true. Add-ons report others, for which true can mean healthy.
+pub fn is_pressure(condition: &str) -> bool {
+    condition.ends_with("Pressure") || condition == "NetworkUnavailable"
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +98,19 @@ pub struct Taint {
     pub added: Option<i64>,
 }
 
+const CORDON_KEY: &str = "node.kubernetes.io/unschedulable";
+
+impl Taint {
+    /// A controller puts it on a cordoned node. The scheduler goes by it even before then.
+    pub fn of_cordon() -> Self {
+        Self { key: CORDON_KEY.into(), effect: "NoSchedule".into(), ..Self::default() }
+    }
+
+    pub fn is_of_cordon(&self) -> bool {
+        &*self.key == CORDON_KEY && &*self.effect == "NoSchedule"
+    }
+}
+
 /// As `oc adm taint` writes it.
 impl fmt::Display for Taint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -99,9 +127,10 @@ pub struct Role<'a> {
 }
 
 impl Node {
-    /// Ready, uncordoned, and with no taint that keeps pods off, which PreferNoSchedule does not.
-    pub fn is_usable(&self) -> bool {
-        self.is_schedulable() && self.repelling_taints().next().is_none()
+    /// Ready, uncordoned, and with no taint that keeps off a pod that has these tolerations.
+    pub fn is_usable_with(&self, tolerations: &[Toleration]) -> bool {
+        self.is_schedulable()
+            && self.repelling_taints().all(|taint| tolerations.iter().any(|each| each.tolerates(taint)))
     }
 
     /// Ready and uncordoned.
@@ -109,8 +138,18 @@ impl Node {
         self.state.as_ref().is_some_and(|state| state.readiness == Readiness::Ready && !state.cordoned)
     }
 
+    /// PreferNoSchedule keeps no pod off.
     pub fn repelling_taints(&self) -> impl Iterator<Item = &Taint> {
         self.state.iter().flat_map(|state| &state.taints).filter(|taint| &*taint.effect != "PreferNoSchedule")
+    }
+
+    /// What the machine config daemon says of the node, under a key such as `state` or `desiredConfig`.
+    pub fn machine_config(&self, key: &str) -> Option<&Text> {
+        self.meta.annotations.get(&format!("machineconfiguration.openshift.io/{key}")).filter(|value| !value.is_empty())
+    }
+
+    pub fn allocatable(&self, resource: &str) -> i64 {
+        self.state.as_ref().map_or(0, |state| state.allocatable.get(resource))
     }
 
     pub fn roles(&self) -> impl Iterator<Item = Role<'_>> {

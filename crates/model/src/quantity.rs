@@ -49,6 +49,17 @@ impl Quantity {
         Self { nanos: I256::from(number as u64) * NANOS_PER_UNIT, ..Self::ZERO }
     }
 
+    /// In parts of which `per_unit` make a whole one, rounded up as the scheduler does.
+    pub fn in_parts(self, per_unit: i64) -> i64 {
+        let nanos = self.nanos.clamp(I256::ZERO, I256::from(i128::MAX / 2)).as_i128();
+        let part = NANOS_PER_UNIT.as_i128() / i128::from(per_unit);
+        ((nanos + part - 1) / part).try_into().unwrap_or(i64::MAX)
+    }
+
+    pub fn from_parts(parts: i64, per_unit: i64) -> Self {
+        Self { nanos: I256::from(i128::from(parts) * (NANOS_PER_UNIT.as_i128() / i128::from(per_unit))), ..Self::ZERO }
+    }
+
     pub fn format(self) -> Format {
         self.format
     }

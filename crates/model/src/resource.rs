@@ -1,7 +1,7 @@
 //! The one table of the resources that Shiftmeter reads whole. Paths, decoders, snapshots and commands come from it.
 //!
-//! A new read-only kind is a row here, its shape in `wire`, and its paths in `deploy/allow-list.map`. A kind that no
-//! rule owns yet declares its struct below the table.
+//! A new read-only kind is a row here, its type in `have_meta!`, its shape in `wire`, and its paths in
+//! `deploy/allow-list.map`.
 
 use crate::meta::{HasMeta, Meta};
 
@@ -24,6 +24,14 @@ macro_rules! with_resources {
             CLAIMS: $crate::usage::Claim = ("persistentvolumeclaims", "v1", "PersistentVolumeClaim", true, &[]),
             LIMIT_RANGES: $crate::usage::LimitRange = ("limitranges", "v1", "LimitRange", true, &[]),
             LOCAL_QUOTAS: $crate::quota::LocalQuota = ("resourcequotas", "v1", "ResourceQuota", true, &[]),
+            REPLICA_SETS: $crate::fit::Workload = ("replicasets.apps", "apps/v1", "ReplicaSet", true, &[]),
+            STATEFUL_SETS: $crate::fit::Workload = ("statefulsets.apps", "apps/v1", "StatefulSet", true, &[]),
+            JOBS: $crate::fit::Workload = ("jobs.batch", "batch/v1", "Job", true, &[]),
+            CONTROLLERS: $crate::fit::Workload = ("replicationcontrollers", "v1", "ReplicationController", true, &[]),
+            BUDGETS: $crate::drain::Budget = ("poddisruptionbudgets.policy", "policy/v1", "PodDisruptionBudget", true, &[]),
+            VOLUMES: $crate::fit::Volume = ("persistentvolumes", "v1", "PersistentVolume", false, &[]),
+            RUNTIME_CLASSES: $crate::fit::RuntimeClass =
+                ("runtimeclasses.node.k8s.io", "node.k8s.io/v1", "RuntimeClass", false, &[]),
         }
     };
 }
@@ -34,17 +42,40 @@ macro_rules! declare {
             pub const $constant: Resource =
                 Resource { name: $name, api_version: $version, kind: $kind, is_namespaced: $namespaced, verbs: $verbs };
 
-            impl HasMeta for $type {
-                fn meta(&self) -> &Meta {
-                    &self.meta
-                }
-            }
+
         )*
         pub const RESOURCES: &[Resource] = &[$($constant),*];
     };
 }
 
 with_resources!(declare);
+
+macro_rules! have_meta {
+    ($($type:ty),*) => {
+        $(impl HasMeta for $type {
+            fn meta(&self) -> &Meta {
+                &self.meta
+            }
+        })*
+    };
+}
+
+have_meta!(crate::node::Node, crate::project::Project, crate::placement::Scheduler, crate::pod::Pod);
+have_meta!(crate::quota::Quota, crate::quota::LocalQuota, crate::usage::Service, crate::usage::Claim);
+have_meta!(crate::usage::LimitRange, crate::drain::Budget, crate::capacity::NodeMetrics);
+have_meta!(crate::fit::Workload, crate::fit::Volume, crate::fit::RuntimeClass);
+
+/// The kinds that make pods from a template, other than DaemonSets.
+pub const WORKLOADS: [Resource; 4] = [REPLICA_SETS, STATEFUL_SETS, JOBS, CONTROLLERS];
+
+/// The only subresource that the console uses.
+pub const EVICTIONS: Resource = Resource {
+    name: "pods/eviction",
+    api_version: "policy/v1",
+    kind: "Eviction",
+    is_namespaced: true,
+    verbs: &["create"],
+};
 
 /// OpenShift's view of the namespaces, for a user who may not list those.
 pub const PROJECTS: Resource = Resource {
@@ -82,6 +113,11 @@ impl Resource {
         let views = [(PROJECTS, NAMESPACES), (APPLIED_QUOTAS, QUOTAS)];
         let mut all = RESOURCES.iter().map(|each| (*each, *each)).chain(views);
         all.find(|(each, _)| each.name == name || each.plural() == name).map(|(_, resource)| resource)
+    }
+
+    /// Whether only fit and drain read it. An audit just counts it, and a tenant's snapshot leaves it out.
+    pub fn is_for_fit(self) -> bool {
+        WORKLOADS.contains(&self) || [BUDGETS, VOLUMES, RUNTIME_CLASSES].contains(&self)
     }
 
     pub fn plural(self) -> &'static str {

@@ -155,7 +155,7 @@ fn deployment(
     for _ in 0..replicas {
         let is_open = |node: &Node| match *selector {
             "region=infra" => node.is_schedulable() && node.roles().all(|role| role.name == "infra"),
-            _ => node.is_usable() && !nodes.iter().any(|taken| **taken == *node.meta.name),
+            _ => node.is_usable_with(&[]) && !nodes.iter().any(|taken| **taken == *node.meta.name),
         };
         let (before, after) = places.split_at_mut(rng.usize(..places.len()));
         let place = after

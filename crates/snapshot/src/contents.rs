@@ -56,6 +56,8 @@ pub struct Snapshot {
     /// Whether a list is taken to be whole only because it looks so.
     pub has_loose_lists: bool,
     pub(crate) has_applied_quotas: bool,
+    /// Format 1 kept too little of a pod to tell where it fits.
+    pub(crate) lacks_pod_rules: bool,
     /// The paths of files that hold no Kubernetes object.
     pub without_objects: Vec<String>,
     /// Of the files that were read.
@@ -158,7 +160,7 @@ impl Snapshot {
         let mut inventory = Inventory::default();
         for (need, names) in needs {
             let gap = match need {
-                Need::PodsOnNode => self.read_pods_by_node(&mut inventory, names).err(),
+                Need::PodsOnNode => self.all_pods().map(|pods| inventory.insert_all(need, names, &pods)).err(),
                 _ => names.iter().filter_map(|project| self.read_into(&mut inventory, need, project).err()).max(),
             };
             inventory.gaps.extend(gap.map(|gap| (need.clone(), gap)));
@@ -180,14 +182,19 @@ impl Snapshot {
         Ok(())
     }
 
-    fn read_pods_by_node(&self, inventory: &mut Inventory, nodes: &BTreeSet<Text>) -> Result<(), Gap> {
+    /// Why the pods here cannot be set against nodes.
+    pub fn fit_gap(&self) -> Option<Gap> {
+        let reason = "What pods ask of nodes was not collected, since an earlier release saved this snapshot.";
+        self.lacks_pod_rules.then(|| Gap::NotCollected(reason.into()))
+    }
+
+    /// Sorted by namespace and name.
+    pub fn all_pods(&self) -> Result<Vec<DynObject>, Gap> {
         if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) || self.hole(PODS.name, "").is_some() {
             return Err(Gap::NotCollected("The pods of some projects were not collected.".into()));
         }
-        let namespaces = self.objects.get(PODS.name).into_iter().flat_map(FxHashMap::keys);
-        let pods = namespaces.map(|namespace| self.whole(PODS, namespace)).collect::<Result<Vec<_>, _>>()?;
-        inventory.insert_all(&Need::PodsOnNode, nodes, &pods.concat());
-        Ok(())
+        let namespaces: BTreeSet<&Text> = self.objects.get(PODS.name).into_iter().flat_map(FxHashMap::keys).collect();
+        Ok(namespaces.into_iter().map(|namespace| self.whole(PODS, namespace)).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Turns findings that these files cannot support into parts that were not checked.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use model::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, Resource, SERVICES};
+use model::fit::ZONE_KEYS;
+use model::pod::MIRROR_KEY;
+use model::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, Resource, SERVICES, VOLUMES};
 use model::usage::STORAGE_CLASS_KEY;
 use serde_json::Value;
 use wire::Slim;
@@ -18,10 +20,13 @@ fn holds_manifest(key: &str) -> bool {
 
 fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<'_, str> {
     // No page shows the labels or annotations of these.
-    let is_unseen = [SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS].iter().any(|each| each.name == resource.name);
-    // No rule reads a pod's annotations, and agents take passwords from them.
-    let is_kept = |key: &str| {
-        if is_unseen { key == STORAGE_CLASS_KEY } else { resource.name != PODS.name && !holds_manifest(key) }
+    let is_unseen = resource.is_for_fit()
+        || [SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS].iter().any(|each| each.name == resource.name);
+    let is_kept = |key: &str| match resource.name {
+        _ if is_unseen => key == STORAGE_CLASS_KEY,
+        // No rule reads a pod's other annotations, and agents take passwords from them.
+        name if name == PODS.name => key == MIRROR_KEY,
+        _ => !holds_manifest(key),
     };
     if !is_unseen && meta.annotations.iter().all(|(key, _)| is_kept(key)) {
         return json.into();
@@ -30,8 +35,8 @@ fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<
     if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
         annotations.retain(|key, _| is_kept(key));
     }
-    if let Some(Value::Object(metadata)) = object.get_mut("metadata").filter(|_| is_unseen) {
-        metadata.remove("labels");
+    if let Some(Value::Object(labels)) = object.pointer_mut("/metadata/labels").filter(|_| is_unseen) {
+        labels.retain(|key, _| resource.name == VOLUMES.name && ZONE_KEYS.iter().any(|(zone, _)| zone == key));
     }
     object.to_string().into()
 }

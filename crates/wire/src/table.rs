@@ -46,3 +46,6 @@ macro_rules! lookups {
 }
 
 model::with_resources!(lookups);
+
+/// Reads pods without their annotations, which would be most of the memory that a whole cluster's take.
+pub const BRIEF_PODS: Decoder = Decoder { reads_protobuf: true, decode: crate::shapes::brief_pod };

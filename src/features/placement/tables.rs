@@ -31,7 +31,7 @@ fn fit(rule: &Rule, node: &Node) -> (u8, Tone, String) {
     };
     match (rule.unmet(&node.meta).map(unmet).reduce(|all, next| all + "; " + &next), &node.state) {
         (Some(unmet), _) => (2, Tone::Quiet, unmet),
-        (None, Some(state)) if !node.is_usable() => {
+        (None, Some(state)) if !node.is_usable_with(&[]) => {
             let cause = if state.health() == Health::Ready { "tainted".into() } else { state.summary().to_lowercase() };
             (1, Tone::Warn, format!("Matches, but {cause}"))
         }

@@ -92,11 +92,14 @@ impl Recorder for Writer {
     fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>> {
         async move {
             self.recording.before_write(at).await;
-            // A panel that has closed stops the rest too.
-            let goes_on = self.run.try_with_untracked(|run| run.as_ref().is_some_and(|run| !run.is_stopped));
-            if goes_on == Some(true) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }
         .boxed_local()
+    }
+
+    /// A panel that has closed stops the rest too.
+    fn is_stopped(&self) -> bool {
+        self.run.try_with_untracked(|run| run.as_ref().is_some_and(|run| !run.is_stopped)) != Some(true)
     }
 
     fn after_write(&self, at: usize, result: WriteResult) {
@@ -118,7 +121,7 @@ impl Recorder for Writer {
             run.outcomes.get_mut(at).into_iter().for_each(|known| *known = Some(outcome.clone()));
             run.warnings.extend((!warnings.is_empty()).then_some((change.target.name, warnings)));
             // About a hundred steps make a smooth bar, and each costs a frame.
-            at.is_multiple_of(run.total() / 100 + 1)
+            at.is_multiple_of(run.total() / 100 + 1) || change.verb == Verb::Evict
         });
     }
 }

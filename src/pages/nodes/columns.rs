@@ -18,8 +18,14 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
         of_state("version", "Version", (88, 0), |state| Cell::text(Some(&state.kubelet_version)), version_key)
             .searched()
             .expendable(5),
-        allocatable("cpu", "CPU", 68, Unit::Cores, |state| state.allocatable_cpu).expendable(3),
-        allocatable("memory", "Memory", 96, Unit::Bytes, |state| state.allocatable_memory).expendable(3),
+        allocatable("cpu", "CPU", 68, Unit::Cores, |state| {
+            Some(model::tally::quantity("cpu", state.allocatable.cpu)).filter(|it| !it.is_zero())
+        })
+        .expendable(3),
+        allocatable("memory", "Memory", 96, Unit::Bytes, |state| {
+            Some(model::tally::quantity("memory", state.allocatable.memory)).filter(|it| !it.is_zero())
+        })
+        .expendable(3),
         of_state("taints", "Taints", (170, 2), taints_cell, taints_key).searched().expendable(2),
         age_column(console),
         labels_column(console, Kind::Node),

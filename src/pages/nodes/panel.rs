@@ -37,8 +37,12 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
     };
     let allocatable = state.iter().flat_map(|state| {
         [
-            state.allocatable_cpu.map(|cpu| Unit::Cores.long(cpu)),
-            state.allocatable_memory.map(|memory| Unit::Bytes.long(memory)),
+            Some(model::tally::quantity("cpu", state.allocatable.cpu))
+                .filter(|it| !it.is_zero())
+                .map(|cpu| Unit::Cores.long(cpu)),
+            Some(model::tally::quantity("memory", state.allocatable.memory))
+                .filter(|it| !it.is_zero())
+                .map(|memory| Unit::Bytes.long(memory)),
         ]
     });
     let software =

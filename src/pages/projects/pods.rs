@@ -40,7 +40,7 @@ fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
         )
     };
     let requested = |title, resource: &'static str, width| {
-        let (unit, cost) = (Unit::of(resource), move |pod: &Pod| pod.cost(Side::Requests, resource));
+        let (unit, cost) = (Unit::of(resource), move |pod: &Pod| pod.size.cost(Side::Requests, resource));
         let cell = move |pod: &Pod| Cell::Hinted {
             text: unit.short(cost(pod)),
             hint: format!("Requests {}", unit.exact(cost(pod))),
@@ -160,7 +160,7 @@ fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
     let is_saved = console.source.snapshot().is_some_and(|snapshot| snapshot.header.format > 0);
     let cost = |side| {
         let stated = ["cpu", "memory"]
-            .map(|name| (Unit::of(name), pod.cost(side, name)))
+            .map(|name| (Unit::of(name), pod.size.cost(side, name)))
             .into_iter()
             .filter(|(_, cost)| !cost.is_zero());
         stated.map(|(unit, cost)| unit.long(cost)).reduce(|all, next| all + ", " + &next).map(IntoAny::into_any)

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use client::WriteResult;
+use client::{Outcome, WriteResult};
 use leptos::prelude::*;
 use model::change::Plan;
 use model::history::{Entry, WriteState};
@@ -24,6 +24,8 @@ pub struct Recording {
     pub positions: Vec<usize>,
     /// The plan's writes that have been marked, and have no result yet.
     marked: RefCell<BTreeSet<usize>>,
+    /// Those that will not be sent again.
+    settled: RefCell<BTreeSet<usize>>,
     /// False once the storage has refused.
     pub is_stored: Cell<bool>,
 }
@@ -48,6 +50,7 @@ impl Journal {
             entry: RefCell::new(entry),
             positions,
             marked: RefCell::default(),
+            settled: RefCell::default(),
             is_stored: Cell::new(true),
         }
     }
@@ -61,13 +64,16 @@ impl Recording {
     pub async fn before_write(&self, at: usize) {
         if !self.marked.borrow().contains(&at) {
             let end = at + LEAST_BLOCK.max(self.positions.len() / MOST_BLOCKS);
-            self.marked.borrow_mut().extend(at..end.min(self.positions.len()));
+            // Evictions that were held come round again, among others that have been settled since.
+            let is_open = |each: &usize| *each == at || !self.settled.borrow().contains(each);
+            self.marked.borrow_mut().extend((at..end.min(self.positions.len())).filter(is_open));
             self.save(at == 0).await;
         }
     }
 
     pub fn after_write(&self, at: usize, result: &WriteResult) {
         self.marked.borrow_mut().remove(&at);
+        self.settled.borrow_mut().extend((!matches!(result.outcome, Outcome::Held(_))).then_some(at));
         let (mut entry, state) = (self.entry.borrow_mut(), result.outcome.state());
         // A write that is not made now says nothing of an earlier try that got no answer.
         if let Some(&position) = self.positions.get(at).filter(|_| state != WriteState::NotWritten) {

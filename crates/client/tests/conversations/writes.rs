@@ -31,6 +31,10 @@ impl Recorder for Outcomes {
         )))
     }
 
+    fn is_stopped(&self) -> bool {
+        false
+    }
+
     fn before_write(&self, _: usize) -> LocalBoxFuture<'_, ControlFlow<()>> {
         Box::pin(async { ControlFlow::Continue(()) })
     }
@@ -144,5 +148,41 @@ fn a_step_starts_only_when_the_one_before_has_succeeded_whole() {
             requests.iter().filter_map(|request| request.path.rsplit('/').next()).collect::<Vec<_>>().join(" "),
             written
         );
+    }
+}
+
+#[test]
+fn an_eviction_waits_for_its_budget_without_holding_up_the_others() {
+    let evict = |name: &str| ObjectChange {
+        target: Target { kind: Kind::Pod, namespace: "web".into(), ..write(Verb::Evict, name).target },
+        verb: Verb::Evict,
+        edits: Vec::new(),
+    };
+    let mut refusals = 14;
+    let world = World::new(move |request| match request.path.contains("held") && refusals > 0 {
+        true => {
+            refusals -= 1;
+            refuse(429)
+        }
+        false => ok(json!({})),
+    });
+    let objects = (0..7).map(|at| evict(&format!("held-{at}"))).chain([evict("free")]).collect();
+    let outcomes = apply(&world, Change { objects }.into());
+    assert_eq!((outcomes.len(), outcomes.iter().filter(|outcome| outcome.is_success()).count()), (22, 8));
+    let requests = world.server.requests.take();
+    assert_eq!([7, 8, 21].map(|at| requests[at].0.as_secs()), [0, 5, 10]);
+    assert_eq!(requests[7].1.path, "/api/v1/namespaces/web/pods/free/eviction");
+    assert!(requests[7].1.body.as_ref().unwrap().1.contains(r#""preconditions":{"uid":"uid-free"}"#));
+
+    let reborn = ok(json!({ "metadata": { "name": "p", "uid": "another" } }));
+    for (replies, outcome, state) in [
+        (vec![refuse(404)], true, WriteState::NotWritten),
+        (vec![refuse(409), reborn], true, WriteState::NotWritten),
+        (vec![Reply::Lost, refuse(404)], true, WriteState::Written),
+        (vec![Reply::Lost, at(1, json!({}))], false, WriteState::Unknown),
+        (vec![refuse(403)], false, WriteState::NotWritten),
+    ] {
+        let told = apply(&World::new(in_turn(replies)), Change { objects: vec![evict("p")] }.into()).remove(0);
+        assert_eq!((told.is_success(), told.state()), (outcome, state));
     }
 }

@@ -63,6 +63,8 @@ impl Change {
                 Verb::Create if target.kind == Kind::Quota => lines.push(new_quota(change, &mut settings)),
                 Verb::Create => lines.push(format!("oc create {} {name}", resource(target.kind))),
                 Verb::Request => lines.push(new_project(&name, &mut settings)),
+                // `oc` evicts only as part of a drain, whose command names the nodes.
+                Verb::Evict => continue,
                 Verb::Delete => lines.push(format!("oc delete {} {name}", resource(target.kind))),
             }
             groups.entry((target.kind, &target.namespace, settings)).or_default().push(name);

@@ -10,6 +10,7 @@ use crate::meta::{HasMeta, Space};
 use crate::node::{EFFECTS, NodeState, Taint};
 use crate::object::{Kind, Object};
 use crate::placement::{Origin, Rule};
+use crate::pod::toleration::{self, ALLOWED_KEY, DEFAULTS_KEY};
 use crate::project::{DESCRIPTION, DISPLAY_NAME, NAME_LABEL};
 use crate::quota::{Limit, Quota, rules};
 use crate::selector::{Condition, Selector};
@@ -241,6 +242,10 @@ impl Field {
             }
             Self::Label(key) | Self::Taint { key, .. } => {
                 validate::key(Space::Label, key).and(validate::value(Space::Label, value))
+            }
+            // The server stores any text, and then refuses every new pod of the project.
+            Self::Annotation(key) if kind == Kind::Project && [DEFAULTS_KEY, ALLOWED_KEY].contains(&&**key) => {
+                toleration::parse(value).map(drop)
             }
             Self::Annotation(key) => validate::key(Space::Annotation, key),
             Self::Cordon => Ok(()),

@@ -47,6 +47,8 @@ pub enum Verb {
     /// Creates a project from OpenShift's template, which also makes its requester an admin of it.
     Request,
     Delete,
+    /// Deletes a pod as its disruption budget allows.
+    Evict,
 }
 
 impl Verb {
@@ -89,6 +91,10 @@ pub struct SharedEdit {
 }
 
 impl Change {
+    /// A step of a plan evicts pods, or does other things, and never both.
+    pub fn is_eviction(&self) -> bool {
+        self.objects.first().is_some_and(|first| first.verb == Verb::Evict)
+    }
     pub fn distinct_edits(&self) -> Vec<SharedEdit> {
         distinct_edits(self.objects.iter())
     }

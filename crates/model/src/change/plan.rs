@@ -46,6 +46,11 @@ impl Plan {
         self.steps.iter().map(|step| step.objects.len()).sum()
     }
 
+    /// How many pods it evicts. Those are its last writes.
+    pub fn evictions(&self) -> usize {
+        self.steps.iter().filter(|step| step.is_eviction()).map(|step| step.objects.len()).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }

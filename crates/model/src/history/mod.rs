@@ -11,7 +11,7 @@ use crate::object::{Kind, Target};
 use crate::text::{Text, counted, shorten};
 
 /// The version of what is stored in the browser. docs/reference.md describes it.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -73,6 +73,9 @@ pub struct Summary {
     /// The object's name, if there is only one.
     pub only: Option<Text>,
     pub is_reversible: bool,
+    /// How many of the writes, at the end, are a drain's evictions.
+    #[serde(default)]
+    pub evictions: usize,
     /// These are stored at every write, and so are later than the entry's own.
     pub states: Vec<WriteState>,
     pub undoes: Option<Text>,
@@ -90,10 +93,14 @@ impl Summary {
 
     /// "node worker-1", or "20 nodes". Objects that were not written are left out.
     pub fn objects_in_words(&self) -> String {
-        match &self.only {
+        let (others, evictions) = self.states.split_at(self.states.len().saturating_sub(self.evictions));
+        let made = |states: &[WriteState]| states.iter().filter(|state| **state != WriteState::NotWritten).count();
+        let objects = match &self.only {
             Some(name) => format!("{} {name}", self.kind.noun()),
-            None => counted(self.states.len() - self.count(WriteState::NotWritten), self.kind.noun()),
-        }
+            // A node that was cordoned already is drained all the same.
+            None => counted(if evictions.is_empty() { made(others) } else { others.len() }, self.kind.noun()),
+        };
+        if evictions.is_empty() { objects } else { format!("{objects} and {}", counted(made(evictions), "pod")) }
     }
 }
 
@@ -137,7 +144,10 @@ impl Entry {
         let text = match first.verb {
             Verb::Create | Verb::Request => "create".into(),
             Verb::Delete => "delete".into(),
-            Verb::Update => distinct_edits(self.plan.writes()).iter().take(10).map(edit).collect::<Vec<_>>().join("; "),
+            _ if self.plan.evictions() > 0 => "drain".into(),
+            Verb::Update | Verb::Evict => {
+                distinct_edits(self.plan.writes()).iter().take(10).map(edit).collect::<Vec<_>>().join("; ")
+            }
         };
         let title = match (&self.undoes, text.split_at_checked(1)) {
             (None, Some((first, rest))) => first.to_uppercase() + rest,
@@ -153,9 +163,10 @@ impl Entry {
             only: self
                 .plan
                 .writes()
-                .all(|each| each.target.name == first.target.name)
+                .all(|each| each.target.name == first.target.name || each.verb == Verb::Evict)
                 .then(|| first.target.name.clone()),
-            is_reversible: self.plan.writes().all(|each| each.verb == Verb::Update),
+            is_reversible: self.plan.writes().all(|each| matches!(each.verb, Verb::Update | Verb::Evict)),
+            evictions: self.plan.evictions(),
             states: self.states.clone(),
             undoes: self.undoes.clone(),
         })

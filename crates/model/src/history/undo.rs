@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Entry, WriteState};
-use crate::change::{Change, Edit, Plan};
+use crate::change::{Change, Edit, Field, Plan};
 use crate::history::{ObjectChange, Verb};
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
@@ -38,14 +38,25 @@ impl Entry {
             let mut reversed = Change::default();
             for (write, state) in step.objects.iter().zip(self.states.iter().skip(end)) {
                 let mut skip = |why| skipped.push((write.target.clone(), why));
+                // A drain ends with the uncordon, even of a node that it found cordoned.
+                let found_cordoned =
+                    write.edits.iter().any(|edit| edit.field == Field::Cordon && edit.before == edit.after);
+                let cordon = || ObjectChange {
+                    edits: vec![Edit::new(Field::Cordon, None, Some("true".into()))],
+                    ..write.clone()
+                };
+                let (write_back, state) =
+                    if found_cordoned { (&cordon(), &WriteState::Written) } else { (write, state) };
                 match (state, undone.get(&write.target).cloned().or_else(|| current(&write.target))) {
                     (WriteState::NotWritten, _) => {}
+                    // An evicted pod cannot be brought back.
+                    _ if write.verb == Verb::Evict => {}
                     _ if write.verb != Verb::Update => skip(Skip::NotReversible),
                     (WriteState::Unknown, _) => skip(Skip::Unknown),
                     (_, None) => skip(Skip::Deleted),
                     (_, Some(object)) if object.meta().uid != write.target.uid => skip(Skip::Replaced),
                     (_, Some(object)) => {
-                        let back = reverse(write, &object, skip);
+                        let back = reverse(write_back, &object, skip);
                         if end > 0 {
                             undone.insert(&write.target, back.applied_to(&object));
                         }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::change::{Change, Field, ObjectChange, Verb};
+use crate::change::{Change, Edit, Field, ObjectChange, Verb};
 use crate::gap::Gap;
 use crate::meta::{FromDyn, position};
-use crate::node::Node;
+use crate::node::{Node, Taint};
 use crate::object::{Kind, Object};
 use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::{Quota, QuotaCoverage};
@@ -32,7 +32,7 @@ impl Cluster {
         let mut after = self.clone();
         for write in &change.objects {
             match write.target.kind {
-                Kind::Node => self.apply(write, &mut after.nodes, Object::Node),
+                Kind::Node => self.apply(&with_sequel(write), &mut after.nodes, Object::Node),
                 Kind::Project => self.apply(write, &mut after.projects, Object::Project),
                 Kind::Quota => self.apply(write, &mut after.quotas, Object::Quota),
                 Kind::Scheduler => {
@@ -68,4 +68,12 @@ impl Cluster {
             _ => {}
         }
     }
+}
+
+/// Once a node is uncordoned, a controller takes the cordon's taint off it.
+fn with_sequel(write: &ObjectChange) -> ObjectChange {
+    let (mut write, Taint { key, effect, .. }) = (write.clone(), Taint::of_cordon());
+    let uncordons = write.edits.iter().any(|edit| edit.field == Field::Cordon && edit.after.is_none());
+    write.edits.extend(uncordons.then(|| Edit::new(Field::Taint { key, effect }, None, None)));
+    write
 }

@@ -2,8 +2,10 @@
 
 mod cluster;
 mod evictions;
+mod focus;
 mod membership;
 mod placement;
+mod pods;
 mod quotas;
 mod side_effects;
 
@@ -12,6 +14,7 @@ use std::sync::Arc;
 
 pub use cluster::Cluster;
 use membership::Revision;
+pub use pods::{WEIGHED, Weighing};
 
 use crate::change::{Change, ObjectChange, Plan};
 use crate::gap::Gap;
@@ -69,6 +72,11 @@ impl Assessment {
     pub fn needs_confirmation(&self) -> bool {
         self.consequences.iter().any(|each| each.severity == Severity::Danger)
             || self.unchecked.iter().any(|(_, gap)| gap.is_failure() || *gap == Gap::Loading)
+    }
+
+    fn sort(&mut self) {
+        order::sort_by_key(&mut self.consequences, |consequence| consequence.severity);
+        order::sort_by(&mut self.unchecked, |a, b| b.1.cmp(&a.1));
     }
 
     fn record(&mut self, what: &str, gap: Option<Gap>) {
@@ -131,7 +139,9 @@ impl Impact {
             let projects: Vec<ProjectPair> = names.map(|name| (find(&before, name), find(&after, name))).collect();
             Transition { revisions: membership::revisions(&before, &after, change, &projects), before, after, projects }
         };
-        Self { transitions: plan.steps().iter().map(transition).collect(), plan }
+        // A drain's evictions come last, and have a preview of their own.
+        let steps = plan.steps().iter().take_while(|step| !step.is_eviction());
+        Self { transitions: steps.map(transition).collect(), plan }
     }
 
     fn all_needs(&self) -> Needs {
@@ -168,8 +178,7 @@ impl Impact {
             let gap = if is_affordable(&need, &names) { inventory.gaps.get(&need).cloned() } else { Some(too_many()) };
             assessment.record(&need.to_string(), gap);
         }
-        order::sort_by_key(&mut assessment.consequences, |consequence| consequence.severity);
-        order::sort_by(&mut assessment.unchecked, |a, b| b.1.cmp(&a.1));
+        assessment.sort();
         assessment
     }
 }

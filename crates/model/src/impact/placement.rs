@@ -8,29 +8,33 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Consequence, Severity, subject};
-use crate::change::{Change, Edit, Field, Verb};
+use crate::change::{Change, Edit, Field};
 use crate::impact::{ProjectPair, Transition};
 use crate::meta::{are_same, named};
 use crate::node::Node;
 use crate::object::{Kind, Target};
 use crate::order;
 use crate::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Placement, Placements, Rule};
+use crate::pod::toleration::{ALLOWED_KEY, DEFAULTS_KEY};
 use crate::text::{Text, count, counted, quoted};
 
 /// Past this many selectors with the same effect, one sentence covers them all.
 const SELECTORS_TOLD_APART: usize = 3;
 
+pub fn steers(kind: Kind, edit: &Edit) -> bool {
+    match (kind, &edit.field) {
+        (Kind::Node, Field::Label(_) | Field::Taint { .. } | Field::Cordon) | (_, Field::DefaultNodeSelector) => true,
+        (Kind::Project, Field::Annotation(key)) => {
+            [OPENSHIFT_KEY, KUBERNETES_KEY, DEFAULTS_KEY, ALLOWED_KEY].contains(&&**key)
+        }
+        _ => false,
+    }
+}
+
 pub fn is_touched(change: &Change) -> bool {
     change.objects.iter().any(|object| {
-        let steers = |edit: &Edit| match (object.target.kind, &edit.field) {
-            (Kind::Node, Field::Label(_) | Field::Taint { .. } | Field::Cordon) | (_, Field::DefaultNodeSelector) => {
-                true
-            }
-            (Kind::Project, Field::Annotation(key)) => [OPENSHIFT_KEY, KUBERNETES_KEY].contains(&&**key),
-            _ => false,
-        };
-        let is_new_project = object.target.kind == Kind::Project && matches!(object.verb, Verb::Create | Verb::Request);
-        is_new_project || object.edits.iter().any(steers)
+        let is_new_project = object.target.kind == Kind::Project && object.verb.makes_object();
+        is_new_project || object.edits.iter().any(|edit| steers(object.target.kind, edit))
     })
 }
 

@@ -202,7 +202,7 @@ fn refusals(quota: &Quota, projects: &[Arc<Project>], inventory: &Inventory, now
             .iter()
             .flatten()
             .filter(|pod| pod.is_charged(now) && quota.scopes.iter().all(|scope| scope.takes_pod(pod)));
-        let refused = in_scope.filter(|pod| open.iter().any(|(_, side, resource)| !pod.states(*side, resource)));
+        let refused = in_scope.filter(|pod| open.iter().any(|(_, side, resource)| !pod.size.states(*side, resource)));
         pods.extend(refused.map(|pod| Target::of(Kind::Pod, &pod.meta)));
     }
     order::sort_by(&mut unstated, Ord::cmp);

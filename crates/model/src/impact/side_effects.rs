@@ -144,7 +144,7 @@ fn of_deletion(project: &Text, inventory: &Inventory) -> Vec<Consequence> {
 
 fn of_verb(change: &ObjectChange) -> Option<Effect> {
     Some(match (change.verb, change.target.kind) {
-        (Verb::Update, _) => return None,
+        (Verb::Update | Verb::Evict, _) => return None,
         (Verb::Delete, Kind::Project) => (
             Danger,
             "Deleting a project cannot be undone",

@@ -6,7 +6,7 @@ use crate::quantity::Quantity;
 use crate::text::Text;
 
 /// From this share of its limit, a resource deserves a look.
-const NEAR: f64 = 0.9;
+pub const NEAR_LIMIT: f64 = 0.9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gauge {
@@ -47,7 +47,7 @@ impl Fullness {
     }
 
     pub fn is_near(self) -> bool {
-        matches!(self, Self::Room { used, hard } if used.fraction_of(hard) >= NEAR)
+        matches!(self, Self::Room { used, hard } if used.fraction_of(hard) >= NEAR_LIMIT)
     }
 }
 

@@ -96,7 +96,7 @@ impl<'a> Counter<'a> {
             _ if !scopes.iter().all(|scope| scope.takes_pod(pod)) => None,
             Self::AllPods => Some(Quantity::whole(1)),
             Self::ChargedPods => pod.is_charged(now).then(|| Quantity::whole(1)),
-            Self::PodCost(side, name) => pod.is_charged(now).then(|| pod.cost(side, name)),
+            Self::PodCost(side, name) => pod.is_charged(now).then(|| pod.size.cost(side, name)),
             _ => None,
         }
     }

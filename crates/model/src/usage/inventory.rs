@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ProjectInventory;
 use crate::gap::Gap;
-use crate::meta::{DynObject, downcast_all, in_namespace};
+use crate::meta::{DynObject, FromDyn, downcast_all, in_namespace, named};
 use crate::pod::Pod;
 use crate::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, RESOURCES, Resource, SERVICES};
 use crate::text::Text;
@@ -22,6 +22,8 @@ pub enum Need {
     LimitRanges,
     LocalQuotas,
     PodsOnNode,
+    /// The objects of any other resource. One that is cluster-scoped is wanted for the project with no name.
+    Listed(Resource),
     /// How many there are of a `resource.group`.
     Count(Text),
 }
@@ -35,7 +37,10 @@ impl Need {
             Self::Claims => CLAIMS,
             Self::LimitRanges => LIMIT_RANGES,
             Self::LocalQuotas => LOCAL_QUOTAS,
-            Self::Count(name) => *RESOURCES.iter().find(|each| each.is_namespaced && each.name == &**name)?,
+            Self::Listed(resource) => *resource,
+            Self::Count(name) => {
+                *RESOURCES.iter().find(|each| each.is_namespaced && !each.is_for_fit() && each.name == &**name)?
+            }
         })
     }
 }
@@ -49,10 +54,12 @@ impl fmt::Display for Need {
 /// Each need, and the projects or nodes that it is wanted for.
 pub type Needs = BTreeMap<Need, BTreeSet<Text>>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Inventory {
     pub projects: FxHashMap<Text, ProjectInventory>,
     pub pods_by_node: FxHashMap<Text, Vec<Arc<Pod>>>,
+    /// By project. Each list is sorted by name.
+    pub listed: BTreeMap<&'static str, FxHashMap<Text, Vec<DynObject>>>,
     /// Why a need is not met, for some of its projects or all.
     pub gaps: BTreeMap<Need, Gap>,
     /// When the oldest part that is not watched was read, in seconds since the epoch.
@@ -73,6 +80,9 @@ impl Inventory {
             Need::LimitRanges => self.project_mut(name).limit_ranges = Some(downcast_all(objects)),
             Need::LocalQuotas => self.project_mut(name).local_quotas = Some(downcast_all(objects)),
             Need::PodsOnNode => _ = self.pods_by_node.insert(name.clone(), downcast_all(objects)),
+            Need::Listed(resource) => {
+                _ = self.listed.entry(resource.name).or_default().insert(name.clone(), objects.to_vec())
+            }
             Need::Count(kind) => _ = self.project_mut(name).counts.insert(kind.clone(), objects.len()),
         }
     }
@@ -86,6 +96,16 @@ impl Inventory {
         for pod in downcast_all::<Pod>(objects) {
             self.pods_by_node.get_mut(&pod.node).into_iter().for_each(|pods| pods.push(pod.clone()));
         }
+    }
+
+    /// What met a `Need::Listed`. None if it is not met.
+    pub fn list(&self, resource: Resource, project: &str) -> Option<&[DynObject]> {
+        self.listed.get(resource.name)?.get(project).map(Vec::as_slice)
+    }
+
+    /// None if its list was not read, and `Some(None)` if there is no such object.
+    pub fn find<T: FromDyn>(&self, resource: Resource, project: &str, name: &str) -> Option<Option<Arc<T>>> {
+        Some(named(self.list(resource, project)?, name).cloned().and_then(T::from_dyn))
     }
 
     /// Of several gaps in one need, the gravest is kept.

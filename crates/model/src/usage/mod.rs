@@ -48,6 +48,10 @@ impl Service {
 pub struct Claim {
     pub meta: Meta,
     pub storage_class: Text,
+    /// The volume that it is bound to. Empty until it is.
+    pub volume: Text,
+    /// Whether only one pod may use it at a time.
+    pub is_exclusive: bool,
     pub requested: Option<Quantity>,
     pub allocated: Option<Quantity>,
     /// The volume attributes classes that it wants, has, or is moving to.

@@ -24,8 +24,8 @@ impl Scope {
         match &*self.name {
             "Terminating" => pod.has_deadline,
             "NotTerminating" => !pod.has_deadline,
-            "BestEffort" => pod.is_best_effort(),
-            "NotBestEffort" => !pod.is_best_effort(),
+            "BestEffort" => pod.size.is_best_effort(),
+            "NotBestEffort" => !pod.size.is_best_effort(),
             "CrossNamespacePodAffinity" => pod.has_cross_namespace_affinity,
             "PriorityClass" => self.test.passes(Some(&*pod.priority_class).filter(|class| !class.is_empty())),
             _ => false,

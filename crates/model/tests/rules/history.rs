@@ -60,7 +60,9 @@ fn format_2_opens_whole_and_only_what_was_written_is_undone() {
     let stored: serde_json::Value =
         serde_json::from_str(include_str!("../../../../tests/stored/changes-2.json")).unwrap();
     let entry: Entry = serde_json::from_value(stored["entry"].clone()).unwrap();
-    assert_eq!(json!({ "entry": entry, "summary": entry.summary(1_798_761_605) }), stored);
+    let summary: model::history::Summary = serde_json::from_value(stored["summary"].clone()).unwrap();
+    assert_eq!(json!(Entry { format: 2, ..entry.clone() }), stored["entry"]);
+    assert_eq!(Entry { format: 2, ..entry.clone() }.summary(1_798_761_605), Some(summary));
 
     let undo = entry.undo(|target| Some(Object::Project(project(&target.name, json!({ "rack": "r2" }), json!({})))));
     assert_eq!(undo.plan.steps()[0].commands(), "oc label namespace written rack=r1 --overwrite");

@@ -158,5 +158,5 @@ fn unstated(pod: &Pod, object: &Value, resource: &str) -> Option<String> {
     let mut lacking: Vec<&str> =
         containers.filter(|each| each["resources"][part][name].is_null()).map(|each| text(each, "/name")).collect();
     lacking.sort_unstable();
-    (!pod.states(side, name)).then(|| format!("{resource} for: {}", lacking.join(",")))
+    (!pod.size.states(side, name)).then(|| format!("{resource} for: {}", lacking.join(",")))
 }

@@ -21,7 +21,7 @@ const IDLE: [f64; 2] = [0.25, 1.5e9];
 
 fn usage(pod: &Pod) -> [f64; 2] {
     let share = 0.35 + (BuildHasherDefault::<DefaultHasher>::new().hash_one(&pod.meta.name) % 50) as f64 / 100.0;
-    ["cpu", "memory"].map(|resource| pod.cost(Side::Requests, resource).fraction_of(Quantity::whole(1)) * share)
+    ["cpu", "memory"].map(|resource| pod.size.cost(Side::Requests, resource).fraction_of(Quantity::whole(1)) * share)
 }
 
 fn figures([cores, bytes]: [f64; 2]) -> Value {

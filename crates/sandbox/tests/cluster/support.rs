@@ -1,10 +1,17 @@
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fastrand::Rng;
 use kube::Client;
+use model::fit::{self, Occupancy, World};
+use model::meta::FromDyn;
+use model::pod::Pod;
+use model::usage::Inventory;
+use sandbox::api;
 use sandbox::cluster::{Cluster, config_of};
 use serde_json::Value;
+use wire::{Decode, Encoding, ListReader};
 
 pub fn recorded(name: &str) -> Value {
     let path = format!("{}/../../tests/recorded/{name}.json", env!("CARGO_MANIFEST_DIR"));
@@ -33,4 +40,44 @@ pub async fn eventually<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
             other => return other,
         }
     }
+}
+
+/// A collection as the console reads it: in protobuf where the kind allows, and sorted.
+pub async fn read<T: Decode + FromDyn>(client: &Client, path: &str) -> Result<Vec<Arc<T>>> {
+    let (encoding, accept) = match T::READS_PROTOBUF {
+        true => (Encoding::Protobuf, "application/vnd.kubernetes.protobuf"),
+        false => (Encoding::Json, "application/json"),
+    };
+    let (request, mut bytes) = (http::Request::get(path).header("Accept", accept).body(Vec::new())?, Vec::new());
+    futures::AsyncReadExt::read_to_end(&mut Box::pin(client.request_stream(request).await?), &mut bytes).await?;
+    let mut reader = ListReader::new(encoding, T::decoder());
+    reader.push(&bytes)?;
+    let mut list = reader.finish()?;
+    list.sort();
+    assert_eq!(list.unreadable, []);
+    Ok(list.typed().items)
+}
+
+/// The cluster, with all that is needed to judge and to replace its pods.
+pub async fn world(client: &Client) -> Result<World> {
+    let pods: Vec<Arc<Pod>> = read(client, "/api/v1/pods").await?;
+    let mut inventory = Inventory::default();
+    for (need, names) in fit::needs_to_replace(pods.iter()) {
+        let resource = need.resource().unwrap();
+        let root = if resource.group().is_empty() { "api" } else { "apis" };
+        let mut reader = ListReader::new(Encoding::Json, wire::decoder_of(resource));
+        reader.push(
+            api::get_text(client, &format!("/{root}/{}/{}", resource.api_version, resource.plural())).await?.as_bytes(),
+        )?;
+        let mut list = reader.finish()?;
+        list.sort();
+        inventory.insert_all(&need, &names, &list.items);
+    }
+    Ok(World {
+        nodes: read(client, "/api/v1/nodes").await?.into(),
+        projects: read(client, api::NAMESPACES).await?.into(),
+        default_node_selector: Some("".into()),
+        occupancy: Occupancy::new(pods, true).into(),
+        inventory: inventory.into(),
+    })
 }

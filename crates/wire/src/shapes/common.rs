@@ -6,9 +6,10 @@ use model::quantity::{Amounts, Quantity};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub(super) use super::entries;
 use crate::DecodeError;
 use crate::intern::intern;
+
+pub(super) use super::entries;
 
 /// Reads `null` as empty. `oc` writes such nulls, and the server keeps them.
 pub fn nullable<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
@@ -27,7 +28,7 @@ pub trait Entry {
     fn pair(&self) -> (&str, &str);
 }
 
-#[derive(Clone, PartialEq, prost::Message)]
+#[derive(Clone, PartialEq, Eq, Hash, prost::Message)]
 pub struct TextEntry {
     #[prost(string, tag = "1")]
     key: String,
@@ -51,7 +52,7 @@ pub fn pairs(entries: &[TextEntry]) -> Pairs {
     entries.iter().map(|entry| (intern(&entry.key), intern(&entry.value))).collect()
 }
 
-#[derive(Clone, PartialEq, prost::Message)]
+#[derive(Clone, PartialEq, Eq, Hash, prost::Message)]
 pub struct AmountEntry {
     #[prost(string, tag = "1")]
     pub key: String,
@@ -76,7 +77,7 @@ impl AmountEntry {
         self.value.as_ref().map_or("0", |value| &value.text)
     }
 
-    fn amount(&self) -> Result<Quantity, DecodeError> {
+    pub fn amount(&self) -> Result<Quantity, DecodeError> {
         Quantity::parse_uncapped(self.text())
             .map_err(|error| DecodeError(format!("{} is {:?}: {error}", self.key, self.text())))
     }
@@ -90,7 +91,7 @@ pub fn amount(entries: &[AmountEntry], key: &str) -> Result<Option<Quantity>, De
     entries.iter().find(|entry| entry.key == key).map(AmountEntry::amount).transpose()
 }
 
-#[derive(Clone, PartialEq, prost::Message)]
+#[derive(Clone, PartialEq, Eq, Hash, prost::Message)]
 pub struct QuantityText {
     #[prost(string, tag = "1")]
     text: String,
@@ -106,7 +107,7 @@ impl<'de> Deserialize<'de> for QuantityText {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, prost::Message)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, prost::Message)]
 pub struct Time {
     #[prost(int64, tag = "1")]
     seconds: i64,
@@ -153,7 +154,55 @@ shape! {
         labels: Vec<TextEntry>,
         #[prost(message, repeated, tag = "12")]
         #[serde(with = "entries")]
-        annotations: Vec<TextEntry>,
+        pub annotations: Vec<TextEntry>,
+        #[prost(message, repeated, tag = "13")]
+        #[serde(deserialize_with = "nullable")]
+        pub owner_references: Vec<Owner>,
+    }
+}
+
+shape! {
+    pub struct Owner {
+        #[prost(string, tag = "1")]
+        pub kind: String,
+        #[prost(string, tag = "3")]
+        pub name: String,
+        #[prost(bool, tag = "6")]
+        #[serde(deserialize_with = "nullable")]
+        pub controller: bool,
+    }
+}
+
+shape! {
+    /// Of a node or a pod.
+    pub struct Condition {
+        #[prost(string, tag = "1")]
+        pub r#type: String,
+        #[prost(string, tag = "2")]
+        pub status: String,
+        #[prost(message, optional, tag = "4")]
+        pub last_transition_time: Option<Time>,
+        #[prost(string, tag = "5")]
+        pub reason: String,
+        #[prost(string, tag = "6")]
+        pub message: String,
+    }
+}
+
+shape! {
+    /// A member of which only the presence matters.
+    pub struct Present {}
+}
+
+pub fn texts(strings: &[String]) -> Vec<model::text::Text> {
+    strings.iter().map(|text| intern(text)).collect()
+}
+
+impl ObjectMeta {
+    /// They are most of a pod or a workload, and the rules read only the mark of a mirror pod.
+    pub fn without_annotations(mut self) -> Self {
+        self.annotations.retain(|entry| entry.key == model::pod::MIRROR_KEY);
+        self
     }
 }
 

@@ -10,7 +10,7 @@ macro_rules! json_shape {
         $(#[$outer])*
         #[serde(default, rename_all = "camelCase")]
         $visibility struct $name {
-            $($(#[$inner])* #[serde(skip_serializing_if = "super::common::is_default")] $field_visibility $field: $type),*
+            $($(#[$inner])* #[serde(skip_serializing_if = "crate::shapes::common::is_default")] $field_visibility $field: $type),*
         }
     };
 }
@@ -18,7 +18,7 @@ macro_rules! json_shape {
 /// The same, for a shape that protobuf can fill too.
 macro_rules! shape {
     ($($declaration:tt)*) => {
-        json_shape! { #[derive(prost::Message)] $($declaration)* }
+        json_shape! { #[derive(Eq, Hash, prost::Message)] $($declaration)* }
     };
 }
 
@@ -60,11 +60,18 @@ macro_rules! decode {
     };
 }
 
+mod budget;
 mod common;
 mod entries;
+mod metrics;
 mod node;
 mod pod;
 mod project;
 mod quota;
 mod scheduler;
+mod selector;
 mod usage;
+mod volume;
+mod workload;
+
+pub(crate) use pod::brief_pod;

@@ -1,6 +1,7 @@
-use model::node::{Node, NodeState, Readiness, Taint};
+use model::node::{self, Node, NodeState, Readiness, Taint};
+use model::tally::Tally;
 
-use super::common::{AmountEntry, ObjectMeta, Time, amount, entries, meta, nullable, seconds};
+use super::common::{AmountEntry, Condition, ObjectMeta, Time, entries, meta, nullable, seconds};
 use crate::DecodeError;
 use crate::intern::intern;
 
@@ -55,15 +56,6 @@ shape! {
 }
 
 shape! {
-    struct Condition {
-        #[prost(string, tag = "1")]
-        r#type: String,
-        #[prost(string, tag = "2")]
-        status: String,
-    }
-}
-
-shape! {
     struct NodeInfo {
         #[prost(string, tag = "5")]
         os_image: String,
@@ -82,15 +74,20 @@ impl NodeShape {
 
 fn state(spec: Spec, status: Status) -> NodeState {
     let ready = status.conditions.iter().find(|condition| condition.r#type == "Ready");
-    // Add-ons report conditions of their own, for which true can mean healthy.
-    let is_trouble = |kind: &str| kind.ends_with("Pressure") || kind == "NetworkUnavailable";
-    let pressures = status.conditions.iter().filter(|each| is_trouble(&each.r#type) && each.status == "True");
+    let pressures = status.conditions.iter().filter(|each| node::is_pressure(&each.r#type) && each.status == "True");
     let taint = |taint: &TaintShape| Taint {
         key: intern(&taint.key),
         value: intern(&taint.value),
         effect: intern(&taint.effect),
         added: seconds(taint.time_added),
     };
+    let condition = |each: &Condition| node::Condition {
+        kind: intern(&each.r#type),
+        status: intern(&each.status),
+        message: intern(if each.message.is_empty() { &each.reason } else { &each.message }),
+        since: seconds(each.last_transition_time),
+    };
+    let allocatable = status.allocatable.iter().filter_map(|each| Some((intern(&each.key), each.amount().ok()?)));
     let info = status.node_info.unwrap_or_default();
     NodeState {
         readiness: match ready.map(|condition| condition.status.as_str()) {
@@ -104,7 +101,7 @@ fn state(spec: Spec, status: Status) -> NodeState {
         pressures: pressures.map(|condition| intern(&condition.r#type)).collect(),
         kubelet_version: intern(&info.kubelet_version),
         os_image: intern(&info.os_image),
-        allocatable_cpu: amount(&status.allocatable, "cpu").ok().flatten(),
-        allocatable_memory: amount(&status.allocatable, "memory").ok().flatten(),
+        allocatable: Tally::of(&allocatable.collect()),
+        conditions: status.conditions.iter().map(condition).collect(),
     }
 }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use model::meta::Space;
 use model::quantity::Amounts;
 use model::quota::{Limit, LocalQuota, Quota, Status};
-use model::selector::{Condition, Selector, Test};
+use model::selector::{Selector, Test};
 use model::text::Text;
 use model::usage::Scope;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::common::{AmountEntry, ObjectMeta, TextEntry, amounts, entries, meta, nullable, pairs};
+use super::common::{AmountEntry, ObjectMeta, TextEntry, amounts, entries, meta, nullable};
+use super::selector::{LabelSelector, exact};
 use crate::DecodeError;
 use crate::intern::intern;
 
@@ -59,26 +60,6 @@ struct SelectorShape {
     labels: Option<LabelSelector>,
     #[serde(with = "entries")]
     annotations: Vec<TextEntry>,
-}
-
-/// Also reads a scope selector, which has expressions only.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct LabelSelector {
-    #[serde(with = "entries")]
-    match_labels: Vec<TextEntry>,
-    #[serde(deserialize_with = "nullable")]
-    match_expressions: Vec<Expression>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Expression {
-    #[serde(alias = "scopeName")]
-    key: Text,
-    operator: Text,
-    #[serde(deserialize_with = "nullable")]
-    values: Vec<Text>,
 }
 
 #[derive(Default, Deserialize)]
@@ -139,14 +120,8 @@ fn readable(entries: &[AmountEntry]) -> Amounts {
 impl Limits {
     fn scopes(&mut self) -> Vec<Scope> {
         let plain = self.scopes.drain(..).map(|name| Scope { name, test: Test::Exists, is_plain: true });
-        let selected = self.scope_selector.match_expressions.drain(..);
-        plain
-            .chain(selected.map(|each| Scope {
-                name: each.key,
-                test: Test::from_expression(each.operator, each.values),
-                is_plain: false,
-            }))
-            .collect()
+        let selected = self.scope_selector.conditions().into_iter();
+        plain.chain(selected.map(|each| Scope { name: each.key, test: each.test, is_plain: false })).collect()
     }
 }
 
@@ -175,16 +150,7 @@ impl QuotaShape<'_> {
 
 impl SelectorShape {
     fn into_model(self) -> Selector {
-        let exact = |space, entries: &[TextEntry]| -> Vec<Condition> {
-            pairs(entries).iter().map(|(key, value)| Condition::equals(space, key, value)).collect()
-        };
-        let labels = self.labels.unwrap_or_default();
-        let mut conditions = exact(Space::Label, &labels.match_labels);
-        conditions.extend(labels.match_expressions.into_iter().map(|each| Condition {
-            space: Space::Label,
-            key: each.key,
-            test: Test::from_expression(each.operator, each.values),
-        }));
+        let mut conditions = self.labels.unwrap_or_default().conditions();
         conditions.extend(exact(Space::Annotation, &self.annotations));
         Selector::new(conditions)
     }

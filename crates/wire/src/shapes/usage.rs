@@ -1,4 +1,4 @@
-//! Services, claims and limit ranges, as far as they matter to quotas.
+//! Services, claims and limit ranges, as far as they matter to quotas and to fit.
 
 use model::pod::Resources;
 use model::usage::{Claim, LimitRange, Service};
@@ -63,6 +63,9 @@ json_shape! {
         storage_class_name: Option<String>,
         volume_attributes_class_name: Option<String>,
         resources: ClaimResources,
+        volume_name: String,
+        #[serde(deserialize_with = "nullable")]
+        access_modes: Vec<String>,
     }
 }
 
@@ -102,6 +105,8 @@ impl ClaimShape {
         Ok(Claim {
             meta: meta(metadata)?,
             storage_class: intern(&spec.storage_class_name.unwrap_or_default()),
+            volume: intern(&spec.volume_name),
+            is_exclusive: spec.access_modes.iter().any(|mode| mode == "ReadWriteOncePod"),
             requested: amount(&spec.resources.requests, "storage")?,
             allocated: amount(&status.allocated_resources, "storage")?,
             attribute_classes: classes

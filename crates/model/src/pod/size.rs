@@ -1,35 +1,18 @@
-//! Pods, and what each one costs a quota.
+//! A pod's requests and limits, as quotas and the scheduler add them up.
 
-use crate::meta::Meta;
-use crate::node::Taint;
 use crate::quantity::{Amounts, Quantity};
-use crate::text::Text;
+use crate::tally::Tally;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pod {
-    pub meta: Meta,
-    pub phase: Text,
-    pub node: Text,
+pub struct Size {
     /// Init containers in their order, then the others.
     pub containers: Vec<Container>,
     /// Stated for the pod as a whole.
     pub resources: Resources,
     pub overhead: Amounts,
-    pub priority_class: Text,
-    pub tolerations: Vec<Toleration>,
-    pub has_deadline: bool,
-    pub has_cross_namespace_affinity: bool,
     pub resize_is_infeasible: bool,
-    pub deletion_grace_seconds: Option<i64>,
-}
-
-/// An empty key or effect stands for any, and so does no value.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Toleration {
-    pub key: Text,
-    pub value: Option<Text>,
-    pub effect: Text,
-    pub seconds: Option<i64>,
+    /// The room that it takes on a node. `tallied` works this out from the rest.
+    pub requests: Tally,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,7 +24,7 @@ pub struct Container {
     pub allocated: Amounts,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ContainerRole {
     Init,
     Sidecar,
@@ -75,15 +58,12 @@ impl Resources {
     }
 }
 
-impl Pod {
-    /// Whether it is charged for more than `count/pods` at the time `now`.
-    pub fn is_charged(&self, now: i64) -> bool {
-        let is_stuck = self
-            .meta
-            .deleted
-            .zip(self.deletion_grace_seconds)
-            .is_some_and(|(deleted, grace)| now > deleted.saturating_add(grace));
-        !matches!(&*self.phase, "Succeeded" | "Failed") && !is_stuck
+impl Size {
+    pub fn tallied(self) -> Self {
+        let of_containers = self.containers.iter().flat_map(|each| [&each.resources.requests, &each.allocated]);
+        let names = of_containers.chain([&self.resources.requests, &self.overhead]).flat_map(Amounts::iter);
+        let costs: Amounts = names.map(|(name, _)| (name.clone(), self.cost(Side::Requests, name))).collect();
+        Self { requests: Tally::of(&costs), ..self }
     }
 
     pub fn is_best_effort(&self) -> bool {
@@ -94,17 +74,6 @@ impl Pod {
     pub fn states(&self, side: Side, resource: &str) -> bool {
         self.resources != Resources::default()
             || self.containers.iter().all(|each| each.resources.get(side, resource).is_some())
-    }
-
-    /// How long it stays on a node that gets this NoExecute taint. None if for good.
-    pub fn seconds_until_evicted(&self, taint: &Taint) -> Option<i64> {
-        let fits = |wanted: &Text, actual: &Text| wanted.is_empty() || wanted == actual;
-        let toleration = self.tolerations.iter().find(|each| {
-            fits(&each.key, &taint.key)
-                && fits(&each.effect, &taint.effect)
-                && each.value.as_ref().is_none_or(|value| *value == taint.value)
-        });
-        toleration.map_or(Some(0), |toleration| toleration.seconds)
     }
 
     pub fn cost(&self, side: Side, resource: &str) -> Quantity {

@@ -1,0 +1,43 @@
+//! Figures of the whole cluster that cannot be watched: how many pods there are, and what the nodes use.
+
+use model::capacity::{NodeMetrics, NodeUsage};
+use model::gap::Gap;
+use model::resource::PODS;
+use serde_json::Value;
+use wire::Decode;
+
+use crate::count::{TABLE, has, items};
+use crate::retry::ATTEMPTS;
+use crate::transport::collection_path;
+use crate::{Client, Failure, Request};
+
+const METRICS: &str = "metrics.k8s.io";
+
+impl Client {
+    /// In one request, which brings no pod. None if the server says only that there are more.
+    pub async fn count_pods(&self) -> Result<Option<usize>, Failure> {
+        let request = Request::get(collection_path(PODS, "")).with("includeObject", "None").with("limit", 1);
+        let table = self.json_with_retries(ATTEMPTS, request.accepting(TABLE)).await?;
+        let has_more =
+            table.pointer("/metadata/continue").and_then(Value::as_str).is_some_and(|token| !token.is_empty());
+        let remaining = table
+            .pointer("/metadata/remainingItemCount")
+            .and_then(Value::as_u64)
+            .and_then(|count| count.try_into().ok());
+        Ok(remaining
+            .or((!has_more).then_some(0))
+            .map(|remaining: usize| remaining.saturating_add(items(&table, "rows").len())))
+    }
+
+    pub async fn has_metrics(&self) -> Result<bool, Failure> {
+        let groups = self.json_with_retries(ATTEMPTS, Request::get("/apis")).await?;
+        Ok(items(&groups, "groups").iter().any(|group| has(group, "name", METRICS)))
+    }
+
+    /// A node whose figures cannot be read is left out, as is one that does not report.
+    pub async fn node_usage(&self) -> Result<NodeUsage, Gap> {
+        let reading = self.page(Request::get(format!("/apis/{METRICS}/v1beta1/nodes")), NodeMetrics::decoder());
+        let items = reading.await.map_err(|failure| failure.gap())?.typed::<NodeMetrics>().items;
+        Ok(items.iter().map(|item| (item.meta.name.clone(), item.usage.clone())).collect())
+    }
+}
