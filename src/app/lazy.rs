@@ -15,12 +15,15 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
     Ok(&Lazy {
         page: |console, section| match section {
             Section::Audit => audit::page(console),
+            Section::Capacity => crate::pages::capacity::page(console),
             Section::Changes => changes::page(console),
             Section::Open => snapshot::page(console),
             _ => overview::page(console),
         },
         quota_page: quotas::quota_page,
         node_panel: nodes::panel,
+        node_figures: nodes::follow_figures,
+        follow_pending_pods: crate::features::pods::follow_pending,
         project_panel: projects::panel,
         quota_form: quotas::new_form,
         bulk_panel: bulk::panel,

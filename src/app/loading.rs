@@ -151,7 +151,7 @@ fn interest(Console { store, navigation, .. }: Console) -> Option<Interest> {
 
 fn order(route: &Route) -> [Kind; 3] {
     match route.section() {
-        Section::Nodes => [Kind::Node, Kind::Project, Kind::Quota],
+        Section::Nodes | Section::Capacity => [Kind::Node, Kind::Project, Kind::Quota],
         Section::Quotas if route.name().is_empty() => [Kind::Quota, Kind::Project, Kind::Node],
         _ => [Kind::Project, Kind::Quota, Kind::Node],
     }

@@ -1,14 +1,16 @@
-//! Ctrl-K: a jump to any node, project, quota or action.
+//! Ctrl-K: a jump to any node, project, quota, Pending pod or action.
 
 use leptos::prelude::*;
 use model::filter::Filter;
 use model::meta::Meta;
-use model::object::Kind;
+use model::object::{Kind, Target};
 use model::project::DISPLAY_NAME;
 use model::text::{Text, counted};
 use web_sys::KeyboardEvent;
 
 use crate::features::console::Console;
+use crate::features::lazy;
+use crate::features::pods::scheduling_of;
 use crate::platform::dom::first_on_page;
 use crate::route::{Form, Route, Section};
 use crate::widgets::button::button;
@@ -16,6 +18,7 @@ use crate::widgets::dialog::Dialog;
 use crate::widgets::text::legible;
 
 const SHOWN: usize = 10;
+const PENDING: &str = "Pending pod";
 const KINDS: [Kind; 3] = [Kind::Quota, Kind::Project, Kind::Node];
 
 #[derive(Clone, PartialEq)]
@@ -42,7 +45,7 @@ fn actions() -> impl Iterator<Item = Choice> {
 }
 
 /// The best few, and how many more there are. A whole name comes first, then one that starts with the text.
-fn choices(Console { store, .. }: Console, query: &str) -> (Vec<Choice>, usize) {
+fn choices(Console { store, .. }: Console, pending: &[Target], query: &str) -> (Vec<Choice>, usize) {
     let (query, filter) = (query.trim(), Filter::parse(query));
     let rank = |name: &str| {
         usize::from(!name.eq_ignore_ascii_case(query))
@@ -73,6 +76,12 @@ fn choices(Console { store, .. }: Console, query: &str) -> (Vec<Choice>, usize) 
             }
         });
     }
+    for pod in pending.iter().filter(|_| !query.is_empty() && matches!(filter, Filter::Words { .. })) {
+        let title = Text::from(format!("{}/{}", pod.namespace, pod.name));
+        if filter.matches_name(&Meta::default(), |is_wanted| is_wanted(&title) || is_wanted(PENDING)) {
+            offer(&title, &|| Choice { title: title.clone(), what: PENDING, route: Some(scheduling_of(pod)) });
+        }
+    }
     (ranks.concat().into_iter().take(SHOWN).collect(), total.saturating_sub(SHOWN))
 }
 
@@ -82,11 +91,15 @@ pub fn palette(
     show_keys: impl Fn() + Copy + Send + 'static,
 ) -> AnyView {
     let (query, highlighted) = (RwSignal::new(String::new()), RwSignal::new(0));
+    let pending = RwSignal::new(Vec::new());
+    let has_pending = Memo::new(move |_| !pending.read().is_empty());
+    lazy::once_loaded(move |lazy| (lazy.follow_pending_pods)(console.store, pending));
     // A list that changed under the highlight would send Enter somewhere else, so only a first load is followed.
     let found = Memo::new(move |_| {
         let query = query.get();
         KINDS.into_iter().for_each(|kind| _ = console.store.load(kind));
-        untrack(|| choices(console, &query))
+        has_pending.track();
+        untrack(|| choices(console, &pending.read(), &query))
     });
     let take = move |at: usize| {
         let Some(choice) = found.read_untracked().0.get(at).cloned() else { return };
@@ -144,7 +157,7 @@ pub fn palette(
                     aria-activedescendant=move || {
                         (!found.read().0.is_empty()).then(|| format!("choice-{}", highlighted.get()))
                     }
-                    placeholder="A node, project, quota or action"
+                    placeholder="A node, project, quota, Pending pod or action"
                     on:input=move |event| {
                         highlighted.set(0);
                         query.set(event_target_value(&event));

@@ -5,9 +5,7 @@ use model::object::{Kind, Object, Target};
 use model::text::counted;
 
 use crate::features::console::Console;
-use crate::features::editor::{
-    self, ANNOTATIONS, Editor, EditorTab, LABELS, PanelParts, Purpose, TAINTS, cordon_buttons,
-};
+use crate::features::editor::{self, ANNOTATIONS, Editor, EditorTab, LABELS, PanelParts, Purpose, TAINTS};
 use crate::features::object_panel::no_actions;
 use crate::features::placement::{PLACEMENT, PROJECTS};
 use crate::widgets::button::button;
@@ -17,7 +15,7 @@ use crate::widgets::table::{Names, Selection, Sheet};
 pub fn panel(console: Console, kind: Kind, sheet: Sheet, selection: Selection) -> AnyView {
     let Console { store, navigation, .. } = console;
     let (tabs, actions): (&[EditorTab], fn(Editor) -> AnyView) = match kind {
-        Kind::Node => (&[LABELS, ANNOTATIONS, TAINTS, PROJECTS], cordon_buttons),
+        Kind::Node => (&[LABELS, ANNOTATIONS, TAINTS, PROJECTS], super::drain::node_actions),
         Kind::Project => (&[LABELS, ANNOTATIONS, PLACEMENT], no_actions),
         _ => (&[LABELS, ANNOTATIONS], no_actions),
     };

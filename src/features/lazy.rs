@@ -4,10 +4,11 @@ use futures::future::LocalBoxFuture;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::object::Kind;
+use model::object::{Kind, Target};
 use snapshot::Snapshot;
 
 use crate::features::console::Console;
+use crate::features::requested::NodeFigures;
 use crate::platform::reactive::keyed;
 use crate::route::{Navigation, Section};
 use crate::store::{Offers, Opener, Store};
@@ -23,6 +24,9 @@ pub struct Lazy {
     pub page: fn(Console, Section) -> AnyView,
     pub quota_page: fn(Console, String) -> AnyView,
     pub node_panel: Part,
+    pub node_figures: fn(Console, RwSignal<NodeFigures>) -> AnyView,
+    /// Keeps the signal filled with the pods that wait for a node, for as long as the calling view lives.
+    pub follow_pending_pods: fn(Store, RwSignal<Vec<Target>>),
     pub project_panel: Part,
     pub quota_form: Part,
     pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,

@@ -1,6 +1,7 @@
 //! One folder for each address. No page imports another; what they share is in `features`.
 
 pub mod audit;
+pub mod capacity;
 pub mod changes;
 pub mod nodes;
 pub mod overview;

@@ -52,6 +52,8 @@ pub struct Route {
     pub sort: String,
     pub columns: Vec<KeyColumn>,
     pub usage: Option<Usage>,
+    /// The label that nodes are pooled by. Empty for their roles.
+    pub grouping: String,
 }
 
 impl Route {
@@ -125,6 +127,7 @@ impl Route {
             match &*key {
                 "q" => route.filter = value.into(),
                 "sort" => route.sort = value.into(),
+                "by" => route.grouping = value.into(),
                 "pod" if matches!(route.page, Page::Project(_)) && !value.is_empty() => {
                     route.page = Page::Pod { project: name.to_string(), name: value.into() }
                 }
@@ -157,6 +160,7 @@ impl Route {
             ("q", self.filter.as_str()),
             ("runs", &self.runs.as_ref().map(PlacementFilter::id).unwrap_or_default()),
             ("sort", &self.sort),
+            ("by", &self.grouping),
             ("cols", &columns),
             ("pod", self.pod()),
             ("form", self.form.map_or("", Form::slug)),
@@ -185,6 +189,8 @@ mod tests {
             "#/projects/dma?pod=hello",
             "#/projects?runs=node:worker-0&form=new",
             "#/quotas/all-prod",
+            "#/capacity/a?by=topology.kubernetes.io/zone",
+            "#/projects/dma?pod=hello&tab=scheduling",
             "#/changes",
             "#/audit",
             "#/open",

@@ -17,6 +17,9 @@ pub enum Page {
     },
     Quotas,
     Quota(String),
+    Capacity,
+    /// Nodes with the same role, or the same value under the route's `grouping`.
+    Pool(String),
     Audit,
     Changes,
     /// An entry of the change log, by its id.
@@ -32,6 +35,7 @@ pub enum Section {
     Nodes,
     Projects,
     Quotas,
+    Capacity,
     Audit,
     Changes,
     Open,
@@ -55,6 +59,7 @@ impl Page {
             Section::Nodes => or_list(Self::Nodes, Self::Node),
             Section::Projects => or_list(Self::Projects, Self::Project),
             Section::Quotas => or_list(Self::Quotas, Self::Quota),
+            Section::Capacity => or_list(Self::Capacity, Self::Pool),
             Section::Audit => Self::Audit,
             Section::Changes => or_list(Self::Changes, Self::Change),
             Section::Open => Self::Open,
@@ -72,6 +77,8 @@ impl Page {
             Self::Project(name) | Self::Pod { project: name, .. } => (Section::Projects, name),
             Self::Quotas => (Section::Quotas, ""),
             Self::Quota(name) => (Section::Quotas, name),
+            Self::Capacity => (Section::Capacity, ""),
+            Self::Pool(name) => (Section::Capacity, name),
             Self::Audit => (Section::Audit, ""),
             Self::Changes => (Section::Changes, ""),
             Self::Change(id) => (Section::Changes, id),
@@ -82,13 +89,22 @@ impl Page {
 }
 
 impl Section {
-    pub const ALL: [Self; 7] =
-        [Self::Overview, Self::Nodes, Self::Projects, Self::Quotas, Self::Audit, Self::Changes, Self::Open];
+    pub const ALL: [Self; 8] = [
+        Self::Overview,
+        Self::Nodes,
+        Self::Projects,
+        Self::Quotas,
+        Self::Capacity,
+        Self::Audit,
+        Self::Changes,
+        Self::Open,
+    ];
 
     pub(super) fn slug(self) -> &'static str {
         match self {
             Self::Overview => "",
             Self::Audit => "audit",
+            Self::Capacity => "capacity",
             Self::Nodes => "nodes",
             Self::Projects => "projects",
             Self::Quotas => "quotas",
@@ -102,6 +118,7 @@ impl Section {
         match self {
             Self::Overview => "Overview",
             Self::Audit => "Audit",
+            Self::Capacity => "Capacity",
             Self::Nodes => "Nodes",
             Self::Projects => "Projects",
             Self::Quotas => "Quotas",
@@ -131,12 +148,14 @@ pub enum TabId {
     Placement,
     Room,
     Pods,
+    Scheduling,
+    Status,
     Definition,
     Yaml,
 }
 
 impl TabId {
-    const TITLES: [(Self, &str); 10] = [
+    const TITLES: [(Self, &str); 12] = [
         (Self::Labels, "Labels"),
         (Self::Annotations, "Annotations"),
         (Self::Taints, "Taints"),
@@ -145,6 +164,8 @@ impl TabId {
         (Self::Placement, "Placement"),
         (Self::Room, "Room"),
         (Self::Pods, "Pods"),
+        (Self::Scheduling, "Scheduling"),
+        (Self::Status, "Status"),
         (Self::Definition, "Definition"),
         (Self::Yaml, "YAML"),
     ];

@@ -92,6 +92,7 @@ impl Store {
         let is_allowed =
             || !matches!(*self.lists.watch(resource, Scope::Cluster).state.load.read(), Load::Forbidden(_));
         match names {
+            _ if !resource.is_namespaced => Method::WatchEach,
             _ if may_try && (is_wide || is_at_hand()) && may_watch(Text::default()) && is_allowed() => {
                 Method::WatchCluster
             }

@@ -3,6 +3,7 @@
 use client::Freshness;
 use leptos::prelude::*;
 use model::gap::Gap;
+use model::resource::Resource;
 use model::text::Text;
 use wire::Unreadable;
 
@@ -78,6 +79,11 @@ impl ListState {
             (Load::Loading | Load::NamesOnly, _) | (_, Freshness::Paused) => Gap::Loading,
             (Load::Complete, Freshness::Live | Freshness::Polled { .. }) => return None,
         })
+    }
+
+    /// The same, or that one of its objects could not be read.
+    pub fn gap_or_hole(self, resource: Resource) -> Option<Gap> {
+        self.gap().or_else(|| Some(Gap::Failed(self.unreadable.read().first()?.describe(resource))))
     }
 
     pub(super) fn set_freshness(self, freshness: Freshness) {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::gap::Gap;
 use model::order;
-use model::resource::Resource;
+use model::resource::{PODS, Resource};
 use rustc_hash::FxHashMap;
 
 use super::LINGER_SECONDS;
@@ -74,7 +74,12 @@ impl Lists {
                     spawn_scoped(collection.take_events(api.client().watch(
                         resource,
                         scope.clone(),
-                        wire::decoder_of(resource),
+                        // A pod's panel opens from its project's list, so only that needs annotations.
+                        if resource == PODS && !matches!(scope, Scope::Namespace(_)) {
+                            wire::BRIEF_PODS
+                        } else {
+                            wire::decoder_of(resource)
+                        },
                     )));
                 })),
                 (Source::Files(snapshot), Scope::Namespace(name)) => {

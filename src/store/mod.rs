@@ -6,8 +6,10 @@ mod inventory;
 mod journal;
 mod list_state;
 mod lists;
+mod metrics;
 mod opener;
 mod permissions;
+mod pods;
 mod readings;
 mod source;
 
@@ -23,6 +25,7 @@ pub use journal::{Journal, Recording};
 use leptos::prelude::*;
 pub use list_state::{ListState, Load};
 use lists::Lists;
+pub use metrics::Usage;
 use model::gap::Gap;
 use model::impact::Cluster;
 use model::meta::{DynObject, FromDyn, HasMeta, Meta};
@@ -34,6 +37,7 @@ use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
 pub use opener::{Offers, Opener};
 use permissions::Permissions;
+pub use pods::Pods;
 use readings::Readings;
 use snapshot::Snapshot;
 pub use source::{Api, Source};
@@ -67,6 +71,8 @@ pub struct Store {
     pub now: RwSignal<i64>,
     /// A snapshot's own time.
     stopped_at: Option<i64>,
+    pods: pods::AllPods,
+    metrics: metrics::Metrics,
 }
 
 /// Runs `$body` on the collection that holds a kind's objects in a namespace.
@@ -123,6 +129,8 @@ impl Store {
             quota_index: Memo::new(move |_| QuotaIndex::new(&quotas.objects.read())),
             now: ticking,
             stopped_at,
+            pods: pods::AllPods::new(),
+            metrics: metrics::Metrics::new(),
         }
     }
 
@@ -166,9 +174,7 @@ impl Store {
             let is_here = is_wanted && matches!(*collection.state.load.read(), Load::Complete | Load::NotInstalled);
             is_here.then(|| collection.objects.get().into())
         }
-        let unreadable =
-            |kind: Kind| Some(Gap::Failed(self.state(kind).unreadable.read().first()?.describe(kind.resource())));
-        let gap = |&kind: &Kind| Some((kind, self.state(kind).gap().or_else(|| unreadable(kind))?));
+        let gap = |&kind: &Kind| Some((kind, self.state(kind).gap_or_hole(kind.resource())?));
         Cluster {
             nodes: whole(kinds.contains(&Kind::Node) && self.nodes.state.unreadable.read().is_empty(), self.nodes),
             projects: whole(kinds.contains(&Kind::Project), self.projects),

@@ -17,6 +17,12 @@ pub fn meter(fraction: f64, tone: Tone) -> Markup {
     span(class).with("aria-hidden", "true").around(fill.into_iter().collect())
 }
 
+/// A meter with a tick across it, for a second figure on the same scale.
+pub fn ticked_meter(fraction: f64, tick: Option<f64>, tone: Tone) -> Markup {
+    let tick = tick.map(|tick| span("tick").with("--tick-at", width(tick)));
+    span("ticked").around([meter(fraction, tone)].into_iter().chain(tick).collect())
+}
+
 pub fn series_class(series: Option<usize>) -> String {
     series.map_or("series-rest".into(), |series| format!("series-{series}"))
 }

@@ -154,12 +154,11 @@ test("what a reader may not list, and devices, make the verdict partial", async 
 
 test("the overview lists what needs attention, worst first, each line leading to its fix", async ({ ui, page }) => {
   await ui.open("#/");
-  const card = (name) => page.getByRole("region", { name, exact: true });
-  await expect(card("Quotas whose status is not true")).toContainText("team-searchMissing project: search-prod", {
+  await expect(ui.table("Needs attention")).toContainText("Status is not trueteam-searchMissing project: search-prod", {
     timeout: 20_000,
   });
-  await expect(card("Needs attention")).toContainText(
-    /over their limit.*owner-payments.*invalid node selector.*legacy-reports.*match no node.*vision-next.*not ready.*worker-2.*near their limit.*team-ledger.*inherit the default.*openshift-infra.*under no quota.*dma/,
+  await expect(ui.table("Needs attention")).toContainText(
+    /over its limit.*owner-payments.*Invalid node selector.*legacy-reports.*Matches no node.*vision-next.*not ready.*worker-2.*full, or nearly.*team-ledger.*Inherits the default.*openshift-infra.*Under no quota.*dma/,
   );
   await ui.expectRow("Heat map", { Quota: "owner-payments", "requests.memory": "Over by 4 GiB", pods: "90%" });
   await page.getByRole("link", { name: "vision-next" }).click();

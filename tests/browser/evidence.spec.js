@@ -69,7 +69,7 @@ for (const [how, falsify] of [
 
 test("the overview and the sidebar follow a quota that goes wrong and heals", async ({ ui, page, cluster }) => {
   await ui.open("#/");
-  const untrue = page.getByRole("region", { name: "Quotas whose status is not true" }).getByRole("link");
+  const untrue = page.getByRole("row", { name: "Status is not true" }).getByRole("link");
   const count = page.locator("nav .alarm");
   await expect(untrue).toHaveText(["team-search"], { timeout: 20_000 });
   await freeze(cluster, "team-ledger");

@@ -1,7 +1,8 @@
 import { expect, test } from "../support/fixtures.js";
 import { makeNode, makeProject } from "../support/objects.js";
 
-test("a node's row reads the same from the list and from the watch", async ({ ui, cluster }) => {
+test("a node's row reads the same from the list and from the watch", async ({ ui, page, cluster }) => {
+  await page.setViewportSize({ width: 1920, height: 900 });
   await ui.open("#/nodes?q=worker-");
   const cells = {
     Name: "worker-gpu-0",
@@ -110,6 +111,7 @@ test("a long undo history is dropped on scrolling, and typing goes on where it w
 });
 
 test("every column sorts, figures by value", async ({ ui, page }) => {
+  await page.setViewportSize({ width: 1920, height: 900 });
   await ui.open("#/nodes?q=rack=r003");
   await ui.button("Memory").click();
   await ui.expectColumn("Nodes", "Memory", ["255.99 GiB", "63.99 GiB", "63.99 GiB", "63.99 GiB"]);

@@ -44,7 +44,10 @@ for (const [status, text] of [
 test("a project says why each node does not match, and a node lists its projects", async ({ ui, page }) => {
   await ui.open("#/projects/edge-router?tab=placement");
   await ui.button("Which nodes, and why not the others").click();
+  await ui.expectRow("Nodes for this selector", { Name: "infra-0", Fit: "Matches" });
+  await page.getByRole("button", { name: "Remove the toleration" }).click();
   await ui.expectRow("Nodes for this selector", { Name: "infra-0", Fit: "Matches, but tainted" });
+  await ui.button("Discard").click();
   await ui.expectRow("Nodes for this selector", { Name: "infra-1", Fit: "example.com/edge is not set" });
   await page.getByRole("textbox", { name: "Find a node" }).fill("worker-0");
   await ui.expectColumn("Nodes for this selector", "Fit", [
@@ -99,7 +102,9 @@ test("the cluster default is edited in the same way, and cannot be made invalid"
   await expect(ui.applyButton).toBeDisabled();
   await page.getByRole("textbox", { name: "Node labels" }).fill("region=spare");
   await expect(ui.preview).toContainText(/projects get other nodes.*billing-prod/);
-  await ui.apply();
+  // The spare node has no room.
+  await expect(ui.preview).toContainText(/\d+ pods could not be placed again/);
+  await ui.applyDangerous();
   expect((await cluster.get(SCHEDULER)).spec).toMatchObject({ defaultNodeSelector: "region=spare" });
 
   await ui.openLastChange();

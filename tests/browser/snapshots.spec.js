@@ -49,7 +49,7 @@ test("the command on the page gives a file on which every page works, and nothin
     .on("request", (request) => requests.push(request.url()))
     .on("websocket", (socket) => requests.push(socket.url()));
   await ui.open("#/");
-  await expect(page.getByRole("region", { name: "Quotas whose status is not true" })).toContainText("team-search");
+  await expect(page.getByRole("row", { name: "Status is not true" })).toContainText("team-search");
   await ui.open("#/projects/ledger-dev?tab=pods");
   await expect(ui.table("Pods")).toHaveAttribute("aria-rowcount", "6");
   await ui.tab("Room").click();
@@ -123,7 +123,7 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
     expect(text).not.toMatch(/hunter2|aHVudGVyMg|SETTING_0|managedFields/);
     expect(JSON.parse(text)).toMatchObject({
       kind: "List",
-      shiftmeter: { format: 1, user: "admin", counts: { secrets: { private: 1 } } },
+      shiftmeter: { format: 2, user: "admin", counts: { secrets: { private: 1 } } },
     });
   }
   expect(one).not.toContain("vision");

@@ -48,19 +48,18 @@ test("a panic", async ({ page, cluster }) => {
   await expect(page.getByRole("alert")).toContainText("has stopped because of a fault. Reload the page");
 });
 
-test("the node list needs only the first wasm, and a second that fails to load is told of", async ({ ui, page }) => {
+test("the node list shows with only the first wasm, and a second that fails to load is told of", async ({
+  ui,
+  page,
+}) => {
   ui.expectErrors(/404|WebAssembly/);
-  let requests = 0;
-  await page.route(/split_lazy\.wasm/, (route) =>
-    ++requests === 1 ? route.fulfill({ status: 404, body: "" }) : route.continue(),
-  );
+  const recover = await ui.fail(/split_lazy\.wasm/, 404);
   await ui.open("#/nodes");
-  await expect(ui.table("Nodes")).toHaveAttribute("aria-busy", "false");
-  expect(requests).toBe(0);
-  await ui.open("#/nodes/worker-0");
+  await ui.expectRow("Nodes", { Name: "worker-3", Status: "Cordoned", "CPU requested": "… of 15.5" });
   await expect(page.getByRole("alert")).toContainText(/could not be loaded.*upgraded/);
+  recover();
   await ui.button("Try again").click();
-  await expect(ui.pair("rack")).toBeVisible();
+  await ui.expectRow("Nodes", { Name: "worker-3", "CPU requested": "0.05 of 15.5" });
 });
 
 for (const [route, first] of [

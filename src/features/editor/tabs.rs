@@ -28,7 +28,9 @@ pub const TAINTS: EditorTab = EditorTab { id: TabId::Taints, view: |editor| pair
 fn edited_in(field: &Field) -> Option<TabId> {
     match field {
         Field::Annotation(key) if [DISPLAY_NAME, DESCRIPTION].contains(&&**key) => Some(TabId::Details),
-        Field::Annotation(key) if **key == *OPENSHIFT_KEY => Some(TabId::Placement),
+        Field::Annotation(key) if [OPENSHIFT_KEY, model::pod::toleration::DEFAULTS_KEY].contains(&&**key) => {
+            Some(TabId::Placement)
+        }
         Field::DefaultNodeSelector => Some(TabId::Placement),
         Field::Selector | Field::Scopes => Some(TabId::Definition),
         _ => listed_in(field),

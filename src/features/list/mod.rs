@@ -22,7 +22,7 @@ use crate::platform::reactive::derived;
 use crate::route::{Route, Section, TabId};
 use crate::store::Collection;
 use crate::widgets::message::empty;
-use crate::widgets::table::{Column, Sheet, Table, sorted};
+use crate::widgets::table::{Column, Progress, Sheet, Table, sorted};
 use crate::widgets::text::link;
 
 pub struct List<T: 'static> {
@@ -47,12 +47,21 @@ pub struct Parts {
     pub actions: AnyView,
     pub beside_filter: AnyView,
     pub above_table: AnyView,
+    /// Whether some columns still wait for data that is no list of the store's own.
+    pub is_filling: Signal<bool>,
 }
 
 impl Parts {
     pub fn new(kind: Kind, draws_on: &'static [Kind]) -> Self {
         let nothing = || ().into_any();
-        Self { kind, draws_on, actions: nothing(), beside_filter: nothing(), above_table: nothing() }
+        Self {
+            kind,
+            draws_on,
+            actions: nothing(),
+            beside_filter: nothing(),
+            above_table: nothing(),
+            is_filling: false.into(),
+        }
     }
 }
 
@@ -103,11 +112,14 @@ struct Frame {
 }
 
 fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -> AnyView {
-    let Parts { kind, draws_on, actions, beside_filter, above_table } = parts;
+    let Parts { kind, draws_on, actions, beside_filter, above_table, is_filling } = parts;
     let selection = selection::selection(console);
     let Console { store, navigation, .. } = console;
     let title = Section::of(kind).title();
-    let progress = Memo::new(move |_| availability::progress(store, kind, draws_on));
+    let progress = Memo::new(move |_| match availability::progress(store, kind, draws_on) {
+        Progress::Done if is_filling.get() => Progress::ColumnsArriving,
+        progress => progress,
+    });
     let total = Memo::new(move |_| store.count(kind));
     let tally = move || {
         total.get().map(|total| match sheet.count.get() {
@@ -167,6 +179,7 @@ fn edited_column(route: &Route) -> &'static str {
         Some(TabId::Placement) => "runs",
         Some(TabId::Details | TabId::Annotations) => "display-name",
         Some(TabId::Room) => "quotas",
+        Some(TabId::Pods) => "cpu-requested",
         _ => "labels",
     }
 }

@@ -5,10 +5,11 @@ use model::change::{Field, Value};
 use model::meta::Meta;
 use model::object::Kind;
 use model::placement::{KUBERNETES_KEY, OPENSHIFT_KEY, Origin, Placement, Placements, Rule};
+use model::pod::toleration::DEFAULTS_KEY;
 use model::suggest::dividing_labels;
 use model::text::{Text, count, quoted};
 
-use super::{reach, tables};
+use super::{reach, tables, tolerations};
 use crate::features::availability;
 use crate::features::editor::{Editor, EditorTab};
 use crate::route::TabId;
@@ -90,7 +91,12 @@ fn tab(editor: Editor) -> AnyView {
     });
 
     let is_unfinished = Memo::new(move |_| form.wants_labels.get() && form.text.read().trim().is_empty());
-    Effect::new(move || editor.objection.set(is_unfinished.get().then(|| "Enter a node label first".into())));
+    let toleration = RwSignal::new(String::new());
+    Effect::new(move || {
+        let of_toleration =
+            (!toleration.read().trim().is_empty()).then(|| "Add the toleration with Enter, or clear it".into());
+        editor.objection.set(is_unfinished.get().then(|| "Enter a node label first".into()).or(of_toleration));
+    });
     on_cleanup(move || _ = editor.objection.try_set(None));
 
     let placement = Memo::new(move |_| {
@@ -99,6 +105,7 @@ fn tab(editor: Editor) -> AnyView {
             &OPENSHIFT_KEY.into(),
             value.get().filter(|_| !is_unfinished.get())?.or(form.is_default().then(Text::default)),
         );
+        project.annotations.set(&DEFAULTS_KEY.into(), editor.outcome(&tolerations::field()).flatten());
         let placements = store
             .nodes
             .with_whole(|nodes| Placements::new([&project].into_iter(), nodes, store.default_node_selector.get()))?;
@@ -136,7 +143,8 @@ fn tab(editor: Editor) -> AnyView {
         <p class="reach" role="status">
             {figures}
         </p>
-        {tables::nodes(editor.console, Memo::new(move |_| placement.get().map(|placement| placement.rule)))}
+        {tables::nodes(editor.console, placement)}
+        {(!form.is_default()).then(|| tolerations::section(editor, Memo::new(move |_| placement.get().map(|it| it.rule)), toleration))}
     }
     .into_any()
 }

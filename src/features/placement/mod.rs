@@ -3,6 +3,7 @@
 mod form;
 mod list;
 mod tables;
+mod tolerations;
 
 pub use form::PLACEMENT;
 use leptos::prelude::*;
@@ -30,7 +31,18 @@ fn reach(placement: &Placement) -> (Tone, String) {
     match (&placement.rule, placement.matching) {
         (Rule::Unknown, _) => (Tone::Quiet, "Unknown: the cluster default cannot be read".into()),
         (Rule::Invalid { .. }, _) => (Tone::Bad, "Invalid: it refuses every new pod".into()),
+        _ if placement.tolerations.is_err() => {
+            (Tone::Bad, "Its default tolerations are malformed, so every new pod is refused".into())
+        }
         (_, 0) => (Tone::Bad, "No node matches".into()),
+        (_, nodes) if placement.tolerations.iter().any(|all| !all.is_empty()) => (
+            Tone::Plain,
+            format!(
+                "{}, {} of them ready, uncordoned and open to its tolerations",
+                counted(nodes, "node"),
+                count(placement.usable)
+            ),
+        ),
         (_, nodes) => (
             Tone::Plain,
             format!("{}, {} of them ready, uncordoned and untainted", counted(nodes, "node"), count(placement.usable)),

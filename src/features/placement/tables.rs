@@ -24,14 +24,14 @@ use crate::widgets::text::{legible, link};
 pub const PROJECTS: EditorTab = EditorTab { id: TabId::Projects, view: projects };
 
 /// With a rank that puts usable nodes first, and those that do not match last.
-fn fit(rule: &Rule, node: &Node) -> (u8, Tone, String) {
+fn fit(Placement { rule, tolerations, .. }: &Placement, node: &Node) -> (u8, Tone, String) {
     let unmet = |(key, wanted): (&Text, &Text)| match node.meta.labels.get(key) {
         Some(actual) => format!("{key} is {}, not {}", legible(actual), legible(wanted)),
         None => format!("{key} is not set"),
     };
     match (rule.unmet(&node.meta).map(unmet).reduce(|all, next| all + "; " + &next), &node.state) {
         (Some(unmet), _) => (2, Tone::Quiet, unmet),
-        (None, Some(state)) if !node.is_usable_with(&[]) => {
+        (None, Some(state)) if !node.is_usable_with(tolerations.as_deref().unwrap_or_default()) => {
             let cause = if state.health() == Health::Ready { "tainted".into() } else { state.summary().to_lowercase() };
             (1, Tone::Warn, format!("Matches, but {cause}"))
         }
@@ -39,16 +39,18 @@ fn fit(rule: &Rule, node: &Node) -> (u8, Tone, String) {
     }
 }
 
-pub fn nodes(Console { store, .. }: Console, rule: Memo<Option<Rule>>) -> AnyView {
+pub fn nodes(Console { store, .. }: Console, placement: Memo<Option<Placement>>) -> AnyView {
     let is_open = RwSignal::new(false);
-    let can_tell = Memo::new(move |_| matches!(*rule.read(), Some(Rule::Any | Rule::Labels(_))));
+    let can_tell =
+        Memo::new(move |_| matches!(*placement.read(), Some(Placement { rule: Rule::Any | Rule::Labels(_), .. })));
     let table = move |()| {
         let search = RwSignal::new(String::new());
         let rows = derived(move || {
             let search = search.read().trim().to_lowercase();
             store.nodes.objects.read().iter().filter(|node| node.meta.name.contains(&search)).cloned().collect()
         });
-        let fit = move |node: &Node| fit(rule.read().as_ref().unwrap_or(&Rule::Any), node);
+        let fit =
+            move |node: &Node| placement.read().as_ref().map(|placement| fit(placement, node)).unwrap_or_default();
         let cell = move |node: &Node| {
             let (_, tone, text) = fit(node);
             Cell::Status(tone, text)

@@ -24,12 +24,16 @@ pub fn danger_dialog(review: Review) -> AnyView {
     let dialog = move |()| {
         let plan = review.plan.get_untracked();
         let Some(first) = plan.first() else { return ().into_any() };
-        let objects = match plan.len() {
+        let objects = match plan.len() - plan.evictions() {
             1 => format!("the {} {}", first.target.kind.noun(), legible(&first.target.name)),
             all => counted(all, first.target.kind.noun()),
         };
-        let verb = if first.verb.makes_object() { "Create" } else { "Change" };
-        let edits = edit_lines(&plan.distinct_edits(), None);
+        let verb = match plan.evictions() {
+            0 if first.verb.makes_object() => "Create",
+            0 => "Change",
+            _ => "Drain",
+        };
+        let edits = (plan.evictions() == 0).then(|| edit_lines(&plan.distinct_edits(), None));
         let dangers = move || {
             let (assessment, doubt) = (review.evidence.assessment.read(), review.doubt.read());
             let dangers = doubt.iter().chain(&assessment.consequences).filter(|each| each.severity == Severity::Danger);

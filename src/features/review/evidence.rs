@@ -9,14 +9,13 @@ use futures::future::join_all;
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::change::{ObjectChange, Plan};
-use model::impact;
-use model::impact::{Assessment, Impact};
+use model::impact::{self, Assessment, Impact};
 use model::object::Target;
 
 use crate::features::review::warnings::Warnings;
 use crate::platform::clock::until_visible;
 use crate::platform::reactive::{derived, spawn_scoped};
-use crate::store::{LiveInventory, Store};
+use crate::store::{LiveInventory, Pods, Store};
 
 /// A reading that cannot be watched is taken again before a write, if it is this old.
 const READING_LIFE_SECONDS: i64 = 10;
@@ -47,6 +46,8 @@ pub struct Evidence {
     pub assessment: Memo<Assessment>,
     pub dry_run: RwSignal<Option<DryRun>>,
     pub inventory: LiveInventory,
+    pub all_pods: Pods,
+    for_pods: [LiveInventory; 2],
 }
 
 impl Evidence {
@@ -57,14 +58,31 @@ impl Evidence {
         let cluster = derived(move || if is_writing.get() { untrack(read) } else { read() });
         let impact = derived(move || Impact::new(cluster.get(), plan.get()));
         let inventory = store.inventory(Memo::new(move |_| impact.read().needs()).into(), true.into());
+        let bears_on_pods = Memo::new(move |_| impact.read().bears_on_pods());
+        let all_pods = store.all_pods(bears_on_pods.into());
+        let nearest = store.inventory(Store::instead_of(all_pods, move || impact.read().nearest_pods()), true.into());
+        let weighing = derived(move || {
+            let weigh = || impact.read().weigh(&all_pods.read(), &nearest.current.read());
+            if is_writing.get() { untrack(weigh) } else { weigh() }
+        });
+        let details = store.inventory(Memo::new(move |_| weighing.read().needs()).into(), true.into());
         let assessment = Memo::new(move |before: Option<&Assessment>| {
             let held = before.filter(|_| is_writing.get()).cloned();
             held.unwrap_or_else(|| {
                 is_writing.track();
-                impact.read().assess(&inventory.current.read(), store.time())
+                let mut assessment = impact.read().assess(&inventory.current.read(), store.time());
+                weighing.read().add_to(&mut assessment, &details.current.read());
+                assessment
             })
         });
-        Self { store, assessment, dry_run: dry_run(store, plan, may_try), inventory }
+        Self {
+            store,
+            assessment,
+            dry_run: dry_run(store, plan, may_try),
+            inventory,
+            all_pods,
+            for_pods: [nearest, details],
+        }
     }
 
     pub fn is_loading(self) -> bool {
@@ -79,7 +97,9 @@ impl Evidence {
     /// Takes in what has been heard and not yet shown, and has old readings taken again.
     pub fn bring_up_to_date(self) {
         self.store.announce();
-        self.store.readings.expire(&self.inventory.polled.get_untracked(), READING_LIFE_SECONDS);
+        for inventory in self.for_pods.into_iter().chain([self.inventory]) {
+            self.store.readings.expire(&inventory.polled.get_untracked(), READING_LIFE_SECONDS);
+        }
     }
 }
 

@@ -27,7 +27,7 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
     };
     let can_stop =
         Memo::new(move |_| review.is_running() && review.run.read().iter().any(|run| run.is_bulk() && !run.is_stopped));
-    let stop = move || review.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
+    let stop = move || review.stop();
     let progress = move || {
         let run = review.run.read();
         let run = run.as_ref().filter(|run| review.is_running() && run.is_bulk())?;

@@ -1,6 +1,7 @@
 //! The way from a Plan to the cluster: its preview, a dry run, a confirmation if it is dangerous, and the result.
 
 mod confirm;
+mod evictions;
 mod evidence;
 mod footer;
 mod preview;
@@ -12,7 +13,8 @@ mod warnings;
 use std::sync::Arc;
 
 use client::Outcome;
-pub use confirm::delete_button;
+pub use confirm::{danger_dialog, delete_button};
+pub use evictions::eviction_progress;
 use evidence::Evidence;
 pub use footer::footer;
 use leptos::prelude::*;
@@ -23,7 +25,7 @@ use model::history::Summary;
 use model::impact::Consequence;
 use model::text::Text;
 use model::usage::Inventory;
-pub use preview::{object_links, preview};
+pub use preview::{consequences, object_links, preview};
 pub use quick_fix::QuickFix;
 pub use results::alerts;
 
@@ -87,7 +89,7 @@ pub struct Review {
     /// The latest Apply.
     run: RwSignal<Option<Run>>,
     /// A danger that the proposer knows of, and the rules do not.
-    doubt: RwSignal<Option<Consequence>>,
+    pub doubt: RwSignal<Option<Consequence>>,
     undoes: StoredValue<Option<Text>>,
     on_applied: Callback<Applied>,
 }
@@ -149,18 +151,21 @@ impl Review {
     }
 
     /// Leads to the undo of what was last written.
-    fn undo_link(self) -> Option<AnyView> {
+    pub fn undo_link(self) -> Option<AnyView> {
         let entry = self.entry().filter(|entry| {
             !self.is_running() && entry.is_reversible && entry.undoes.is_none() && entry.left_a_mark()
         })?;
-        Some(link(Route::to(Section::Changes).opening(&entry.id).href(), "Undo…"))
+        Some(link(
+            Route::to(Section::Changes).opening(&entry.id).href(),
+            if entry.evictions > 0 { "Uncordon…" } else { "Undo…" },
+        ))
     }
 
-    fn blockage(self) -> Option<String> {
+    pub fn blockage(self) -> Option<String> {
         if let ApplyState::Blocked(reason) = self.apply_state.get() { Some(reason) } else { None }
     }
 
-    fn is_ready(self) -> bool {
+    pub fn is_ready(self) -> bool {
         matches!(*self.apply_state.read(), ApplyState::Ready(_))
     }
 
@@ -180,6 +185,11 @@ impl Review {
 
     pub fn is_running(self) -> bool {
         self.step.get() == Step::Writing
+    }
+
+    /// What has been sent is still waited for.
+    pub fn stop(self) {
+        self.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
     }
 
     pub fn forget_last_run(self) {
@@ -202,7 +212,7 @@ impl Review {
     }
 
     /// A line for a review that has no footer.
-    fn activity(self) -> Option<AnyView> {
+    pub fn activity(self) -> Option<AnyView> {
         match self.step.get() {
             Step::Waiting => Some(status(Tone::Quiet, "Checking the consequences…")),
             Step::Writing => Some(status(Tone::Quiet, "Applying…")),

@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use model::gap::Gap;
-use model::impact::{Assessment, Consequence};
+use model::impact::{Assessment, Consequence, WEIGHED};
 use model::object::{Kind, Target};
 use model::text::{count, shorten};
 
 use super::{Review, warnings};
+use crate::features::pods::read_all_button;
 use crate::features::tones::{gap_tone, severity_tone};
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
@@ -54,7 +55,7 @@ pub fn preview(review: Review) -> impl IntoView {
     }
 }
 
-pub(super) fn consequences(review: Review) -> impl IntoView {
+pub fn consequences(review: Review) -> impl IntoView {
     let shown = RwSignal::new(CONSEQUENCES_AT_FIRST);
     move || {
         let assessment = review.evidence.assessment.read();
@@ -68,6 +69,7 @@ pub(super) fn consequences(review: Review) -> impl IntoView {
             {all.iter().take(shown.get()).map(consequence).collect_view()}
             {(hidden > 0).then(|| button("small", format!("{} more", count(hidden)), move || shown.update(|shown| *shown += 50)))}
             {gaps.iter().map(unchecked).collect_view()}
+            {(!gaps.is_empty()).then(|| read_all_button(review.console.store, review.evidence.all_pods))}
         }
     }
 }
@@ -77,6 +79,9 @@ fn remark(assessment: &Assessment) -> Option<String> {
     let Assessment { consequences, checked, unchecked } = assessment;
     match (consequences.is_empty(), unchecked.is_empty()) {
         _ if assessment.is_loading() => Some("Working out the consequences…".into()),
+        (true, true) if checked.iter().any(|what| what == WEIGHED) => {
+            Some("No project gains or loses a node, and none joins or leaves a quota. No pod is stranded.".into())
+        }
         (true, true) => Some("No project gains or loses a node, and none joins or leaves a quota.".into()),
         (true, false) if !checked.is_empty() => Some(format!("No effect was found on {}.", checked.join(", "))),
         _ => None,

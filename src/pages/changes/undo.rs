@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::change::{Change, Edit, ObjectChange, distinct_edits};
+use model::change::{Change, Edit, ObjectChange, Verb, distinct_edits};
 use model::history::{Entry, Skip, Undo, WriteState};
 use model::object::Target;
 use model::text::{Text, count, counted, quoted};
@@ -27,7 +27,12 @@ pub fn of(store: Store, entry: &Entry) -> Option<Undo> {
     let is_here = |step: &Change| {
         step.objects.iter().take(1).all(|it| store.state_in(it.target.kind, &it.target.namespace).gap().is_none())
     };
-    entry.plan.steps().iter().all(is_here).then(|| entry.undo(|target| store.get(target)))
+    entry
+        .plan
+        .steps()
+        .iter()
+        .all(|step| step.is_eviction() || is_here(step))
+        .then(|| entry.undo(|target| store.get(target)))
 }
 
 pub fn panel(console: Console, id: Text) -> AnyView {
@@ -81,6 +86,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
             <div class="panel-body">
                 {done} <section aria-label="Undo">
                     <h3>"Undo"</h3>
+                    {move || summary.get().filter(|it| it.evictions > 0).map(|_| view! { <p class="faint">"The undo of a drain is the uncordon. Evicted pods do not move back."</p> })}
                     {undoing}
                 </section> {review::preview(review)}
             </div>
@@ -97,7 +103,12 @@ pub fn panel(console: Console, id: Text) -> AnyView {
 fn what_happened(entry: &Entry) -> AnyView {
     let is_whole = entry.states.iter().all(|state| *state == WriteState::Written);
     let group = |(state, title): (WriteState, &'static str)| {
-        let writes: Vec<&ObjectChange> = entry.writes_in(state).collect();
+        let writes: Vec<&ObjectChange> = entry.writes_in(state).filter(|write| write.verb != Verb::Evict).collect();
+        // A node that was cordoned already was never to be written.
+        let writes: Vec<&ObjectChange> = writes
+            .into_iter()
+            .filter(|write| write.edits.is_empty() || write.edits.iter().any(|edit| edit.before != edit.after))
+            .collect();
         let (kind, edits) = (writes.first()?.target.kind, distinct_edits(writes.iter().copied()));
         let mut objects: Vec<Target> = writes.iter().map(|write| write.target.clone()).collect();
         objects.dedup_by(|a, b| a.name == b.name);
@@ -110,8 +121,24 @@ fn what_happened(entry: &Entry) -> AnyView {
             </section>
         })
     };
-    [(WriteState::Written, "Written"), (WriteState::Unknown, "Not known"), (WriteState::NotWritten, "Not written")]
-        .map(group)
+    let evictions = |(state, title): (WriteState, &'static str)| {
+        let pods: Vec<Target> = entry
+            .writes_in(state)
+            .filter(|write| write.verb == Verb::Evict)
+            .map(|write| write.target.clone())
+            .collect();
+        (!pods.is_empty()).then(|| view! { <section aria-label=title><h3>{format!("{title}: {}", counted(pods.len(), "pod"))}</h3> {object_links(pods)}</section> })
+    };
+    (
+        [(WriteState::Written, "Written"), (WriteState::Unknown, "Not known"), (WriteState::NotWritten, "Not written")]
+            .map(group),
+        [
+            (WriteState::Written, "Evicted"),
+            (WriteState::Unknown, "Perhaps evicted"),
+            (WriteState::NotWritten, "Not evicted"),
+        ]
+        .map(evictions),
+    )
         .into_any()
 }
 

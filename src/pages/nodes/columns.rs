@@ -1,14 +1,16 @@
+use leptos::prelude::*;
 use model::amount::Unit;
 use model::node::{Node, NodeState};
 use model::object::Kind;
-use model::quantity::Quantity;
+use model::tally::{self, CPU, MEMORY, PODS};
 
 use crate::features::console::Console;
 use crate::features::list::{age_column, label_chip, labels_column};
+use crate::features::requested::NodeFigures;
 use crate::features::tones::health_tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
 
-pub fn columns(console: Console) -> Vec<Column<Node>> {
+pub fn columns(console: Console, figures: RwSignal<NodeFigures>) -> Vec<Column<Node>> {
     let status_cell = |state: &NodeState| Cell::Status(health_tone(state.health()), state.summary());
     let status_key = |state: &NodeState| Key::Ranked(state.health() as u8, state.summary().into());
     let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
@@ -17,17 +19,14 @@ pub fn columns(console: Console) -> Vec<Column<Node>> {
         roles(console).expendable(1),
         of_state("version", "Version", (88, 0), |state| Cell::text(Some(&state.kubelet_version)), version_key)
             .searched()
-            .expendable(5),
-        allocatable("cpu", "CPU", 68, Unit::Cores, |state| {
-            Some(model::tally::quantity("cpu", state.allocatable.cpu)).filter(|it| !it.is_zero())
-        })
-        .expendable(3),
-        allocatable("memory", "Memory", 96, Unit::Bytes, |state| {
-            Some(model::tally::quantity("memory", state.allocatable.memory)).filter(|it| !it.is_zero())
-        })
-        .expendable(3),
-        of_state("taints", "Taints", (170, 2), taints_cell, taints_key).searched().expendable(2),
-        age_column(console),
+            .expendable(4),
+        allocatable(CPU, "CPU", 68).expendable(6),
+        allocatable(MEMORY, "Memory", 96).expendable(6),
+        requested(figures, "cpu-requested", "CPU requested", CPU, 132).expendable(3),
+        requested(figures, "memory-requested", "Memory requested", MEMORY, 160).expendable(3),
+        pods(figures).expendable(3),
+        of_state("taints", "Taints", (156, 2), taints_cell, taints_key).searched().expendable(2),
+        age_column(console).expendable(5),
         labels_column(console, Kind::Node),
     ]
 }
@@ -52,17 +51,43 @@ fn roles(console: Console) -> Column<Node> {
     Column::new("roles", "Roles", (90, 1), cell, key).searched()
 }
 
-fn allocatable(
-    id: &str,
-    title: &str,
-    width: u16,
-    unit: Unit,
-    read: fn(&NodeState) -> Option<Quantity>,
-) -> Column<Node> {
+fn allocatable(resource: &'static str, title: &str, width: u16) -> Column<Node> {
+    let unit = Unit::of(resource);
+    let read = move |state: &NodeState| {
+        Some(state.allocatable.get(resource))
+            .filter(|amount| *amount > 0)
+            .map(|amount| tally::quantity(resource, amount))
+    };
     let hinted =
         move |amount| Cell::Hinted { text: unit.short(amount), hint: format!("Allocatable: {}", unit.exact(amount)) };
     let cell = move |state: &NodeState| read(state).map_or(Cell::Missing, hinted);
-    of_state(id, title, (width, 0), cell, move |state| read(state).map_or(Key::Missing, Key::Amount)).figure()
+    of_state(resource, title, (width, 0), cell, move |state| read(state).map_or(Key::Missing, Key::Amount)).figure()
+}
+
+fn requested(
+    figures: RwSignal<NodeFigures>,
+    id: &str,
+    title: &str,
+    resource: &'static str,
+    width: u16,
+) -> Column<Node> {
+    let cell =
+        move |node: &Node| node.state.as_ref().map_or(Cell::Pending, |_| figures.read().of(node, resource).cell());
+    Column::new(id, title, (width, 1), cell, move |node| figures.read().of(node, resource).key()).largest_first()
+}
+
+fn pods(figures: RwSignal<NodeFigures>) -> Column<Node> {
+    let cell = move |node: &Node| {
+        let it = figures.read().of(node, PODS);
+        it.requested.map_or(Cell::Missing, |pods| Cell::Hinted {
+            text: tally::short(PODS, pods),
+            hint: format!("{} pods", tally::share(PODS, pods, it.offered)),
+        })
+    };
+    let key = move |node: &Node| {
+        figures.read().of(node, PODS).requested.map_or(Key::Missing, |pods| Key::Number(pods as f64))
+    };
+    Column::new("pods", "Pods", (60, 0), cell, key).figure()
 }
 
 fn taints_cell(state: &NodeState) -> Cell {

@@ -1,18 +1,43 @@
 //! The node list.
 
 mod columns;
+mod figures;
 mod panel;
+mod tabs;
 
+use client::Scope;
+pub use figures::follow_figures;
 use leptos::prelude::*;
+use model::gap::Gap;
 use model::object::Kind;
+use model::resource::PODS;
 pub use panel::panel;
 
 use crate::features::console::Console;
 use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
+use crate::features::requested::NodeFigures;
+use crate::store::Load;
+
+/// A bigger cluster's pods will mostly wait for a click, so its table is not held busy until that is known.
+const NODES_AWAITING_PODS: usize = 1_000;
 
 pub fn page(console: Console) -> AnyView {
-    let (collection, columns, parts) = (console.store.nodes, columns::columns(console), Parts::new(Kind::Node, &[]));
+    let (collection, figures) =
+        (console.store.nodes, RwSignal::new(NodeFigures { pods: Err(Gap::Loading), usage: None }));
+    let is_complete = move || console.store.load(Kind::Node) == Load::Complete;
+    let parts = Parts {
+        beside_filter: lazy(is_complete, move |lazy| (lazy.node_figures)(console, figures)),
+        is_filling: Signal::derive(move || {
+            let will_come = || {
+                collection.objects.read().len() <= NODES_AWAITING_PODS
+                    || console.store.lists.peek(PODS, Scope::Cluster).is_some()
+            };
+            is_complete() && matches!(figures.read().pods, Err(Gap::Loading)) && will_come()
+        }),
+        ..Parts::new(Kind::Node, &[])
+    };
+    let columns = columns::columns(console, figures);
     let list = List {
         collection,
         columns,

@@ -1,11 +1,11 @@
 //! A node's panel.
 
 use leptos::prelude::*;
-use model::amount::Unit;
 use model::object::{Kind, Object, Target};
+use model::tally::{self, CPU, MEMORY};
 
 use crate::features::console::Console;
-use crate::features::editor::{ANNOTATIONS, Editor, LABELS, TAINTS, cordon_buttons};
+use crate::features::editor::{ANNOTATIONS, Editor, LABELS, TAINTS};
 use crate::features::object_panel::{ObjectPanel, created, object_panel};
 use crate::features::placement::PROJECTS;
 use crate::features::tones::health_tone;
@@ -20,10 +20,18 @@ pub fn panel(console: Console) -> AnyView {
     let open = console.navigation.part(|route| Some(route.name().to_owned()).filter(|name| !name.is_empty()));
     let panel = move |name: String| {
         let target = Target::named(kind, &name.into());
-        let (kicker, tabs) = ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, YAML]);
+        let (kicker, tabs) =
+            ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, super::tabs::PODS, super::tabs::STATUS, YAML]);
         object_panel(
             console,
-            ObjectPanel { target, kicker, summary, actions: cordon_buttons, tabs, closed: Route::closed },
+            ObjectPanel {
+                target,
+                kicker,
+                summary,
+                actions: crate::features::drain::node_actions,
+                tabs,
+                closed: Route::closed,
+            },
         )
     };
     keyed(move || open.get(), panel)
@@ -35,22 +43,16 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
     let listed = |parts: Vec<String>| {
         Some(parts.join(", ")).filter(|text| !text.is_empty()).map(|text| legible(&text).into_any())
     };
-    let allocatable = state.iter().flat_map(|state| {
-        [
-            Some(model::tally::quantity("cpu", state.allocatable.cpu))
-                .filter(|it| !it.is_zero())
-                .map(|cpu| Unit::Cores.long(cpu)),
-            Some(model::tally::quantity("memory", state.allocatable.memory))
-                .filter(|it| !it.is_zero())
-                .map(|memory| Unit::Bytes.long(memory)),
-        ]
-    });
+    let offered = [CPU, MEMORY]
+        .map(|resource| (resource, node.allocatable(resource)))
+        .into_iter()
+        .filter(|(_, amount)| *amount > 0);
     let software =
         state.iter().flat_map(|state| [&state.kubelet_version, &state.os_image]).filter(|text| !text.is_empty());
     facts(vec![
         ("Status", state.map(|state| status(health_tone(state.health()), state.summary()))),
         ("Roles", listed(node.roles().map(|role| role.name.into()).collect())),
-        ("Allocatable", listed(allocatable.flatten().collect())),
+        ("Allocatable", listed(offered.map(|(resource, amount)| tally::long(resource, amount)).collect())),
         ("Taints", listed(state.iter().flat_map(|state| &state.taints).map(ToString::to_string).collect())),
         ("Version", listed(software.map(ToString::to_string).collect())),
         created(editor.console, object),

@@ -21,11 +21,25 @@ pub struct Line {
     is_left_to_audit: bool,
 }
 
-pub fn all(store: Store, report: Option<&Report>) -> Vec<Line> {
+/// The last two are why the Pending pods, and all the pods, are not here.
+pub fn all(store: Store, report: Option<&Report>, [of_pending, of_pods]: [Option<Gap>; 2]) -> Vec<Line> {
+    let line = |what: &str, gap: Option<Gap>| {
+        let gap = gap.filter(|gap| *gap != Gap::Loading)?;
+        Some(Line {
+            tone: gap_tone(&gap),
+            title: format!("Not checked: {what}"),
+            reason: gap.to_string(),
+            is_left_to_audit: false,
+        })
+    };
+    // A gap in the nodes has a line of its own, and so does one in the projects.
+    let is_told =
+        |gap: &Gap| [Kind::Node, Kind::Project].into_iter().any(|kind| store.state(kind).gap().as_ref() == Some(gap));
+    let of_pods = [("Pending pods", of_pending), ("how full the pools are", of_pods)]
+        .map(|(what, gap)| line(what, gap.filter(|gap| !is_told(gap))));
     let of_list = |kind: Kind| {
         let (list, noun) = (store.state(kind), kind.noun());
-        let unreadable = || Some(Gap::Failed(list.unreadable.read().first()?.describe(kind.resource())));
-        let gap = list.gap().or_else(unreadable)?;
+        let gap = list.gap_or_hole(kind.resource())?;
         let title = match &gap {
             Gap::Loading => return None,
             Gap::NotInstalled if kind == Kind::Scheduler => return None,
@@ -48,6 +62,7 @@ pub fn all(store: Store, report: Option<&Report>) -> Vec<Line> {
     Store::KINDS
         .into_iter()
         .filter_map(of_list)
+        .chain(of_pods.into_iter().flatten())
         .chain(report.into_iter().flat_map(Report::gaps).map(of_audit))
         .collect()
 }

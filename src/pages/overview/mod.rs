@@ -1,7 +1,9 @@
-//! What needs attention, worst first. Each line leads to its fix.
+//! The cluster's totals, what needs attention, its pools and its fullest quotas.
 
 mod gaps;
 mod heat_map;
+mod ranked;
+mod totals;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,23 +11,27 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::attention::{self, Concern, Topic};
 use model::audit::Depth;
+use model::capacity::Pool;
+use model::fit;
+use model::gap::Gap;
 use model::meta::named;
 use model::object::Kind;
+use model::pod::Pod;
 use model::quota::Quota;
-use model::text::count;
+use ranked::Concerns;
 
 use crate::features::audit::{Audit, status_mark};
 use crate::features::console::Console;
-use crate::features::tones::severity_tone;
-use crate::platform::reactive::derived;
-use crate::route::{Route, TabId};
+use crate::features::pods::read_all_button;
+use crate::features::pools::{self, Figures, Losses};
+use crate::platform::reactive::{derived, keyed};
+use crate::route::{Route, Section};
 use crate::store::{Demand, Load, Store};
-use crate::widgets::button::button;
-use crate::widgets::message::{empty, skeleton, status};
-use crate::widgets::text::legible;
+use crate::widgets::message::{empty, skeleton};
+use crate::widgets::text::link;
 
-const LINES_AT_FIRST: usize = 5;
-const LINES_PER_PAGE: usize = 100;
+/// Past this, trying the loss of each node waits for the capacity page, since it reads every workload's template.
+const PODS_MOVED_LIMIT: usize = 5_000;
 /// Past this, recounting usage waits for the audit page, since it reads every pod.
 const RECOUNTED_PROJECTS_LIMIT: usize = 500;
 
@@ -41,18 +47,25 @@ pub fn page(console: Console) -> AnyView {
         (is_due && store.load(Kind::Quota) == Load::Complete).then(|| depth(store.projects.objects.read().len()))
     });
     let audit = Audit::new(console, move |_| depth.get().map(Demand::All));
-    let concerns = concerns(store);
-    let topics = Memo::new(move |_| concerns.read().keys().copied().collect::<Vec<Topic>>());
+    let figures = Figures::new(store, true.into());
+    let (pending, by_role) = (store.unscheduled_pods(figures.pods), figures.pools(Signal::stored(String::new())));
+    let concerns = concerns(figures, pending, by_role);
+    let has_concerns = Memo::new(move |_| !concerns.read().is_empty());
+    let pod_gaps =
+        Memo::new(move |_| [pending.read().as_ref().err().cloned(), figures.pods.read().as_ref().err().cloned()]);
     let is_arriving = Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
-    let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref()));
-    let is_checking =
-        Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.is_loading(kind)) || audit.is_running());
-    let nothing = move || match (topics.read().is_empty(), gaps.read().is_empty()) {
+    let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref(), pod_gaps.get()));
+    let is_checking = Memo::new(move |_| {
+        Store::KINDS.into_iter().any(|kind| store.is_loading(kind))
+            || audit.is_running()
+            || pod_gaps.read().contains(&Some(Gap::Loading))
+    });
+    let nothing = move || match (!has_concerns.get(), gaps.read().is_empty()) {
         (false, _) => None,
         _ if is_checking.get() => Some(skeleton(4)),
         (_, true) => Some(empty(
             "Nothing needs attention",
-            "Nodes, placement, quotas’ limits and their statuses were all checked.",
+            "Nodes, pools, Pending pods, placement, quotas’ limits and their statuses were all checked.",
         )),
         (_, false) => {
             Some(empty("Nothing was found in what could be checked", "What was not checked is listed above."))
@@ -65,24 +78,52 @@ pub fn page(console: Console) -> AnyView {
                 <div class="actions verdicts" role="status">
 
                     {audit.state()}
+                    {read_all_button(store, figures.pods)}
                 </div>
             </div>
+            {totals::section(figures)}
             {move || gaps::view(gaps.get())}
             <section aria-label="Needs attention" aria-busy=move || is_arriving.get().to_string()>
-                <div class="concerns">
-                    <For each=move || topics.get() key=|topic| *topic children=move |topic| card(topic, concerns) />
-                </div>
+                <h2>"Needs attention"</h2>
+                {keyed(move || has_concerns.get().then_some(()), move |()| ranked::table(concerns))}
                 {nothing}
             </section>
+            {pools_section(console, figures)}
             {heat_map::section(store)}
         </section>
     }
     .into_any()
 }
 
-type Concerns = Memo<BTreeMap<Topic, Vec<Concern>>>;
+fn pools_section(console: Console, figures: Figures) -> AnyView {
+    let key: Signal<String> = console.navigation.part(|route| route.grouping.clone()).into();
+    let is_small = Memo::new(move |_| figures.pods.read().as_ref().is_ok_and(|all| all.pods.len() <= PODS_MOVED_LIMIT));
+    let (all, losses) = (figures.pools(key), Losses::new(figures, is_small.into()));
+    let section = move |()| {
+        view! {
+            <section aria-label="Pools">
+                <div class="section-head">
+                    <h2>"Pools"</h2>
+                    {pools::grouping_menu(console, key)}
+                    <div class="actions verdicts">
+                        {figures.legend()}
+                        {move || link(Route { grouping: key.get(), ..Route::to(Section::Capacity) }.href(), "Open Capacity")}
+                    </div>
+                </div>
+                {pools::table(figures, all, key, losses)}
+            </section>
+        }
+        .into_any()
+    };
+    keyed(move || (!all.read().is_empty()).then_some(()), section)
+}
 
-fn concerns(store: Store) -> Concerns {
+fn concerns(
+    Figures { store, pods, .. }: Figures,
+    pending: Memo<Result<Vec<Arc<Pod>>, Gap>>,
+    pools: Memo<Vec<Arc<Pool>>>,
+) -> Concerns {
+    let world = store.world(pods, |all| fit::needs(all.unscheduled.iter()));
     let of_projects = move || {
         let (default, placements, index) =
             (store.default_node_selector.read(), store.placements.read(), store.quota_index.read());
@@ -104,6 +145,8 @@ fn concerns(store: Store) -> Concerns {
         Memo::new(move |_| store.audits.latest.read().as_ref().map(|round| attention::of_audit(&round.report))),
         Memo::new(move |_| store.nodes.with_all(attention::of_nodes)),
         Memo::new(move |_| of_projects()),
+        Memo::new(move |_| Some(attention::of_pods(pending.read().as_ref().ok()?, world.read().as_ref().ok()))),
+        Memo::new(move |_| Some(attention::of_pools(&pools.read()))),
     ];
     derived(move || {
         let mut by_topic: BTreeMap<Topic, Vec<Concern>> = BTreeMap::new();
@@ -113,49 +156,4 @@ fn concerns(store: Store) -> Concerns {
             .for_each(|concern| by_topic.entry(concern.topic).or_default().push(concern));
         by_topic
     })
-}
-
-fn fix(concern: &Concern) -> Route {
-    let tab = match concern.topic {
-        Topic::BadSelector | Topic::NoNode | Topic::Inheriting => Some(TabId::Placement),
-        _ => None,
-    };
-    Route { tab, ..Route::target(&concern.target) }
-}
-
-fn card(topic: Topic, concerns: Concerns) -> impl IntoView {
-    let (severity, title) = topic.heading();
-    let shown = RwSignal::new(LINES_AT_FIRST);
-    let total = Memo::new(move |_| concerns.read().get(&topic).map_or(0, Vec::len));
-    let first = Memo::new(move |_| {
-        concerns.read().get(&topic).into_iter().flatten().take(shown.get()).cloned().collect::<Vec<_>>()
-    });
-    let line = |concern: Concern| {
-        let (href, name) = (fix(&concern).href(), legible(&concern.target.name));
-        view! {
-            <li>
-                <a class="clip" href=href title=name.clone()>
-                    {name.clone()}
-                </a>
-                <span class="clip" title=concern.detail.clone()>
-                    {concern.detail.clone()}
-                </span>
-            </li>
-        }
-    };
-    let more = move || {
-        let hidden = total.get().saturating_sub(shown.get());
-        (hidden > 0).then(|| {
-            button("link", format!("and {} more", count(hidden)), move || {
-                shown.update(|shown| *shown += LINES_PER_PAGE)
-            })
-        })
-    };
-    view! {
-        <section class="card" aria-label=title>
-            <h2>{status(severity_tone(severity), title)} <span class="faint">{move || count(total.get())}</span></h2>
-            <ul>{move || first.get().into_iter().map(line).collect_view()}</ul>
-            {more}
-        </section>
-    }
 }

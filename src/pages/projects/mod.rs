@@ -5,6 +5,7 @@ mod create;
 mod panel;
 mod pods;
 mod room;
+mod scheduling;
 mod shares;
 mod titles;
 

@@ -77,6 +77,7 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         {terminating}
         {unknown}
         {facts}
+        {pods::pending_notice(console, project.meta.name.clone())}
         {move || placement::exemption(editor, &flagged.meta)}
         {shares::shares(console, project.clone())}
     }

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use client::Scope;
 use leptos::prelude::*;
 use model::amount::Unit;
+use model::fit::message;
 use model::meta::{HasMeta, downcast_all};
 use model::object::{Kind, Object, Target};
 use model::pod::{Pod, Side};
-use model::text::counted;
+use model::text::{Text, counted};
 use model::usage::Counter;
 
 use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, EditorTab, LABELS};
 use crate::features::object_panel::{ObjectPanel, created, no_actions, object_panel};
+use crate::features::pods::{figure_columns, phase, scheduling_of};
 use crate::features::yaml::YAML;
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Page, Route, TabId, Usage};
@@ -23,37 +25,41 @@ use crate::widgets::message::{Tone, empty, notice, status};
 use crate::widgets::table::{Cell, Column, Key, local_table};
 use crate::widgets::text::{facts, legible, link};
 
-fn phase(pod: &Pod) -> (Tone, &str) {
-    match &*pod.phase {
-        _ if pod.meta.deleted.is_some() => (Tone::Warn, "Terminating"),
-        "Running" => (Tone::Good, &pod.phase),
-        "Failed" | "Unknown" => (Tone::Bad, &pod.phase),
-        _ => (Tone::Quiet, &pod.phase),
-    }
-}
+/// How many of a project's Pending pods its panel names.
+const PENDING_SHOWN: usize = 3;
 
 fn columns(Console { navigation, .. }: Console) -> Vec<Column<Pod>> {
     let name = move |pod: &Pod| {
-        Cell::link(
-            &pod.meta.name,
-            Route { page: Page::of(&Target::of(Kind::Pod, &pod.meta)), tab: None, ..navigation.route() }.href(),
-        )
+        let (page, tab) =
+            (Page::of(&Target::of(Kind::Pod, &pod.meta)), pod.is_unscheduled().then_some(TabId::Scheduling));
+        Cell::link(&pod.meta.name, Route { page, tab, ..navigation.route() }.href())
     };
-    let requested = |title, resource: &'static str, width| {
-        let (unit, cost) = (Unit::of(resource), move |pod: &Pod| pod.size.cost(Side::Requests, resource));
-        let cell = move |pod: &Pod| Cell::Hinted {
-            text: unit.short(cost(pod)),
-            hint: format!("Requests {}", unit.exact(cost(pod))),
-        };
-        Column::new(resource, title, (width, 0), cell, move |pod| Key::Amount(cost(pod))).figure()
+    [Column::new("name", "Name", (130, 1), name, |pod| Key::Text(pod.meta.name.clone()))]
+        .into_iter()
+        .chain(figure_columns())
+        .collect()
+}
+
+/// For a project's summary.
+pub fn pending_notice(Console { store, .. }: Console, project: Text) -> AnyView {
+    let list = store.lists.watch(Kind::Pod.resource(), Scope::Namespace(project));
+    let pending = Memo::new(move |_| {
+        let pods = if list.state.gap().is_none() { downcast_all::<Pod>(&list.objects.read()) } else { Vec::new() };
+        let waiting = pods.iter().filter(|pod| pod.is_unscheduled() && pod.waiting.is_some());
+        waiting.map(|pod| (Target::of(Kind::Pod, &pod.meta), message::in_brief(pod))).collect::<Vec<_>>()
+    });
+    let line = |(pod, why): &(Target, String)| view! { <p class="clip" title=why.clone()>{link(scheduling_of(pod).href(), &pod.name)} ": " {legible(why)}</p> };
+    let view = move || {
+        let pending = pending.read();
+        (!pending.is_empty()).then(|| {
+            notice(
+                Tone::Warn,
+                counted(pending.len(), "Pending pod"),
+                pending.iter().take(PENDING_SHOWN).map(line).collect_view(),
+            )
+        })
     };
-    let phase_cell = |pod: &Pod| Cell::Status(phase(pod).0, phase(pod).1.into());
-    vec![
-        Column::new("name", "Name", (130, 1), name, |pod| Key::Text(pod.meta.name.clone())),
-        Column::new("phase", "Phase", (108, 0), phase_cell, |pod| Key::Text(phase(pod).1.into())),
-        requested("CPU", "cpu", 64),
-        requested("Memory", "memory", 92),
-    ]
+    view.into_any()
 }
 
 pub const PODS: EditorTab = EditorTab { id: TabId::Pods, view: tab };
@@ -149,7 +155,7 @@ pub fn panel(console: Console, target: Target) -> AnyView {
             kicker,
             summary,
             actions: no_actions,
-            tabs: &[LABELS, ANNOTATIONS, YAML],
+            tabs: &[LABELS, ANNOTATIONS, super::scheduling::SCHEDULING, YAML],
             closed: among_pods,
         },
     )

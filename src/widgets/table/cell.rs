@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use leptos::prelude::AnyView;
 use model::text::{count, shorten};
 
-use crate::widgets::bar::{meter, series_class};
+use crate::widgets::bar::{meter, series_class, ticked_meter};
 use crate::widgets::markup::{Markup, element, span, views};
 use crate::widgets::message::{Tone, status_markup};
 use crate::widgets::text::{legible, marked};
@@ -70,6 +70,14 @@ pub enum Cell {
         tone: Tone,
         href: Option<String>,
     },
+    /// A meter with a tick for a second figure, which the hint gives.
+    Ticked {
+        text: String,
+        hint: String,
+        fraction: f64,
+        tick: Option<f64>,
+        tone: Tone,
+    },
     /// Runs of text, some of them marked.
     Marked(Vec<(String, bool)>),
     /// A figure on a ground whose strength shows it.
@@ -117,6 +125,9 @@ impl Cell {
             Self::Meter { text, hint, fraction, tone, href } => {
                 vec![meter(fraction, tone), anchor(format!("clip figure {}", tone.class()), href, hint).saying(text)]
             }
+            Self::Ticked { text, hint, fraction, tick, tone } => {
+                vec![ticked_meter(fraction, tick, tone), clipped(hint).saying(text)]
+            }
             Self::Marked(runs) => {
                 let whole = legible(&runs.iter().map(|(run, _)| run.as_str()).collect::<String>());
                 vec![element("code").with("class", "clip").with("title", whole).around(marked(from_first_mark(runs)))]
@@ -139,7 +150,10 @@ impl Cell {
         match self {
             Self::Pending | Self::Missing => String::new(),
             Self::Text(text) | Self::Status(_, text) | Self::Hinted { text, .. } | Self::Link { text, .. } => text,
-            Self::Meter { text, .. } | Self::Heat { text, .. } | Self::Action { hint: text, .. } => text,
+            Self::Meter { text, .. }
+            | Self::Ticked { text, .. }
+            | Self::Heat { text, .. }
+            | Self::Action { hint: text, .. } => text,
             Self::Chips(chips) => chips
                 .into_iter()
                 .map(|chip| if chip.is_abridged { chip.hint } else { chip.text })

@@ -10,9 +10,10 @@ use crate::widgets::dialog::Dialog;
 pub fn dialog(headings: &[Heading], cells: Vec<Cell>, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
     let line = |(heading, cell): (&Heading, Cell)| {
         let hint = match &cell {
-            Cell::Hinted { hint, .. } | Cell::Meter { hint, .. } | Cell::Heat { hint, .. } => {
-                Some(reveal(hint).into_owned())
-            }
+            Cell::Hinted { hint, .. }
+            | Cell::Meter { hint, .. }
+            | Cell::Ticked { hint, .. }
+            | Cell::Heat { hint, .. } => Some(reveal(hint).into_owned()),
             _ => None,
         };
         let text = Some(cell.into_text()).filter(|text| !text.is_empty())?;

@@ -1,0 +1,59 @@
+//! How the writes of a drain are going, and what became of those that did not succeed.
+
+use client::Outcome;
+use leptos::prelude::*;
+use model::change::Verb;
+use model::object::{Kind, Target};
+use model::text::{count, counted};
+
+use super::Review;
+use super::run::Run;
+use crate::widgets::message::{Tone, notice};
+use crate::widgets::text::code;
+
+const LINES_SHOWN: usize = 8;
+
+pub fn eviction_progress(review: Review) -> AnyView {
+    (move || review.run.read().as_ref().map(|run| progress(run, review.is_running()))).into_any()
+}
+
+fn progress(run: &Run, is_running: bool) -> AnyView {
+    let done = run.results().filter(|(write, outcome)| write.verb == Verb::Evict && outcome.is_success()).count();
+    let (total, evictions) = (run.total(), run.plan.evictions());
+    let text = match run.count(|_| true) {
+        tried if is_running && tried < total - evictions => "Cordoning…".into(),
+        _ if run.is_stopped && done < evictions => {
+            format!("Stopped. Evicted {} of {}.", count(done), counted(evictions, "pod"))
+        }
+        _ => format!("Evicted {} of {}.", count(done), counted(evictions, "pod")),
+    };
+    let trouble = |tone, what: &str, is_meant: fn(&Outcome) -> bool| {
+        let line = |(target, outcome): (&Target, &Outcome)| {
+            let name = if target.kind == Kind::Pod {
+                format!("{}/{}", target.namespace, target.name)
+            } else {
+                target.name.to_string()
+            };
+            view! { <li>{code(&name)} ": " {outcome.to_string()}</li> }
+        };
+        let lines =
+            run.results().map(|(write, outcome)| (&write.target, outcome)).filter(|(_, outcome)| is_meant(outcome));
+        let all = run.count(is_meant);
+        (all > 0).then(|| {
+            notice(
+                tone,
+                format!("{what}: {}", count(all)),
+                view! { <ul>{lines.take(LINES_SHOWN).map(line).collect_view()}</ul> },
+            )
+        })
+    };
+    let held = if is_running { "Held back, and tried again every five seconds" } else { "Still held back" };
+    view! {
+        {is_running.then(|| view! { <progress aria-label="Draining" max=total value=run.count(Outcome::is_success)></progress> })}
+        <p>{text}</p>
+        {trouble(Tone::Warn, held, |outcome| matches!(outcome, Outcome::Held(_)))}
+        {trouble(Tone::Warn, "No answer", |outcome| matches!(outcome, Outcome::Unknown(_)))}
+        {trouble(Tone::Bad, "Failed", |outcome| !(outcome.is_success() || matches!(outcome, Outcome::Held(_) | Outcome::Unknown(_))))}
+    }
+    .into_any()
+}
