@@ -19,6 +19,15 @@ const VIEWS = {
   },
   "#/projects?form=new": (ui) => ui.page.getByRole("textbox", { name: "Name", exact: true }).fill("Bad name"),
   "#/": (ui) => ui.table("Heat map").waitFor(),
+  "#/capacity/worker": (ui) => ui.table("Pods with no placement").waitFor(),
+  "#/projects/vision-training?pod=train-7&tab=scheduling": (ui) => ui.table("Fit by node").waitFor(),
+  "#/projects/vision-training?tab=placement": (ui) => ui.page.getByText("1 Pending pod").waitFor(),
+  "#/nodes/worker-gpu-0?tab=pods": (ui) => ui.table("Pods").waitFor(),
+  "#/nodes/worker-2?tab=status": (ui) => ui.page.getByText("Up to date").waitFor(),
+  "#/nodes/worker-1": async (ui) => {
+    await ui.button("Drain…").click();
+    await ui.table("Pods to evict").waitFor();
+  },
   "#/audit": (ui) => ui.table("Findings").waitFor(),
   "#/quotas/owner-payments?tab=definition": (ui) =>
     ui.page.getByRole("combobox", { name: "Why not" }).fill("portal-dev"),

@@ -37,6 +37,9 @@ export function testSharedGuards(test) {
   test("only the paths and methods that the console uses get through", async ({ door: { ask } }) => {
     const pod = "/api/v1/namespaces/billing-prod/pods/api-0";
     expect((await ask(pod, { method: "PATCH", headers: MERGE, body: "{}" })).statusCode).toBe(200);
+    const eviction = JSON.stringify({ apiVersion: "policy/v1", kind: "Eviction", metadata: { name: "api-0" } });
+    const asJson = { method: "POST", headers: { "content-type": "application/json" }, body: eviction };
+    expect((await ask(`${pod}/eviction?dryRun=All`, asJson)).statusCode).toBe(201);
     const refused = [
       ["GET", "/version"],
       ["GET", "/api/v1/namespaces/billing-prod/secrets/credentials-0"],
@@ -45,6 +48,10 @@ export function testSharedGuards(test) {
       ["GET", "/api/v1/secrets?pretty=false&includeObject=None", UPGRADE],
       ["GET", "/api/v1/configmaps?watch=true", UPGRADE],
       ["GET", `${pod}/log`],
+      ["GET", `${pod}/eviction`],
+      ["POST", `${pod}/eviction/../binding`],
+      ["POST", `${pod}/binding`],
+      ["DELETE", "/apis/apps/v1/namespaces/billing-prod/statefulsets"],
       ["GET", `${pod}%2Flog`],
       ["GET", `${pod}/../../secrets/credentials-0`],
       ["GET", "/api/v1/namespaces/billing-prod/pods/%2e%2e"],

@@ -16,6 +16,37 @@ export function makeNode(cluster, name, metadata = {}, spec = {}) {
   return create(cluster, NODES, { metadata: { name, ...metadata }, spec, status });
 }
 
+/** One that can take pods. */
+export function makeWorker(cluster, name, cpu, labels = {}, spec = {}) {
+  const room = { cpu, memory: "32Gi", pods: "110" };
+  const status = { conditions: [{ type: "Ready", status: "True" }], capacity: room, allocatable: room };
+  return create(cluster, NODES, { metadata: { name, labels }, spec, status });
+}
+
+/** Returns once as many pods as `running` are ready. */
+export async function makeDeployment(cluster, project, name, replicas, cpu, spec = {}, running = replicas) {
+  const [labels, containers] = [
+    { app: name },
+    [{ name: "main", image: "registry.example/app", resources: { requests: { cpu } } }],
+  ];
+  const template = { metadata: { labels }, spec: { containers, ...spec } };
+  const path = await create(cluster, `/apis/apps/v1/namespaces/${project}/deployments`, {
+    metadata: { name },
+    spec: { replicas, selector: { matchLabels: labels }, template },
+  });
+  await expect.poll(async () => (await cluster.get(path)).status.readyReplicas ?? 0, { timeout: 30_000 }).toBe(running);
+  return path;
+}
+
+/** A project that runs only on the nodes with the label `pool=NAME`. */
+export function makePooledProject(cluster, name) {
+  return makeProject(cluster, name, { annotations: { "openshift.io/node-selector": `pool=${name}` } });
+}
+
+export async function podsOn(cluster, node) {
+  return (await cluster.get(`/api/v1/pods?fieldSelector=spec.nodeName=${node}`)).items;
+}
+
 export function makeNodes(cluster, group, count, labels = {}) {
   const name = (at) => `${group}-${String(at).padStart(2, "0")}`;
   return Promise.all(

@@ -146,6 +146,12 @@ export class Ui {
     return resolve;
   }
 
+  /** The count of the cluster's pods says 50,000, as on a cluster whose pods wait for a click. */
+  async pretendManyPods() {
+    const json = { kind: "Table", metadata: { continue: "more", remainingItemCount: 49_999 }, rows: [{}] };
+    await this.page.route(/\/v1\/pods\?.*includeObject=None/, (route) => route.fulfill({ json }));
+  }
+
   /** The text of the file that a button saves. */
   async download(button) {
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
