@@ -10,6 +10,15 @@ const SHOTS = {
     await ui.open("#/quotas/owner-payments");
     await ui.page.getByText("Status agrees with audit").waitFor();
   },
+  async scheduling(ui) {
+    await ui.open("#/projects/vision-training?q=vision&pod=train-7&tab=scheduling");
+    await ui.page.getByText("The scheduler’s own message agrees").waitFor();
+  },
+  async overview(ui) {
+    await ui.open("#/");
+    await ui.expectRow("Needs attention", { Where: "team-search" });
+    await ui.page.getByText("Ticks mark actual use").waitFor();
+  },
   async nodes(ui) {
     await ui.page.emulateMedia({ colorScheme: "dark" });
     await ui.open("#/nodes?cols=label:region");
