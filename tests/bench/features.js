@@ -35,7 +35,7 @@ async function others(run) {
     "#/quotas/owner-1",
     "[aria-label='Usage by project']",
   );
-  figures["Overview"] = await visited(page, "#/", ".concerns li");
+  figures["Overview"] = await visited(page, "#/", "[role=table][aria-label='Needs attention'] [role=cell]");
   await visited(page, "#/open", ".drop-card");
   await longestTask(page);
   figures["Save a snapshot"] = await timed(() => downloaded(page, "Save snapshot"));

@@ -6,6 +6,7 @@ import { chromium } from "@playwright/test";
 
 import { executablePath, startSandbox } from "../support/launch.js";
 import { FEATURES } from "./features.js";
+import { BASELINES as FIT_BASELINES, FIT } from "./fit.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
@@ -19,6 +20,7 @@ const SIZES = ["small", "medium", "large"];
 export const SUITES = {
   pages: { measures: PAGES, openTab: plainTab, runs: 5, sizes: SIZES },
   features: { measures: FEATURES, openTab: drivenTab, runs: 5, sizes: ["medium", "large"] },
+  fit: { measures: FIT, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },
@@ -43,7 +45,7 @@ export async function report(browser, cluster, { measures, openTab, runs }) {
     }
   }
   for (const [name, figures] of Object.entries(samples)) {
-    const base = samples[BASELINES[name] ?? REQUEST_BASELINES[name]];
+    const base = samples[BASELINES[name] ?? REQUEST_BASELINES[name] ?? FIT_BASELINES[name]];
     const ratio = base ? `${(median(figures) / median(base)).toFixed(2)} × baseline` : "";
     console.log(`    ${name.padEnd(64)}${median(figures).toFixed(0).padStart(7)}  ${ratio}`);
   }

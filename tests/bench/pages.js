@@ -25,7 +25,7 @@ async function browsing(run) {
   const figures = {};
   figures["Longest task while loading"] = await longestTask(page);
   figures["Memory above a blank page, MiB"] = (await rendererMemory(run.browser)) - blank;
-  figures["Sort nodes"] = await sortedBy(page, "Memory");
+  figures["Sort nodes"] = await sortedBy(page, "Memory requested");
   figures["Scroll by a screen"] = await page.evaluate(() =>
     window.probe.work(() => {
       const scroller = document.querySelector(".table-scroller");

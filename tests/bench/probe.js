@@ -12,6 +12,13 @@ export function installProbe() {
 
   const present = async (isThere) => isThere() || seen(isThere);
 
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...args) => {
+    const made = await instantiate(...args);
+    window.probe.wasmMemory ??= made.instance.exports.memory;
+    return made;
+  };
+
   window.probe = {
     seen,
     present,

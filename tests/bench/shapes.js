@@ -59,7 +59,7 @@ const shape = (name) => async (run) => {
   figures["sort by quotas"] = await sortedBy(page, "Quotas");
   figures.quotas = await visited(page, "#/quotas", "[aria-label=Quotas] [role=cell]");
   figures["a quota"] = await visited(page, "#/quotas/owner-1", "[aria-label='Usage by project']");
-  figures.overview = await visited(page, "#/", ".concerns li");
+  figures.overview = await visited(page, "#/", "[role=table][aria-label='Needs attention'] [role=cell]");
   await atRest(run.browser);
   figures["longest task"] = await longestTask(page);
   return Object.fromEntries(Object.entries(figures).map(([what, figure]) => [`${name}: ${what}`, figure]));
