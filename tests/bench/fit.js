@@ -11,7 +11,7 @@ const go = (page, route) => page.evaluate((route) => (location.hash = route), ro
 const pressed = (page, text, selector, expected = "") =>
   page.evaluate(
     async ([text, selector, expected]) => {
-      const button = () => [...document.querySelectorAll("button")].find((it) => it.textContent === text);
+      const button = () => [...document.querySelectorAll("button")].findLast((it) => it.textContent === text);
       await window.probe.present(button);
       return window.probe.until(
         () => button().click(),

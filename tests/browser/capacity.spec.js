@@ -87,6 +87,12 @@ test("pools by a label show their room, their projects, and what the loss of a n
   await ui.expectRow("Pools", { Pool: "lab", Nodes: "1" });
 });
 
+test("a node whose pod has no controller gets no all-clear", async ({ ui, cluster }) => {
+  await makePod(cluster, "dma", "bare", {}, { nodeName: "openshift-minion-2" });
+  await ui.open("#/capacity/worker");
+  await ui.expectRow("Nodes of the pool", { Node: "openshift-minion-2", "If it fails": "Nothing would replace 1 pod" });
+});
+
 test("without the templates, no pool is given an all-clear", async ({ ui }) => {
   await ui.fail(/replicasets/, 403);
   await ui.open("#/capacity/worker");

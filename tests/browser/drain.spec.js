@@ -196,3 +196,32 @@ test("a user who may not evict is told so", async ({ ui, cluster }) => {
   await ui.open("#/nodes/worker-5");
   await expect(ui.button("Drain…")).toHaveAccessibleDescription("You lack the permission “create pods/eviction”");
 });
+
+test("an uncordon by someone else calls a waiting drain off", async ({ ui, cluster }) => {
+  ui.expectErrors(/429/);
+  await lab(cluster, ["lab-0"], 1);
+  await makeBudget(cluster, "web", { minAvailable: 1 }, 0);
+  await openDrain(ui, "lab-0");
+  await drainButton(ui).click();
+  await expect(progress(ui)).toContainText("Held back");
+  await cluster.kubectl("uncordon", "lab-0");
+  await expect(progress(ui)).toContainText("Stopped, since someone uncordoned lab-0. Evicted 0 of 1 pod.");
+});
+
+test("a pod that was heard of, and not yet shown, is not evicted", async ({ ui, page, cluster }) => {
+  await lab(cluster, ["lab-0"], 1);
+  const heard = Promise.withResolvers();
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => payload.includes('"late"') && heard.resolve()),
+  );
+  await openDrain(ui, "lab-0");
+  await expect(ui.dialog).toContainText("Where the 1 pod can go");
+  // With no frames, what the watch brings is held back from the views.
+  await page.evaluate(() => (window.requestAnimationFrame = () => 0));
+  await makePod(cluster, "lab", "late", {}, { nodeName: "lab-0" });
+  await heard.promise;
+  await page.waitForTimeout(300);
+  await drainButton(ui).dispatchEvent("click");
+  await expect(progress(ui)).toHaveText("Some pods block the drain until you allow for them");
+  expect(await isCordoned(cluster, "lab-0")).toBe(false);
+});

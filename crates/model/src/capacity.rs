@@ -152,6 +152,8 @@ pub struct Loss {
     pub already_stuck: usize,
     /// Those that were placed, but use something that the rule does not judge.
     pub in_doubt: usize,
+    /// Those with no controller, which nothing would make again.
+    pub unowned: usize,
 }
 
 impl Loss {
@@ -161,6 +163,7 @@ impl Loss {
         let (mut loss, mut pairs) = (Self::default(), Vec::new());
         for pod in pods.filter(|pod| pod.is_movable()) {
             loss.movable += 1;
+            loss.unowned += usize::from(pod.controller.is_none());
             match world.replacement(pod).ok().filter(|new| scene.place_instead(pod, new).is_some()) {
                 Some(new) => pairs.push((pod.clone(), new)),
                 None => loss.already_stuck += 1,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::change::{Change, Edit, Field, ObjectChange, Plan, Verb};
 use crate::fit::{self, Occupancy, Scene, World};
 use crate::meta::{Meta, downcast_all, named, position};
-use crate::node::Node;
+use crate::node::{Node, Taint};
 use crate::object::{Kind, Object, Target};
 use crate::pod::Pod;
 use crate::quota::{Quota, Status};
@@ -83,6 +83,8 @@ pub enum Destination {
     /// Nothing that was checked keeps it off some node.
     NotSure,
     NotFound,
+    /// It tolerates the cordon, so the scheduler may put it back on a drained node.
+    MayReturn,
     Refused(String),
     /// A quota over it is past its limit, and admits no new pod until enough others have gone.
     OverQuota(Text),
@@ -167,6 +169,11 @@ impl Drain {
         for pod in &self.evicted {
             scene.lift(pod);
             match (pod.is_movable() && pod.controller.is_some()).then(|| world.replacement(pod)) {
+                Some(Ok(new))
+                    if new.tolerates(&Taint::of_cordon()) && self.nodes.iter().any(|node| new.may_enter(node)) =>
+                {
+                    all.push((pod.clone(), Destination::MayReturn))
+                }
                 Some(Ok(new)) => pairs.push((pod.clone(), new)),
                 Some(Err(reason)) => all.push((pod.clone(), Destination::Refused(reason))),
                 None => all.push((pod.clone(), Destination::NotReplaced)),
@@ -187,7 +194,7 @@ impl Drain {
         all
     }
 
-    /// A node that is cordoned already stays in the plan, so that the evictions stop if someone has uncordoned it.
+    /// A node that is cordoned already stays in the plan, so that no eviction starts if someone has uncordoned it.
     pub fn plan(&self) -> Plan {
         let cordon = |node: &Arc<Node>| {
             let node = Object::Node(node.clone());

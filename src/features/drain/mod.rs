@@ -92,6 +92,15 @@ fn dialog(
     );
     Effect::new(move || review.doubt.set(outlook.danger()));
 
+    // A pod that was heard of a moment ago has not been shown, and so has not been agreed to.
+    let start = move || {
+        let shown = plan.get();
+        store.announce();
+        if plan.get() == shown {
+            review.doubt.set(outlook.danger());
+            review.request();
+        }
+    };
     // Closing would hide evictions that are on their way.
     let cancel = move || {
         if !untrack(|| review.is_running()) {
@@ -137,7 +146,7 @@ fn dialog(
                 <button type="button" autofocus on:click=move |_| if review.is_running() { review.stop() } else { close() }>
                     {move || if review.is_running() { "Stop" } else { "Close" }}
                 </button>
-                <button type="button" class="danger" aria-disabled=move || (!review.is_ready() || review.is_running()).to_string() on:click=move |_| review.request()>
+                <button type="button" class="danger" aria-disabled=move || (!review.is_ready() || review.is_running()).to_string() on:click=move |_| start()>
                     "Drain"
                 </button>
             </div>

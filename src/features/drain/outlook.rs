@@ -59,6 +59,10 @@ impl Outlook {
         )
     }
 
+    fn returning(self) -> Vec<Target> {
+        targets(self.destinations.read().iter().filter(|(_, to)| *to == Destination::MayReturn).map(|(pod, _)| pod))
+    }
+
     fn homeless(self) -> Vec<Target> {
         let is_homeless = |to: &Destination| matches!(to, Destination::NotFound | Destination::Refused(_));
         targets(self.destinations.read().iter().filter(|(_, to)| is_homeless(to)).map(|(pod, _)| pod))
@@ -75,6 +79,7 @@ impl Outlook {
         let harms = [
             (self.homeless(), "with no placement found"),
             (self.over_quota(), "that a quota may not let back in"),
+            (self.returning(), "that may come back, tolerating the cordon"),
             (unmanaged, "that nothing will replace"),
             (with_data, "whose local data will be lost"),
         ];
@@ -90,7 +95,21 @@ impl Outlook {
     }
 
     pub fn view(self, choices: RwSignal<Vec<Choice>>, review: Review) -> AnyView {
-        let staying = self.pods(|drain| targets(&drain.staying));
+        let (staying, terminating) =
+            (self.pods(|drain| targets(&drain.staying)), self.pods(|drain| targets(&drain.terminating)));
+        let terminating = move || {
+            let (pods, why) = (
+                terminating.get(),
+                "A pod stays until its node’s kubelet confirms its end, and its finalizers are gone.",
+            );
+            (!pods.is_empty()).then(|| {
+                notice(
+                    Tone::Quiet,
+                    format!("Terminating: {}", counted(pods.len(), "pod")),
+                    view! { <p>{why}</p> {object_links(pods)} },
+                )
+            })
+        };
         let troubles = Memo::new(move |_| (self.homeless().len(), self.over_quota().len()));
         let troubles = move || {
             let tell = |pods, title: &str, body: &'static str| {
@@ -127,6 +146,7 @@ impl Outlook {
             <fieldset aria-label="Choices" disabled=move || review.is_running()>
                 {Choice::ALL.map(|choice| self.choice(choice, choices))}
             </fieldset>
+            {terminating}
             {move || self.holdups()}
             {move || self.world.read().as_ref().ok().map(|world| detail_gaps(&world.inventory))}
             {move || self.quota_gap.get().map(|gap| gap_notice("The quotas", &gap))}
@@ -204,6 +224,7 @@ fn destination_cell(destination: &Destination) -> Cell {
         Destination::NotFound => Cell::Status(Tone::Bad, "No placement found".into()),
         Destination::Refused(reason) => Cell::Status(Tone::Bad, format!("Refused: {reason}")),
         Destination::OverQuota(quota) => Cell::Status(Tone::Bad, format!("Quota {quota} is over its limit")),
+        Destination::MayReturn => Cell::Status(Tone::Warn, "May come back: it tolerates the cordon".into()),
         Destination::NotReplaced => Cell::Status(Tone::Quiet, "Not replaced".into()),
     }
 }

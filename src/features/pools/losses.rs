@@ -69,9 +69,9 @@ impl Losses {
             let all = self.by_node.read();
             let losses =
                 nodes(row).iter().map(|node| all.as_ref()?.get(&node.meta.name)).collect::<Option<Vec<&Loss>>>()?;
-            let worst = losses
-                .into_iter()
-                .max_by_key(|loss| (loss.unplaced.len(), loss.already_stuck, loss.in_doubt, loss.movable))?;
+            let worst = losses.into_iter().max_by_key(|loss| {
+                (loss.unplaced.len(), loss.already_stuck, loss.unowned, loss.in_doubt, loss.movable)
+            })?;
             Some(verdict(worst, self.gap.read().is_some()))
         };
         let cell = move |row: &T| match (worst(row), self.gap.get()) {
@@ -106,6 +106,9 @@ fn verdict(loss: &Loss, has_gaps: bool) -> (Tone, String) {
                 if stuck == 1 { "1 pod has".into() } else { counted(stuck, "pod") + " have" }
             ),
         ),
+        Loss { unowned: unowned @ 1.., .. } => {
+            (Tone::Warn, format!("Nothing would replace {}", counted(unowned, "pod")))
+        }
         Loss { movable: 0, .. } => (Tone::Good, "No pod would have to move".into()),
         _ if has_gaps || loss.in_doubt > 0 => (Tone::Quiet, "They fit, as far as was checked".into()),
         _ => (Tone::Good, "All pods fit".into()),

@@ -9,7 +9,7 @@ use model::text::{count, counted};
 use super::Review;
 use super::run::Run;
 use crate::widgets::message::{Tone, notice};
-use crate::widgets::text::code;
+use crate::widgets::text::{code, legible};
 
 const LINES_SHOWN: usize = 8;
 
@@ -18,14 +18,20 @@ pub fn eviction_progress(review: Review) -> AnyView {
 }
 
 fn progress(run: &Run, is_running: bool) -> AnyView {
-    let done = run.results().filter(|(write, outcome)| write.verb == Verb::Evict && outcome.is_success()).count();
-    let (total, evictions) = (run.total(), run.plan.evictions());
-    let text = match run.count(|_| true) {
-        tried if is_running && tried < total - evictions => "Cordoning…".into(),
-        _ if run.is_stopped && done < evictions => {
-            format!("Stopped. Evicted {} of {}.", count(done), counted(evictions, "pod"))
-        }
-        _ => format!("Evicted {} of {}.", count(done), counted(evictions, "pod")),
+    let ended = |wanted: Outcome| {
+        run.results().filter(|(write, outcome)| write.verb == Verb::Evict && **outcome == wanted).count()
+    };
+    let (done, gone, total, evictions) =
+        (ended(Outcome::Applied), ended(Outcome::Unneeded), run.total(), run.plan.evictions());
+    let stopped = match &run.uncordoned {
+        Some(node) => format!("Stopped, since someone uncordoned {}. ", legible(node)),
+        None if run.is_stopped && done + gone < evictions => "Stopped. ".into(),
+        None => String::new(),
+    };
+    let gone = if gone > 0 { format!(" {} had gone already.", count(gone)) } else { String::new() };
+    let text = match is_running && run.count(|_| true) < total - evictions {
+        true => "Cordoning…".into(),
+        false => format!("{stopped}Evicted {} of {}.{gone}", count(done), counted(evictions, "pod")),
     };
     let trouble = |tone, what: &str, is_meant: fn(&Outcome) -> bool| {
         let line = |(target, outcome): (&Target, &Outcome)| {

@@ -202,7 +202,12 @@ impl Review {
     pub fn request(self) {
         if untrack(|| self.step.get() == Step::Editing && self.is_ready()) {
             self.evidence.bring_up_to_date();
-            untrack(|| if self.evidence.is_loading() { self.step.set(Step::Waiting) } else { self.proceed() });
+            untrack(|| match self.evidence.is_loading() {
+                // What was just taken in may block the change.
+                _ if !self.is_ready() => {}
+                true => self.step.set(Step::Waiting),
+                false => self.proceed(),
+            });
         }
     }
 

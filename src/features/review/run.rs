@@ -7,7 +7,7 @@ use client::{Outcome, Recorder, WriteResult};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
-use model::change::{ObjectChange, Plan, Verb};
+use model::change::{Field, ObjectChange, Plan, Verb};
 use model::history::{Summary, WriteState};
 use model::object::{Kind, Object, Target};
 use model::text::Text;
@@ -24,6 +24,8 @@ pub struct Run {
     pub outcomes: Vec<Option<Outcome>>,
     pub warnings: Warnings,
     pub is_stopped: bool,
+    /// The node whose uncordon stopped a drain.
+    pub uncordoned: Option<Text>,
     /// The id of its entry in the change log, and where each write stands in that.
     pub entry: Option<(Text, Vec<usize>)>,
     /// False if the entry will not survive a reload.
@@ -37,6 +39,7 @@ impl Run {
             plan: Arc::new(plan),
             warnings: Vec::new(),
             is_stopped: false,
+            uncordoned: None,
             entry: None,
             is_stored: true,
         }
@@ -60,7 +63,7 @@ impl Run {
 
     /// Whether it writes more than one object. A new project takes two writes, and is one object.
     pub fn is_bulk(&self) -> bool {
-        self.plan.steps().iter().any(|step| step.objects.len() > 1)
+        self.plan.has_stages() || self.plan.steps().iter().any(|step| step.objects.len() > 1)
     }
 
     /// Takes in what the change log has since found out about writes that got no answer. Tells whether there was any.
@@ -84,6 +87,26 @@ struct Writer {
     run: RwSignal<Option<Run>>,
 }
 
+impl Writer {
+    /// A drain can wait for hours, and whoever uncordons one of its nodes has called it off. This looks at the store
+    /// itself, since a hidden tab tells no view of a change.
+    fn stop_if_uncordoned(&self) {
+        self.run.try_maybe_update(|run| {
+            let Some(run) = run.as_mut().filter(|run| run.plan.evictions() > 0 && run.uncordoned.is_none()) else {
+                return (false, ());
+            };
+            let is_open = |node: &Object| Field::Cordon.read(node).is_none();
+            let cordoned = run.results().filter(|(write, outcome)| write.verb == Verb::Update && outcome.is_success());
+            let open = cordoned
+                .map(|(write, _)| &write.target)
+                .find(|node| untrack(|| self.store.get(node)).as_ref().is_some_and(is_open));
+            run.uncordoned = open.map(|node| node.name.clone());
+            run.is_stopped |= run.uncordoned.is_some();
+            (run.uncordoned.is_some(), ())
+        });
+    }
+}
+
 impl Recorder for Writer {
     fn known(&self, target: &Target) -> Option<Object> {
         untrack(|| (!self.run.is_disposed()).then(|| self.store.get(target))?)
@@ -91,6 +114,7 @@ impl Recorder for Writer {
 
     fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>> {
         async move {
+            self.stop_if_uncordoned();
             self.recording.before_write(at).await;
             if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }

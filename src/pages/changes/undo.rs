@@ -135,7 +135,7 @@ fn what_happened(entry: &Entry) -> AnyView {
         [
             (WriteState::Written, "Evicted"),
             (WriteState::Unknown, "Perhaps evicted"),
-            (WriteState::NotWritten, "Not evicted"),
+            (WriteState::NotWritten, "Not evicted, or gone by then"),
         ]
         .map(evictions),
     )

@@ -29,7 +29,7 @@ use crate::text::Text;
 /// What a field holds. Absent is not the same as empty.
 pub type Value = Option<Text>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edit {
     pub field: Field,
     pub before: Value,
@@ -39,7 +39,7 @@ pub struct Edit {
     pub time_added: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verb {
     Update,
@@ -57,7 +57,7 @@ impl Verb {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ObjectChange {
     pub target: Target,
     pub verb: Verb,
@@ -123,6 +123,11 @@ impl Edit {
 }
 
 impl ObjectChange {
+    /// Whether it is a drain's cordon of a node that has one already.
+    pub fn finds_cordoned(&self) -> bool {
+        self.edits.iter().any(|edit| edit.field == Field::Cordon && edit.before == edit.after)
+    }
+
     pub fn applied_to(&self, object: &Object) -> Object {
         let mut object = object.clone();
         self.edits.iter().for_each(|edit| edit.write(&mut object));

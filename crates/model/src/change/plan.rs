@@ -51,6 +51,11 @@ impl Plan {
         self.steps.iter().filter(|step| step.is_eviction()).map(|step| step.objects.len()).sum()
     }
 
+    /// Whether it edits objects in several steps, as a rename does. It is then counted in steps, not in objects.
+    pub fn has_stages(&self) -> bool {
+        self.steps.len() > 1 && self.writes().all(|write| write.verb == Verb::Update)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }

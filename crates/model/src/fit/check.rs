@@ -92,6 +92,10 @@ impl<'a> Check<'a> {
 
     /// A node that is down is no refuge, even for a pod that tolerates its taints.
     pub fn first_fit(&self) -> Option<usize> {
+        self.first_fit_from(0)
+    }
+
+    pub(super) fn first_fit_from(&self, start: usize) -> Option<usize> {
         let is_up = |at: usize| {
             self.scene.lost != Some(at)
                 && self
@@ -100,7 +104,16 @@ impl<'a> Check<'a> {
                     .and_then(|node| node.state.as_ref())
                     .is_some_and(|state| state.health() != Health::Down)
         };
-        (0..self.admissions.len()).find(|&at| self.fits(at) && is_up(at))
+        let open = self.admissions.iter().enumerate().skip(start).filter(|(_, known)| known.get() != Some(false));
+        open.map(|(at, _)| at).find(|&at| self.fits(at) && is_up(at))
+    }
+
+    /// The same for all pods that fit the same nodes, where only labels, taints, CPU and memory decide that.
+    pub(super) fn likeness(&self) -> Option<(*const (), i64, i64)> {
+        let Pod { size, host_ports, claims, .. } = self.pod;
+        let is_plain =
+            host_ports.is_empty() && claims.is_empty() && size.requests.others.is_empty() && self.peers.is_empty();
+        is_plain.then(|| (std::rc::Rc::as_ptr(&self.admissions).cast(), size.requests.cpu, size.requests.memory))
     }
 
     fn surroundings(&self, node: &Node, load: &Load, report: Report<'_>) -> ControlFlow<()> {

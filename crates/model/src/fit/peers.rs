@@ -80,6 +80,10 @@ impl<'a> Peers<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.skews.is_empty() && self.wanted.is_empty() && self.avoided.is_empty() && self.repelled_from.is_empty()
+    }
+
     pub fn check(&self, node: &Meta, report: Report<'_>) -> ControlFlow<()> {
         for Skew { spread, counts, least, own } in &self.skews {
             let key = &spread.topology_key;

@@ -130,6 +130,8 @@ impl<'a> Scene<'a> {
             Reverse((devices, requests.cpu.max(requests.memory >> 22)))
         });
         let mut found: Vec<Option<usize>> = vec![None; pairs.len()];
+        // Room only shrinks here, so a pod need not try the nodes that were too full for one just like it.
+        let mut starts: FxHashMap<_, usize> = FxHashMap::default();
         // Affinity and spread can let a pod in once others are placed, so those pods get further turns.
         for turn in 0.. {
             let mut has_placed = false;
@@ -138,7 +140,11 @@ impl<'a> Scene<'a> {
                 .zip(&mut found)
                 .filter(|((_, new), at)| at.is_none() && (turn == 0 || new.peers.is_some()));
             for ((_, new), at) in waiting {
-                *at = self.check(new).first_fit();
+                let check = self.check(new);
+                let mut own_start = 0;
+                let start = check.likeness().map_or(&mut own_start, |likeness| starts.entry(likeness).or_default());
+                *at = check.first_fit_from(*start);
+                *start = at.unwrap_or(usize::MAX);
                 at.iter().for_each(|&at| self.place(new, at));
                 has_placed |= at.is_some();
             }

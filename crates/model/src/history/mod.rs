@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use undo::{Skip, Undo};
 
 use crate::change::{Change, Field, ObjectChange, Plan, SharedEdit, Verb, distinct_edits};
-use crate::object::{Kind, Target};
+use crate::object::Kind;
 use crate::text::{Text, counted, shorten};
 
 /// The version of what is stored in the browser. docs/reference.md describes it.
@@ -76,6 +76,9 @@ pub struct Summary {
     /// How many of the writes, at the end, are a drain's evictions.
     #[serde(default)]
     pub evictions: usize,
+    /// Whether its writes are to several kinds, or to one object several times.
+    #[serde(default)]
+    pub has_stages: bool,
     /// These are stored at every write, and so are later than the entry's own.
     pub states: Vec<WriteState>,
     pub undoes: Option<Text>,
@@ -96,6 +99,7 @@ impl Summary {
         let (others, evictions) = self.states.split_at(self.states.len().saturating_sub(self.evictions));
         let made = |states: &[WriteState]| states.iter().filter(|state| **state != WriteState::NotWritten).count();
         let objects = match &self.only {
+            _ if self.has_stages => counted(made(others), "write"),
             Some(name) => format!("{} {name}", self.kind.noun()),
             // A node that was cordoned already is drained all the same.
             None => counted(if evictions.is_empty() { made(others) } else { others.len() }, self.kind.noun()),
@@ -120,10 +124,11 @@ impl Entry {
     /// Where each write of `plan` stands in this entry, provided that all of them are still to be made here.
     pub fn positions_of_retry(&self, plan: &Plan) -> Option<Vec<usize>> {
         let open = self.writes().enumerate().filter(|(_, (_, state))| *state != WriteState::Written);
-        let open: FxHashMap<&Target, (usize, &ObjectChange)> =
-            open.map(|(at, (write, _))| (&write.target, (at, write))).collect();
+        let open: FxHashMap<&ObjectChange, usize> = open.map(|(at, (write, _))| (write, at)).collect();
+        // A drain that goes on finds its nodes cordoned.
+        let cordon = |write: &ObjectChange| self.plan.writes().position(|logged| logged.target == write.target);
         plan.writes()
-            .map(|write| open.get(&write.target).filter(|(_, logged)| *logged == write).map(|(at, _)| *at))
+            .map(|write| if write.finds_cordoned() { cordon(write) } else { open.get(write).copied() })
             .collect()
     }
 
@@ -167,6 +172,7 @@ impl Entry {
                 .then(|| first.target.name.clone()),
             is_reversible: self.plan.writes().all(|each| matches!(each.verb, Verb::Update | Verb::Evict)),
             evictions: self.plan.evictions(),
+            has_stages: self.plan.has_stages(),
             states: self.states.clone(),
             undoes: self.undoes.clone(),
         })

@@ -36,11 +36,11 @@ impl Entry {
         for step in self.plan.steps().iter().rev() {
             end -= step.objects.len();
             let mut reversed = Change::default();
+            // Where a drain cordoned some of its nodes, the others were cordoned for reasons of their own.
+            let found_cordoned = step.objects.iter().all(ObjectChange::finds_cordoned);
             for (write, state) in step.objects.iter().zip(self.states.iter().skip(end)) {
                 let mut skip = |why| skipped.push((write.target.clone(), why));
-                // A drain ends with the uncordon, even of a node that it found cordoned.
-                let found_cordoned =
-                    write.edits.iter().any(|edit| edit.field == Field::Cordon && edit.before == edit.after);
+
                 let cordon = || ObjectChange {
                     edits: vec![Edit::new(Field::Cordon, None, Some("true".into()))],
                     ..write.clone()

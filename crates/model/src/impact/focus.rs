@@ -91,7 +91,9 @@ impl Focus {
                     is_changed
                         || node.is_none_or(|node| !pod.may_enter(node) || rule.unmet(&node.meta).next().is_some())
                 };
-                if is_edited || (self.closes || is_read || self.is_read_by(pod)) && is_exposed() {
+                // A node's label moves the domains of a spread or an affinity for pods on every node.
+                let is_regrouped = pod.peers.as_ref().is_some_and(|peers| self.keys.iter().any(|key| peers.reads(key)));
+                if is_edited || is_regrouped || (self.closes || is_read || self.is_read_by(pod)) && is_exposed() {
                     pods.push(pod.clone());
                 }
             }
@@ -101,10 +103,6 @@ impl Focus {
 
     /// A volume's node affinity may read any label.
     fn is_read_by(&self, pod: &Pod) -> bool {
-        self.keys.iter().any(|key| {
-            !pod.claims.is_empty()
-                || pod.selection.reads(key)
-                || pod.peers.as_ref().is_some_and(|peers| peers.reads(key))
-        })
+        self.keys.iter().any(|key| !pod.claims.is_empty() || pod.selection.reads(key))
     }
 }

@@ -126,14 +126,17 @@ impl Step {
             let Ok(manifest) = old.manifest_of(pod) else { continue };
             let replacement = new.admit(manifest.clone());
             let found = replacement.as_ref().ok().and_then(|new| after.place_instead(pod, new));
-            let fitted_before = || old.admit(manifest).is_ok_and(|same| before.place_instead(pod, &same).is_some());
+            let found_before = || before.place_instead(pod, old.admit(manifest).ok().as_deref()?);
+            let is_concerned =
+                self.focus.nodes.contains(&pod.node) || self.focus.projects.contains(&pod.meta.namespace);
             match (replacement, found) {
                 (_, Some(at)) if after.node(at).is_some_and(|node| node.meta.name == pod.node) => {}
-                (Ok(replacement), Some(_)) => {
+                (Ok(replacement), Some(_)) if is_concerned => {
                     in_doubt += usize::from(new.is_in_doubt(pod));
                     moving.push((pod.clone(), replacement));
                 }
-                _ if !fitted_before() => {}
+                (_, Some(_)) => {}
+                _ if found_before().is_none() => {}
                 (Ok(_), None) => stranded.push(pod.clone()),
                 (Err(reason), _) => {
                     first_refusal.get_or_insert(format!("For {}, {reason}.", pod.meta.name));
@@ -170,6 +173,7 @@ impl Step {
 
     fn together(&self, after: &mut Scene<'_>, moving: Vec<(Arc<Pod>, Arc<Pod>)>) -> Option<Consequence> {
         let (total, is_whole) = (moving.len(), after.world.occupancy.is_whole);
+        let unowned = moving.iter().filter(|(pod, _)| pod.controller.is_none()).count();
         let left: Vec<Arc<Pod>> =
             after.place_together(moving).into_iter().filter(|(_, node)| node.is_none()).map(|(pod, _)| pod).collect();
         if left.is_empty() {
@@ -179,7 +183,14 @@ impl Step {
                 "would have to move, and fits elsewhere",
                 "would have to move, and fit elsewhere together",
             );
-            let detail = "They keep running for now, unless a taint evicts them. There is room for their replacements.";
+            let but = if unowned > 0 {
+                format!(" But nothing would replace {} with no controller.", counted(unowned, "pod"))
+            } else {
+                String::new()
+            };
+            let detail = format!(
+                "They keep running for now, unless a taint evicts them. There is room for their replacements.{but}"
+            );
             return (total > 0 && is_whole).then(|| Consequence::new(Severity::Note, title, detail, Vec::new()));
         }
         let projects: BTreeSet<&Text> = left.iter().map(|pod| &pod.meta.namespace).collect();

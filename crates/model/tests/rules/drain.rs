@@ -77,3 +77,26 @@ fn the_undo_of_a_stored_drain_is_its_uncordon() {
         ("oc adm uncordon a", 1, 0)
     );
 }
+
+#[test]
+fn a_pod_that_tolerates_the_cordon_is_given_no_destination() {
+    let (world, drain) =
+        drained(vec![sized_pod("p", "a", 1, "ReplicaSet", json!({ "tolerations": [{ "operator": "Exists" }] }))]);
+    assert_eq!(drain.destinations(&world, &[])[0].1, Destination::MayReturn);
+}
+
+#[test]
+fn a_node_that_was_cordoned_for_another_reason_is_left_so_and_a_second_try_shares_the_entry() {
+    let node = |name: &str, is_cordoned| sized_node(name, 4, json!({}), json!({ "unschedulable": is_cordoned }));
+    let world = world(Vec::new(), vec![owned("p", "a", 1)], json!({}));
+    let plan = |is_cordoned| Drain::new(vec![node("a", is_cordoned), node("b", true)], &world.occupancy).plan();
+    let mut entry = Entry::new("e".into(), 0, plan(false), None);
+    entry.states[0] = WriteState::Written;
+    let commands =
+        |entry: &Entry| entry.undo(|target| Some(Object::Node(node(&target.name, true)))).plan.steps()[0].commands();
+    assert_eq!(
+        (commands(&entry).as_str(), entry.positions_of_retry(&plan(true))),
+        ("oc adm uncordon a", Some(vec![0, 1, 2]))
+    );
+    assert_eq!(commands(&Entry::new("e".into(), 0, plan(true), None)), "oc adm uncordon a b");
+}

@@ -158,3 +158,21 @@ fn without_all_the_pods_a_nodes_own_still_show_a_danger_and_the_rest_is_named() 
     assert_eq!(assessment.consequences[0].title, "1 pod could not be placed again");
     assert_eq!((assessment.checked.len(), &assessment.unchecked[0].1), (0, &gap));
 }
+
+#[test]
+fn a_new_domain_that_no_pod_can_enter_strands_the_pods_that_spread_elsewhere() {
+    let node = |name, labels, spec| sized_node(name, 8, labels, spec);
+    let tainted = json!({ "taints": [{ "key": "a", "effect": "NoSchedule" }] });
+    let nodes = vec![
+        node("a", json!({ "rack": "a" }), json!({})),
+        node("b", json!({ "rack": "b" }), json!({})),
+        node("c", json!({}), tainted),
+    ];
+    let spread = json!({ "topologySpreadConstraints": [{ "topologyKey": "rack", "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule", "labelSelector": { "matchLabels": { "app": "web" } } }] });
+    let pods = [("p", "a"), ("q", "a"), ("r", "b"), ("s", "b")]
+        .map(|(name, node)| sized_pod(name, node, 1, "", spread.clone()));
+    assert_eq!(
+        told(&world(nodes, pods.into(), json!({})), "c", Field::Label("rack".into()), Some("c")),
+        ["Danger: 4 pods could not be placed again [p q r s]"]
+    );
+}
