@@ -55,6 +55,22 @@ rules:
   - { apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [get, list, watch] }
   - { apiGroups: [quota.openshift.io], resources: [clusterresourcequotas], verbs: [get, list, watch] }
   - { apiGroups: [config.openshift.io], resources: [schedulers], verbs: [get, list, watch] }
+  - apiGroups:
+      - admissionregistration.k8s.io
+      - apps.openshift.io
+      - gateway.networking.k8s.io
+      - k8s.ovn.org
+      - machine.openshift.io
+      - machineconfiguration.openshift.io
+      - monitoring.coreos.com
+      - operator.openshift.io
+      - operators.coreos.com
+      - performance.openshift.io
+      - policy.networking.k8s.io
+      - storage.k8s.io
+      - tuned.openshift.io
+    resources: ["*"]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

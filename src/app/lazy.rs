@@ -16,6 +16,7 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
         page: |console, section| match section {
             Section::Audit => audit::page(console),
             Section::Capacity => crate::pages::capacity::page(console),
+            Section::Labels => crate::pages::labels::page(console),
             Section::Changes => changes::page(console),
             Section::Open => snapshot::page(console),
             _ => overview::page(console),

@@ -84,7 +84,7 @@ fn frame(console: Console) -> AnyView {
         Section::Nodes => nodes::page(console),
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
-        Section::Overview | Section::Capacity | Section::Audit | Section::Changes | Section::Open => {
+        Section::Overview | Section::Labels | Section::Capacity | Section::Audit | Section::Changes | Section::Open => {
             lazy(|| true, move |lazy| (lazy.page)(console, section))
         }
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),

@@ -19,4 +19,5 @@ pub mod review;
 pub mod rights;
 pub mod save;
 pub mod tones;
+pub mod used_by;
 pub mod yaml;

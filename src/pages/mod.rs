@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod capacity;
 pub mod changes;
+pub mod labels;
 pub mod nodes;
 pub mod overview;
 pub mod projects;

@@ -15,6 +15,9 @@ const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 /// Leaves a selector readable in the address bar.
 const IN_QUERY: &AsciiSet = &IN_PATH.remove(b'=').remove(b',').remove(b'/').remove(b':').remove(b'!');
 
+/// No label's value can hold a quote.
+const EMPTY_VALUE: &str = "\"\"";
+
 /// A label or annotation that is shown as a column.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct KeyColumn {
@@ -40,6 +43,16 @@ pub struct Usage {
     pub resource: String,
 }
 
+/// What the labels page shows. A rename is all in the address, so that a reload finds it again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LabelView {
+    pub of_nodes: bool,
+    pub key: String,
+    /// The value that is being renamed, if it is not the key.
+    pub value: Option<String>,
+    pub to: String,
+}
+
 /// A page, and how it is being looked at.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
@@ -54,6 +67,7 @@ pub struct Route {
     pub usage: Option<Usage>,
     /// The label that nodes are pooled by. Empty for their roles.
     pub grouping: String,
+    pub label: LabelView,
 }
 
 impl Route {
@@ -128,6 +142,10 @@ impl Route {
                 "q" => route.filter = value.into(),
                 "sort" => route.sort = value.into(),
                 "by" => route.grouping = value.into(),
+                "of" => route.label.of_nodes = value == "nodes",
+                "key" => route.label.key = value.into(),
+                "value" => route.label.value = Some(value.replace(EMPTY_VALUE, "")),
+                "to" => route.label.to = value.into(),
                 "pod" if matches!(route.page, Page::Project(_)) && !value.is_empty() => {
                     route.page = Page::Pod { project: name.to_string(), name: value.into() }
                 }
@@ -161,10 +179,26 @@ impl Route {
             ("runs", &self.runs.as_ref().map(PlacementFilter::id).unwrap_or_default()),
             ("sort", &self.sort),
             ("by", &self.grouping),
+            (
+                "of",
+                if self.section() != Section::Labels {
+                    ""
+                } else if self.label.of_nodes {
+                    "nodes"
+                } else {
+                    "projects"
+                },
+            ),
+            ("key", &self.label.key),
+            (
+                "value",
+                self.label.value.as_deref().map_or("", |value| if value.is_empty() { EMPTY_VALUE } else { value }),
+            ),
+            ("to", &self.label.to),
             ("cols", &columns),
             ("pod", self.pod()),
             ("form", self.form.map_or("", Form::slug)),
-            ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase()),
+            ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase().replace(' ', "-")),
             ("usage", &self.usage.as_ref().map(|it| format!("{}:{}", it.quota, it.resource)).unwrap_or_default()),
         ];
         for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
@@ -191,6 +225,7 @@ mod tests {
             "#/quotas/all-prod",
             "#/capacity/a?by=topology.kubernetes.io/zone",
             "#/projects/dma?pod=hello&tab=scheduling",
+            "#/labels?of=nodes&key=a.io/b&value=c&to=d&tab=used-by",
             "#/changes",
             "#/audit",
             "#/open",

@@ -17,6 +17,7 @@ pub enum Page {
     },
     Quotas,
     Quota(String),
+    Labels,
     Capacity,
     /// Nodes with the same role, or the same value under the route's `grouping`.
     Pool(String),
@@ -35,6 +36,7 @@ pub enum Section {
     Nodes,
     Projects,
     Quotas,
+    Labels,
     Capacity,
     Audit,
     Changes,
@@ -60,6 +62,7 @@ impl Page {
             Section::Projects => or_list(Self::Projects, Self::Project),
             Section::Quotas => or_list(Self::Quotas, Self::Quota),
             Section::Capacity => or_list(Self::Capacity, Self::Pool),
+            Section::Labels => Self::Labels,
             Section::Audit => Self::Audit,
             Section::Changes => or_list(Self::Changes, Self::Change),
             Section::Open => Self::Open,
@@ -79,6 +82,7 @@ impl Page {
             Self::Quota(name) => (Section::Quotas, name),
             Self::Capacity => (Section::Capacity, ""),
             Self::Pool(name) => (Section::Capacity, name),
+            Self::Labels => (Section::Labels, ""),
             Self::Audit => (Section::Audit, ""),
             Self::Changes => (Section::Changes, ""),
             Self::Change(id) => (Section::Changes, id),
@@ -89,11 +93,12 @@ impl Page {
 }
 
 impl Section {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Overview,
         Self::Nodes,
         Self::Projects,
         Self::Quotas,
+        Self::Labels,
         Self::Capacity,
         Self::Audit,
         Self::Changes,
@@ -104,6 +109,7 @@ impl Section {
         match self {
             Self::Overview => "",
             Self::Audit => "audit",
+            Self::Labels => "labels",
             Self::Capacity => "capacity",
             Self::Nodes => "nodes",
             Self::Projects => "projects",
@@ -118,6 +124,7 @@ impl Section {
         match self {
             Self::Overview => "Overview",
             Self::Audit => "Audit",
+            Self::Labels => "Labels",
             Self::Capacity => "Capacity",
             Self::Nodes => "Nodes",
             Self::Projects => "Projects",
@@ -137,7 +144,7 @@ impl Section {
     }
 }
 
-/// A tab of a panel. In an address it is its title in lower case.
+/// A tab of a panel. In an address it is its title in lower case, with a dash for a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TabId {
     Labels,
@@ -150,12 +157,15 @@ pub enum TabId {
     Pods,
     Scheduling,
     Status,
+    UsedBy,
+    Values,
+    Rename,
     Definition,
     Yaml,
 }
 
 impl TabId {
-    const TITLES: [(Self, &str); 12] = [
+    const TITLES: [(Self, &str); 15] = [
         (Self::Labels, "Labels"),
         (Self::Annotations, "Annotations"),
         (Self::Taints, "Taints"),
@@ -166,6 +176,9 @@ impl TabId {
         (Self::Pods, "Pods"),
         (Self::Scheduling, "Scheduling"),
         (Self::Status, "Status"),
+        (Self::UsedBy, "Used by"),
+        (Self::Values, "Values"),
+        (Self::Rename, "Rename"),
         (Self::Definition, "Definition"),
         (Self::Yaml, "YAML"),
     ];
@@ -175,7 +188,10 @@ impl TabId {
     }
 
     pub(super) fn from_slug(slug: &str) -> Option<Self> {
-        Self::TITLES.into_iter().find(|(_, title)| title.eq_ignore_ascii_case(slug)).map(|(id, _)| id)
+        Self::TITLES
+            .into_iter()
+            .find(|(_, title)| title.eq_ignore_ascii_case(&slug.replace('-', " ")))
+            .map(|(id, _)| id)
     }
 }
 

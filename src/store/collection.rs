@@ -100,7 +100,8 @@ impl<T: FromDyn + ?Sized> Collection<T> {
     }
 
     pub fn fill(self, snapshot: &Snapshot, resource: Resource, namespace: &str) {
-        let (list, gap) = snapshot.objects(resource, namespace);
+        let (list, gap) =
+            if namespace.is_empty() { snapshot.everywhere(resource) } else { snapshot.objects(resource, namespace) };
         self.replace(list, gap.map_or(Load::Complete, Load::from));
     }
 

@@ -10,6 +10,7 @@ mod metrics;
 mod opener;
 mod permissions;
 mod pods;
+mod readers;
 mod readings;
 mod source;
 
@@ -73,6 +74,7 @@ pub struct Store {
     stopped_at: Option<i64>,
     pods: pods::AllPods,
     metrics: metrics::Metrics,
+    reader_lists: readers::ReaderLists,
 }
 
 /// Runs `$body` on the collection that holds a kind's objects in a namespace.
@@ -131,6 +133,7 @@ impl Store {
             stopped_at,
             pods: pods::AllPods::new(),
             metrics: metrics::Metrics::new(),
+            reader_lists: readers::ReaderLists::new(),
         }
     }
 
@@ -148,6 +151,7 @@ impl Store {
         every(Duration::from_secs(1), move || {
             self.lists.close_unread();
             self.readings.drop_unread();
+            self.drop_closed_readers();
         });
         let user = Memo::new(move |_| self.identity.get().and_then(|identity| identity.user));
         Effect::new(move |had_user: Option<bool>| {

@@ -8,13 +8,13 @@ test("an empty role label is added, and its undo removes the key", async ({ ui, 
   const path = await makeNode(cluster, "promoted");
   await ui.open("#/nodes/promoted?q=promoted");
   await ui.stage("label", "node-role.kubernetes.io/infra=");
-  await expect(ui.preview).toContainText("can reconfigure and reboot");
+  await expect(ui.preview).toContainText("moves from no MachineConfigPool to infra");
   await ui.applyDangerous();
   await ui.expectRow("Nodes", { Name: "promoted", Roles: "infra" });
 
   await page.reload();
   await ui.openLastChange();
-  await expect(ui.preview).toContainText("can reconfigure and reboot");
+  await expect(ui.preview).toContainText("goes from the MachineConfigPool infra to none");
   await ui.applyDangerous();
   expect(await labelsOf(cluster, path)).toEqual({});
   await ui.expectColumn("Changes", "Now", ["In effect", "Undone"]);

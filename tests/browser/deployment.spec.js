@@ -85,7 +85,9 @@ test("`oc proxy --www` serves the console, below a secret and for listed paths o
     const path = await makeNode(cluster, "plainly-proxied");
     ui.address = `http://127.0.0.1:${port}/${env.secret}/console/`;
     await ui.open("#/nodes/plainly-proxied");
+    ui.expectErrors(/403/);
     await ui.stage("label", "a=1");
+    await expect(ui.preview).toContainText("Not permitted: DaemonSet");
     await ui.apply();
     await cluster.patch(path, { metadata: { labels: { b: "2" } } });
     await expect(ui.pair("b")).toBeVisible();

@@ -111,7 +111,7 @@ test("keys and values in use are offered, and Enter takes one only after moving 
   for (const key of ["ArrowDown", "Enter", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(ui.addBox("label")).toHaveValue("example.com/storage=ssd");
   await ui.stage("label", "example.com/storage=s");
-  await expect(ui.pair("example.com/storage")).toHaveText("+example.com/storage = s");
+  await expect(ui.pair("example.com/storage")).toHaveText("+example.com/storage = sread by 2");
 });
 
 test("the system's keys are folded away, and edits on another tab stay in sight", async ({ ui, page }) => {

@@ -298,7 +298,7 @@ test("the second command on the page completes the audit, with no Secret's conte
   await cluster.post(`${NAMESPACES}/dma/persistentvolumeclaims`, { metadata: { name: "c" }, spec });
   const live = await auditOf(ui);
   await ui.open("#/open");
-  await expect(page.locator("pre")).toHaveCount(2);
+  await expect(page.locator("pre")).toHaveCount(3);
   const options = { cwd: info.outputPath(), env: { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin } };
   execFileSync("bash", ["-ec", (await page.locator("pre").allTextContents()).join("\n")], options);
   expect(readFileSync(info.outputPath("secrets.json"), "utf8")).not.toMatch(/hunter2|aHVudGVyMg/);

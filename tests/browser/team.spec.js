@@ -191,7 +191,8 @@ for (const proxyName of ["caddy", "nginx"]) {
       await ui.open(`#/nodes/expired-${proxyName}`);
       await expect(ui.addBox("label")).toBeVisible();
       await context.clearCookies();
-      await ui.stage("label", "mine=1");
+      // A label's preview would fail on its own reads first, and ask.
+      await ui.stage("annotation", "mine=1");
       await ui.applyButton.click();
       await expect(ui.panel).toContainText(/Your draft is kept.*sign-in has expired/);
       const [tab] = await Promise.all([
@@ -201,7 +202,7 @@ for (const proxyName of ["caddy", "nginx"]) {
       await signIn(tab, door.user);
       await tab.close();
       await ui.apply();
-      expect(await labelsOf(cluster, node)).toEqual({ mine: "1" });
+      expect((await cluster.get(node)).metadata.annotations).toEqual({ mine: "1" });
       await expect(page.getByRole("link", { name: "Sign in again" })).toBeHidden();
     });
   });

@@ -12,6 +12,7 @@ mod audit;
 mod capacity;
 mod clock;
 mod count;
+mod discovery;
 mod failure;
 mod http;
 mod identity;

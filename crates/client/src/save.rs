@@ -8,7 +8,7 @@ use model::gap::Gap;
 use model::meta::{DynObject, downcast_all, named, names_of};
 use model::project::{Coverage, Project};
 use model::quota::{NearMisses, Quota, QuotaIndex};
-use model::resource::{NAMESPACES, QUOTAS, RESOURCES, Resource};
+use model::resource::{NAMESPACES, QUOTAS, Resource};
 use model::text::Text;
 use snapshot::{Collected, Header};
 use wire::{Decode, List, Slim, slimmer_of};
@@ -73,10 +73,11 @@ impl Client {
         namespaces.items.retain(|each| names.contains(&each.meta().name));
         saving.add(NAMESPACES, namespaces, extent(names.clone()));
 
-        let others = RESOURCES
-            .iter()
-            .copied()
-            .filter(|each| ![NAMESPACES, QUOTAS].contains(each) && (is_whole || !each.is_for_fit()));
+        let unserved = if is_whole { self.unserved().await.unwrap_or_default() } else { BTreeMap::new() };
+        unserved.iter().for_each(|(name, gap)| saving.lack(name, gap.clone()));
+        let others = model::resource::all()
+            .filter(|each| !unserved.contains_key(each.name))
+            .filter(|each| ![NAMESPACES, QUOTAS].contains(each) && (is_whole || !each.is_auxiliary()));
         for resource in others.clone().filter(|each| !each.is_namespaced && only.is_none()) {
             tell(resource.name);
             match self.list_with_retries(resource, &Scope::Cluster, slimmer_of(resource)).await {
@@ -142,14 +143,14 @@ impl Client {
         projects: &BTreeSet<Text>,
     ) -> (Vec<DynObject>, BTreeSet<Text>) {
         let decoder = slimmer_of(resource);
-        if projects.len() > SEPARATE_LISTS_LIMIT {
+        if projects.len() > SEPARATE_LISTS_LIMIT || resource.is_auxiliary() {
             match self.whole_list(resource, &Scope::Cluster, decoder).await {
                 Ok(mut all) => {
                     all.retain(|object| projects.contains(&object.meta().namespace));
                     return (all, projects.clone());
                 }
                 // The user may have the right in single projects, and one unreadable object spoils only its own.
-                Err(Failure::Refused { code: 403, .. } | Failure::Unreadable(_)) => {}
+                Err(Failure::Refused { code: 403, .. } | Failure::Unreadable(_)) if !resource.is_auxiliary() => {}
                 Err(failure) => {
                     saving.lack(resource.name, failure.gap());
                     return Default::default();

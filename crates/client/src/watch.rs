@@ -193,9 +193,11 @@ impl<'a> Watcher<'a> {
                 Step::Watch
             }
             Err(failure) => {
-                self.refusals += usize::from(failure.is_refusal());
+                // A proxy may well keep such a kind back, as a bare `oc proxy` must.
+                let is_refusal = failure.is_refusal() || self.resource.is_auxiliary() && failure.code() == Some(403);
+                self.refusals += usize::from(is_refusal);
                 let is_doubted = self.has_listed && self.refusals <= REFUSALS_DOUBTED;
-                if failure.is_refusal() && !is_doubted {
+                if is_refusal && !is_doubted {
                     return Step::Refused(failure);
                 }
                 self.fall_behind(&failure).await;
@@ -205,7 +207,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn is_narrow(&self) -> bool {
-        self.scope != Scope::Cluster || self.resource.is_namespaced || self.resource.is_for_fit()
+        self.scope != Scope::Cluster || self.resource.is_namespaced || self.resource.is_auxiliary()
     }
 
     fn watch_seconds(&self) -> u64 {

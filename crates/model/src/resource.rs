@@ -1,9 +1,10 @@
 //! The one table of the resources that Shiftmeter reads whole. Paths, decoders, snapshots and commands come from it.
 //!
 //! A new read-only kind is a row here, its type in `have_meta!`, its shape in `wire`, and its paths in
-//! `deploy/allow-list.map`.
+//! `deploy/allow-list.map`. A kind that is read only for its selectors needs no shape, and is a row in `readers::table`.
 
 use crate::meta::{HasMeta, Meta};
+use crate::readers::table::{READER_KINDS, Source};
 
 /// Calls a macro with every row, so that other crates can build their own tables from this one.
 #[macro_export]
@@ -28,6 +29,11 @@ macro_rules! with_resources {
             STATEFUL_SETS: $crate::fit::Workload = ("statefulsets.apps", "apps/v1", "StatefulSet", true, &[]),
             JOBS: $crate::fit::Workload = ("jobs.batch", "batch/v1", "Job", true, &[]),
             CONTROLLERS: $crate::fit::Workload = ("replicationcontrollers", "v1", "ReplicationController", true, &[]),
+            DEPLOYMENTS: $crate::fit::Workload = ("deployments.apps", "apps/v1", "Deployment", true, &[]),
+            DAEMON_SETS: $crate::fit::Workload = ("daemonsets.apps", "apps/v1", "DaemonSet", true, &[]),
+            CRON_JOBS: $crate::fit::Workload = ("cronjobs.batch", "batch/v1", "CronJob", true, &[]),
+            DEPLOYMENT_CONFIGS: $crate::fit::Workload =
+                ("deploymentconfigs.apps.openshift.io", "apps.openshift.io/v1", "DeploymentConfig", true, &[]),
             BUDGETS: $crate::drain::Budget = ("poddisruptionbudgets.policy", "policy/v1", "PodDisruptionBudget", true, &[]),
             VOLUMES: $crate::fit::Volume = ("persistentvolumes", "v1", "PersistentVolume", false, &[]),
             RUNTIME_CLASSES: $crate::fit::RuntimeClass =
@@ -63,7 +69,13 @@ macro_rules! have_meta {
 have_meta!(crate::node::Node, crate::project::Project, crate::placement::Scheduler, crate::pod::Pod);
 have_meta!(crate::quota::Quota, crate::quota::LocalQuota, crate::usage::Service, crate::usage::Claim);
 have_meta!(crate::usage::LimitRange, crate::drain::Budget, crate::capacity::NodeMetrics);
-have_meta!(crate::fit::Workload, crate::fit::Volume, crate::fit::RuntimeClass);
+have_meta!(crate::readers::Selecting, crate::fit::Workload, crate::fit::Volume, crate::fit::RuntimeClass);
+
+/// The rows above, and the kinds that are read only for their selectors.
+pub fn all() -> impl DoubleEndedIterator<Item = Resource> + Clone {
+    let selecting = READER_KINDS.iter().filter(|kind| matches!(kind.source, Source::Paths(..)));
+    RESOURCES.iter().copied().chain(selecting.map(|kind| kind.resource))
+}
 
 /// The kinds that make pods from a template, other than DaemonSets.
 pub const WORKLOADS: [Resource; 4] = [REPLICA_SETS, STATEFUL_SETS, JOBS, CONTROLLERS];
@@ -111,13 +123,20 @@ impl Resource {
     /// Projects serve as namespaces, and applied quotas as quotas. OpenShift 3 had its kinds in no group.
     pub fn named(name: &str) -> Option<Self> {
         let views = [(PROJECTS, NAMESPACES), (APPLIED_QUOTAS, QUOTAS)];
-        let mut all = RESOURCES.iter().map(|each| (*each, *each)).chain(views);
+        let mut all = all().map(|each| (each, each)).chain(views);
         all.find(|(each, _)| each.name == name || each.plural() == name).map(|(_, resource)| resource)
     }
 
-    /// Whether only fit and drain read it. An audit just counts it, and a tenant's snapshot leaves it out.
-    pub fn is_for_fit(self) -> bool {
-        WORKLOADS.contains(&self) || [BUDGETS, VOLUMES, RUNTIME_CLASSES].contains(&self)
+    /// Whether it is read only for fit, drain or its selectors. An audit just counts it, and a tenant's snapshot lacks it.
+    pub fn is_auxiliary(self) -> bool {
+        ![NODES, NAMESPACES, PROJECTS, QUOTAS, SCHEDULERS, PODS, SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS]
+            .iter()
+            .any(|each| each.name == self.name)
+    }
+
+    /// Whether every cluster serves it, in the version that the table names.
+    pub fn is_built_in(self) -> bool {
+        ["", "apps", "batch", "policy", "node.k8s.io", "storage.k8s.io", "networking.k8s.io"].contains(&self.group())
     }
 
     pub fn plural(self) -> &'static str {

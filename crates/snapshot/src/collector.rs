@@ -146,7 +146,7 @@ impl Collector {
             return Err(vec![mismatch]);
         }
         snapshot.work_out_coverage(&files);
-        let mut shown = RESOURCES.iter().filter(|each| !(each.is_namespaced || each.is_for_fit()) || **each == PODS);
+        let mut shown = RESOURCES.iter().filter(|each| !(each.is_namespaced || each.is_auxiliary()) || **each == PODS);
         let has_something = shown.any(|each| snapshot.header.collected.contains_key(each.name));
         for file in &files {
             if has_something && file.resources.is_empty() && !file.kindless.is_empty() {

@@ -188,6 +188,32 @@ impl Snapshot {
         self.lacks_pod_rules.then(|| Gap::NotCollected(reason.into()))
     }
 
+    /// The objects of all namespaces, and why they may not be all.
+    pub fn everywhere(&self, resource: Resource) -> (List, Option<Gap>) {
+        if !resource.is_namespaced {
+            return self.objects(resource, "");
+        }
+        let (mut all, mut gap) = (List::default(), self.gap(resource.name, ""));
+        for namespace in self.objects.get(resource.name).into_iter().flat_map(FxHashMap::keys) {
+            let mut list = self.objects(resource, namespace).0;
+            all.items.append(&mut list.items);
+            all.unreadable.append(&mut list.unreadable);
+            if self
+                .entries(resource.name, namespace)
+                .any(|entry| entry.is_manifest() && entry.json().is_some_and(|json| !json.contains("\"spec\"")))
+            {
+                gap = Some(Gap::NotCollected(format!("Only the names of the {} were collected.", resource.name)));
+            }
+        }
+        (
+            all,
+            gap.or_else(|| {
+                self.has_hole_in(resource.name)
+                    .then(|| Gap::NotCollected(format!("Some {} could not be read.", resource.name)))
+            }),
+        )
+    }
+
     /// Sorted by namespace and name.
     pub fn all_pods(&self) -> Result<Vec<DynObject>, Gap> {
         if self.header.collected.get(PODS.name) != Some(&Collected::Everywhere) || self.hole(PODS.name, "").is_some() {

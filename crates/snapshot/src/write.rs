@@ -20,7 +20,7 @@ fn holds_manifest(key: &str) -> bool {
 
 fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<'_, str> {
     // No page shows the labels or annotations of these.
-    let is_unseen = resource.is_for_fit()
+    let is_unseen = resource.is_auxiliary()
         || [SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS].iter().any(|each| each.name == resource.name);
     let is_kept = |key: &str| match resource.name {
         _ if is_unseen => key == STORAGE_CLASS_KEY,

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use model::meta::{DynObject, HasMeta, Meta};
+use model::readers::table::{READER_KINDS, ReaderKind};
 use model::resource::Resource;
 
+use crate::shapes::selecting;
 use crate::{Decode, DecodeError, Decoder, Encoding};
 
 /// An object as JSON, with only the fields that the console uses, and no kind. Snapshots hold these.
@@ -25,6 +27,29 @@ fn slim<T: Decode>(encoding: Encoding, bytes: &[u8]) -> Result<DynObject, Decode
     Ok(Arc::new(Slim { meta: Meta::from_json(json.as_bytes())?, json }))
 }
 
+/// A decoder is a plain function, so each row of the readers' table gets its own, which knows the row's position.
+fn selecting<const ROW: usize>(is_slim: bool) -> Decoder {
+    fn row(at: usize) -> Result<&'static ReaderKind, DecodeError> {
+        READER_KINDS.get(at).ok_or_else(|| DecodeError("its kind is not known".into()))
+    }
+    let slim = |_, bytes: &[u8]| {
+        let json = selecting::slim(row(ROW)?, bytes)?.to_string();
+        Ok(Arc::new(Slim { meta: Meta::from_json(json.as_bytes())?, json }) as DynObject)
+    };
+    let decode = |_, bytes: &[u8]| Ok(Arc::new(selecting::decode(row(ROW)?, bytes)?) as DynObject);
+    Decoder { reads_protobuf: false, decode: if is_slim { slim } else { decode } }
+}
+
+fn selecting_decoder(resource: Resource, is_slim: bool) -> Option<Decoder> {
+    macro_rules! rows {
+        ($($row:literal)*) => { [$(selecting::<$row>),*] };
+    }
+    // Its type fails the build when the table has more rows than this.
+    let decoders: [fn(bool) -> Decoder; READER_KINDS.len()] =
+        rows!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27);
+    READER_KINDS.iter().zip(decoders).find(|(kind, _)| kind.resource == resource).map(|(_, decoder)| decoder(is_slim))
+}
+
 macro_rules! lookups {
     ($($constant:ident: $type:ty = $row:tt,)*) => {
         /// Reads a resource's objects into the model's type. Of a resource that is not in the table, only metadata.
@@ -32,7 +57,7 @@ macro_rules! lookups {
             $(if resource == model::resource::$constant {
                 return <$type>::decoder();
             })*
-            Meta::decoder()
+            selecting_decoder(resource, false).unwrap_or_else(Meta::decoder)
         }
 
         /// Reads a resource's objects as `Slim`.
@@ -40,7 +65,7 @@ macro_rules! lookups {
             $(if resource == model::resource::$constant {
                 return Decoder { reads_protobuf: <$type>::READS_PROTOBUF, decode: slim::<$type> };
             })*
-            Decoder { reads_protobuf: true, decode: slim::<Meta> }
+            selecting_decoder(resource, true).unwrap_or(Decoder { reads_protobuf: true, decode: slim::<Meta> })
         }
     };
 }

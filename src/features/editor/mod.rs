@@ -6,6 +6,7 @@ mod cordon;
 mod name_box;
 mod pair_row;
 mod pairs_tab;
+mod reader_counts;
 mod state;
 mod suggestions;
 mod tabs;

@@ -8,6 +8,7 @@ use model::quota::likely_meant;
 use model::text::{count, differing_parts, reveal, shorten};
 
 use super::Editor;
+use super::reader_counts::count_link;
 use super::value_box::value_box;
 use crate::features::links::filter_href;
 use crate::platform::reactive::keyed;
@@ -56,6 +57,10 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
     let is_open = Memo::new(move |_| editor.editing.read().as_ref() == Some(&field.read_value()));
     let problem = Memo::new(move |_| editor.resolution.read().problem_with(&field.read_value()));
 
+    let readers = Memo::new(move |_| match field.get_value() {
+        Field::Label(key) => editor.readers.read().get(&key).map(|readers| (key.clone(), *readers)),
+        _ => None,
+    });
     let edit_button = NodeRef::<html::Button>::new();
     let refocus = move || _ = edit_button.get_untracked().map(|button| button.focus());
     let toggle_edit =
@@ -76,6 +81,7 @@ pub fn pair_row(editor: Editor, field: Field, rows: Memo<Vec<Row>>) -> impl Into
             <span class="sign">{move || state.get().class_and_sign().1}</span>
             <span class="pair-text">{move || row.read().as_ref().map(|row| text(editor, row, is_open.get()))}</span>
             <span class="note">
+                {move || readers.get().map(|(key, readers)| (count_link(editor.kind, &key, readers), " "))}
                 {move || row.read().as_ref().and_then(|row| note(row, editor.objects.read().len()))}
             </span>
             <button

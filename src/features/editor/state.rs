@@ -34,6 +34,8 @@ pub struct Editor {
     /// The field whose value is open for editing in place.
     pub editing: RwSignal<Option<Field>>,
     pub review: Review,
+    /// How many things read each label's key.
+    pub readers: Memo<rustc_hash::FxHashMap<Text, usize>>,
     /// A form's reason why the draft is not ready.
     pub objection: RwSignal<Option<String>>,
     purpose: Purpose,
@@ -110,6 +112,7 @@ impl Editor {
             edits,
             editing,
             review,
+            readers: super::reader_counts::counts(console.store, kind),
             objection,
             purpose,
             staged,

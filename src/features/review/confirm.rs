@@ -25,6 +25,7 @@ pub fn danger_dialog(review: Review) -> AnyView {
         let plan = review.plan.get_untracked();
         let Some(first) = plan.first() else { return ().into_any() };
         let objects = match plan.len() - plan.evictions() {
+            _ if plan.has_stages() => format!("everything in these {}", counted(plan.steps().len(), "step")),
             1 => format!("the {} {}", first.target.kind.noun(), legible(&first.target.name)),
             all => counted(all, first.target.kind.noun()),
         };

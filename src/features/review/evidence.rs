@@ -66,12 +66,15 @@ impl Evidence {
             if is_writing.get() { untrack(weigh) } else { weigh() }
         });
         let details = store.inventory(Memo::new(move |_| weighing.read().needs()).into(), true.into());
+        let readers = store.readers(Memo::new(move |_| impact.read().read_subjects()));
         let assessment = Memo::new(move |before: Option<&Assessment>| {
             let held = before.filter(|_| is_writing.get()).cloned();
             held.unwrap_or_else(|| {
                 is_writing.track();
                 let mut assessment = impact.read().assess(&inventory.current.read(), store.time());
+                let pods = all_pods.get().ok();
                 weighing.read().add_to(&mut assessment, &details.current.read());
+                impact.read().add_readers(&mut assessment, &readers.read(), pods.as_deref());
                 assessment
             })
         });

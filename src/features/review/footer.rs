@@ -22,6 +22,7 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
     on_cleanup(move || shortcut.remove());
 
     let label = move || match review.plan.read().steps().first().map(|step| step.objects.as_slice()) {
+        _ if review.plan.read().has_stages() => format!("{verb} {}", counted(review.plan.read().steps().len(), "step")),
         Some(all @ [first, _, ..]) => format!("{verb} to {}", counted(all.len(), first.target.kind.noun())),
         _ => verb.to_owned(),
     };
@@ -83,7 +84,7 @@ fn state(review: Review) -> Option<(Tone, String)> {
 fn result(run: &Run) -> (Tone, String) {
     let (succeeded, total, unknown) = (run.count(Outcome::is_success), run.total(), run.in_state(WriteState::Unknown));
     match run.plan.first() {
-        _ if succeeded == total && !run.is_bulk() => (Tone::Good, "Applied".into()),
+        _ if succeeded == total && (!run.is_bulk() || run.plan.has_stages()) => (Tone::Good, "Applied".into()),
         Some(first) if succeeded == total => {
             (Tone::Good, format!("Applied to {}", counted(total, first.target.kind.noun())))
         }

@@ -12,9 +12,10 @@ use crate::features::tones::{gap_tone, severity_tone};
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice, status};
-use crate::widgets::text::{legible, link};
+use crate::widgets::text::{code, legible, link};
 
-const CONSEQUENCES_AT_FIRST: usize = 8;
+const CONSEQUENCES_AT_FIRST: usize = 10;
+const NAMES_AT_FIRST: usize = 10;
 const LINKS_AT_FIRST: usize = 6;
 const LINKS_PER_PAGE: usize = 200;
 const COMMAND_CHARACTERS_SHOWN: usize = 1_200;
@@ -70,13 +71,14 @@ pub fn consequences(review: Review) -> impl IntoView {
             {(hidden > 0).then(|| button("small", format!("{} more", count(hidden)), move || shown.update(|shown| *shown += 50)))}
             {gaps.iter().map(unchecked).collect_view()}
             {(!gaps.is_empty()).then(|| read_all_button(review.console.store, review.evidence.all_pods))}
+            {(!assessment.coverage.is_empty()).then(|| view! { <p class="faint coverage">{assessment.coverage.clone()}</p> })}
         }
     }
 }
 
 /// An all-clear names what it rests on.
 fn remark(assessment: &Assessment) -> Option<String> {
-    let Assessment { consequences, checked, unchecked } = assessment;
+    let Assessment { consequences, checked, unchecked, .. } = assessment;
     match (consequences.is_empty(), unchecked.is_empty()) {
         _ if assessment.is_loading() => Some("Working out the consequences…".into()),
         (true, true) if checked.iter().any(|what| what == WEIGHED) => {
@@ -115,18 +117,22 @@ pub fn consequence(consequence: &Consequence) -> AnyView {
         consequence.title.clone(),
         view! {
             <p>{consequence.detail.clone()}</p>
+            {(!consequence.names.is_empty()).then(|| folded(consequence.names.clone(), NAMES_AT_FIRST, |name| code(name)))}
             {object_links(consequence.objects.clone())}
         },
     )
 }
 
-/// The first few, and more on demand.
 pub fn object_links(objects: Vec<Target>) -> AnyView {
-    let shown = RwSignal::new(LINKS_AT_FIRST);
-    let one = |target: &Target| match target.kind {
+    folded(objects, LINKS_AT_FIRST, |target| match target.kind {
         Kind::Pod => link(Route::target(target).href(), &format!("{}/{}", target.namespace, target.name)),
         _ => link(Route::target(target).href(), &target.name),
-    };
+    })
+}
+
+/// The first few, and more on demand.
+fn folded<T: Send + 'static>(objects: Vec<T>, at_first: usize, one: fn(&T) -> AnyView) -> AnyView {
+    let shown = RwSignal::new(at_first);
     let links = move || {
         let hidden = objects.len().saturating_sub(shown.get());
         let more = move || shown.update(|shown| *shown += LINKS_PER_PAGE);

@@ -45,7 +45,7 @@ pub fn alerts(review: Review) -> impl IntoView {
 }
 
 fn failures(review: Review, run: &Run) -> Option<AnyView> {
-    let noun = run.plan.first()?.target.kind.noun();
+    let noun = if run.plan.has_stages() { "write" } else { run.plan.first()?.target.kind.noun() };
     // In an editor, a conflict blocks the draft and has a question of its own.
     let is_asked = matches!(*review.apply_state.read(), ApplyState::Blocked(_));
     let mut failed =

@@ -20,8 +20,19 @@ pub fn panel(console: Console) -> AnyView {
     let open = console.navigation.part(|route| Some(route.name().to_owned()).filter(|name| !name.is_empty()));
     let panel = move |name: String| {
         let target = Target::named(kind, &name.into());
-        let (kicker, tabs) =
-            ("Node".into_any(), &[LABELS, ANNOTATIONS, TAINTS, PROJECTS, super::tabs::PODS, super::tabs::STATUS, YAML]);
+        let (kicker, tabs) = (
+            "Node".into_any(),
+            &[
+                LABELS,
+                ANNOTATIONS,
+                TAINTS,
+                PROJECTS,
+                super::tabs::PODS,
+                crate::features::used_by::USED_BY,
+                super::tabs::STATUS,
+                YAML,
+            ],
+        );
         object_panel(
             console,
             ObjectPanel {

@@ -30,7 +30,16 @@ pub fn panel(console: Console) -> AnyView {
         _ => {
             let (kicker, tabs) = (
                 "Project".into_any(),
-                &[LABELS, ANNOTATIONS, titles::DETAILS, PLACEMENT, room::ROOM, pods::PODS, YAML],
+                &[
+                    LABELS,
+                    ANNOTATIONS,
+                    titles::DETAILS,
+                    PLACEMENT,
+                    room::ROOM,
+                    pods::PODS,
+                    crate::features::used_by::USED_BY,
+                    YAML,
+                ],
             );
             object_panel(
                 console,

@@ -4,7 +4,7 @@ mod contents;
 
 pub use contents::refusal;
 use leptos::prelude::*;
-use model::resource::RESOURCES;
+use model::resource::{RESOURCES, Resource};
 use web_sys::{File, HtmlInputElement};
 
 use crate::features::console::Console;
@@ -80,6 +80,10 @@ pub fn page(console: Console) -> AnyView {
                     "and no contents, so no Secret reaches a file. Add each kind that your quotas count."
                 </p>
                 <div class="code-block">{copy_button("Copy command for counts", || COUNTS_COMMAND.into())} <pre>{COUNTS_COMMAND}</pre></div>
+                <details>
+                    <summary class="fold">"For all else that selects by label, such as network policies"</summary>
+                    <div class="code-block">{copy_button("Copy the loop for selectors", selectors_command)} <pre>{selectors_command()}</pre></div>
+                </details>
                 <p class="description">
                     "A must-gather holds the pods of platform namespaces only, so it cannot audit the usage of other projects."
                 </p>
@@ -94,12 +98,20 @@ fn list_command() -> String {
     let names = |is_namespaced| {
         RESOURCES
             .iter()
-            .filter(|each| each.is_namespaced == is_namespaced)
+            .filter(|each| each.is_namespaced == is_namespaced && (each.is_built_in() || !each.is_auxiliary()))
             .map(|each| each.name)
             .collect::<Vec<_>>()
             .join(",")
     };
     format!("oc get {},\\\n{} -A -o json > cluster.json", names(false), names(true))
+}
+
+/// One kind at a time, since `oc` gives up on a list of kinds if the cluster lacks one of them.
+fn selectors_command() -> String {
+    let is_listed_above = |each: &Resource| RESOURCES.contains(each) && (each.is_built_in() || !each.is_auxiliary());
+    let names: Vec<&str> = model::resource::all().filter(|each| !is_listed_above(each)).map(|each| each.name).collect();
+    let lines = names.chunks(2).map(|names| names.join(" ")).collect::<Vec<_>>().join(" \\\n  ");
+    format!("for kind in {lines}; do\n  oc get $kind -A -o json > $kind.json || rm $kind.json\ndone")
 }
 
 fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: bool) -> AnyView {

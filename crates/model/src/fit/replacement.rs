@@ -19,6 +19,17 @@ pub struct Workload {
     pub meta: Meta,
     /// Absent from a file that holds only names.
     pub template: Option<Pod>,
+    /// A Job that will make no more pods.
+    pub is_finished: bool,
+}
+
+impl Workload {
+    /// As its controller would send it.
+    pub fn pod(&self) -> Option<Pod> {
+        let mut pod = self.template.clone()?;
+        pod.meta.namespace = self.meta.namespace.clone();
+        Some(pod)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,6 +7,7 @@ mod membership;
 mod placement;
 mod pods;
 mod quotas;
+mod readers;
 mod side_effects;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use cluster::Cluster;
 use membership::Revision;
 pub use pods::{WEIGHED, Weighing};
+pub use side_effects::is_read_by_name;
 
 use crate::change::{Change, ObjectChange, Plan};
 use crate::gap::Gap;
@@ -44,11 +46,13 @@ pub struct Consequence {
     pub detail: String,
     /// The objects that it is about.
     pub objects: Vec<Target>,
+    /// Those of kinds that the console has no page for.
+    pub names: Vec<String>,
 }
 
 impl Consequence {
     pub fn new(severity: Severity, title: impl Into<String>, detail: impl Into<String>, objects: Vec<Target>) -> Self {
-        Self { severity, title: title.into(), detail: detail.into(), objects }
+        Self { severity, title: title.into(), detail: detail.into(), objects, names: Vec::new() }
     }
 }
 
@@ -61,6 +65,8 @@ pub struct Assessment {
     pub checked: Vec<String>,
     /// What was not, and why. Gravest first.
     pub unchecked: Vec<(String, Gap)>,
+    /// Which kinds of selector were checked, and which were not. Empty if no label changes.
+    pub coverage: String,
 }
 
 impl Assessment {

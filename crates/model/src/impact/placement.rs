@@ -169,7 +169,7 @@ fn title(effect: Effect, projects: usize, shift: Option<&Shift<'_>>) -> String {
 fn outcome(effect: Effect) -> &'static str {
     match effect {
         Effect::Refused => "Every new pod will be refused.",
-        Effect::NoNode => "Running pods stay; new ones will be Pending.",
+        Effect::NoNode => "Running pods stay, but for those of DaemonSets; new ones will be Pending.",
         Effect::NoUsableNode => {
             "None will be ready, uncordoned and untainted, so new pods need a toleration or will be Pending."
         }

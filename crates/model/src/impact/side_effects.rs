@@ -26,6 +26,73 @@ const SET_BY_KUBELET: [&str; 11] = [
     "failure-domain.beta.kubernetes.io/region",
 ];
 
+/// These two give way to the facts, where the pools and the Machines can be read.
+pub const ROLE_MAY_REBOOT: &str = "A role label can reconfigure and reboot a node";
+pub const MACHINE_MAY_RESTORE: &str = "A Machine may restore the label";
+
+/// Labels that an operator acts on by name, with no selector that could be read.
+const WELL_KNOWN: [(Kind, &str, Effect); 8] = [
+    (
+        Kind::Project,
+        "istio-injection",
+        (Note, "This label switches Istio’s sidecars", "With “enabled”, new pods get one."),
+    ),
+    (
+        Kind::Node,
+        "k8s.ovn.org/egress-assignable",
+        (
+            Warning,
+            "This label lets a node host egress IPs",
+            "Without it they move to another such node, or are left unassigned.",
+        ),
+    ),
+    (
+        Kind::Node,
+        "cluster.ocs.openshift.io/openshift-storage",
+        (Warning, "This label marks nodes for Ceph", "OpenShift Data Foundation places its storage pods by it."),
+    ),
+    (
+        Kind::Node,
+        "node.kubernetes.io/exclude-from-external-load-balancers",
+        (
+            Warning,
+            "This label takes a node out of cloud load balancers",
+            "Only some versions honour the value “false”.",
+        ),
+    ),
+    (
+        Kind::Project,
+        "openshift.io/cluster-monitoring",
+        (
+            Warning,
+            "This label picks the project’s monitoring",
+            "With “true” it moves from user monitoring to the platform’s.",
+        ),
+    ),
+    (
+        Kind::Project,
+        "openshift.io/user-monitoring",
+        (Warning, "This label switches user monitoring", "With “false” the project’s metrics and alerts stop."),
+    ),
+    (
+        Kind::Project,
+        "argocd.argoproj.io/managed-by",
+        (Warning, "This label gives an Argo CD admin rights in the project", "Removing it takes them away."),
+    ),
+    (
+        Kind::Project,
+        "k8s.ovn.org/primary-user-defined-network",
+        (Warning, "This label can be set only when a project is made", "The server refuses to add or remove it later."),
+    ),
+];
+
+/// Whether the platform or an operator acts on the label by its name.
+pub fn is_read_by_name(kind: Kind, key: &str) -> bool {
+    WELL_KNOWN.iter().any(|(of, known, _)| *of == kind && *known == key)
+        || kind == Kind::Node && SET_BY_KUBELET.contains(&key)
+        || kind == Kind::Project && (key == RUN_LEVEL || key.starts_with("pod-security.kubernetes.io/"))
+}
+
 type Effect = (Severity, &'static str, &'static str);
 
 fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
@@ -33,17 +100,15 @@ fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
     Some(match (kind, &edit.field) {
         (Kind::Node, Field::Label(key)) if key.starts_with(ROLE_PREFIX) => (
             Danger,
-            "A role label can reconfigure and reboot a node",
+            ROLE_MAY_REBOOT,
             "Roles pick a node’s MachineConfigPool. If its pool changes, the node is drained and rebooted.",
         ),
         (Kind::Node, Field::Label(key)) if SET_BY_KUBELET.contains(&&**key) => {
             (Warning, "The kubelet will put this label back", "It sets the label again whenever the node registers.")
         }
-        (Kind::Node, Field::Label(_)) if replaces && has_machine => (
-            Note,
-            "A Machine may restore the label",
-            "If the node’s Machine has it in its spec, the Machine API copies it back.",
-        ),
+        (Kind::Node, Field::Label(_)) if replaces && has_machine => {
+            (Note, MACHINE_MAY_RESTORE, "If the node’s Machine has it in its spec, the Machine API copies it back.")
+        }
         (Kind::Node, Field::Annotation(key)) if key.starts_with("machineconfiguration.openshift.io/") => (
             Danger,
             "This annotation drives the node’s configuration",
@@ -98,6 +163,7 @@ fn of_edit(kind: Kind, edit: &Edit, has_machine: bool) -> Option<Effect> {
             "A new default takes some minutes",
             "It reaches the API servers through their configuration, and acts on new pods only.",
         ),
+        (_, Field::Label(key)) => WELL_KNOWN.into_iter().find(|(of, known, _)| *of == kind && *known == &**key)?.2,
         _ => return None,
     })
 }

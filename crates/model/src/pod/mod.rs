@@ -38,6 +38,7 @@ pub struct Pod {
     pub waiting: Option<Box<Waiting>>,
     pub is_ready: bool,
     pub is_gated: bool,
+    pub is_on_host_network: bool,
     pub may_preempt: bool,
     pub has_empty_dir: bool,
     pub has_ephemeral_claim: bool,

@@ -65,10 +65,14 @@ pub struct PeerRules {
 }
 
 impl PeerRules {
-    /// Whether one of them groups nodes by this label.
-    pub fn reads(&self, key: &str) -> bool {
+    /// The labels that they group nodes by.
+    pub fn topology_keys(&self) -> impl Iterator<Item = &Text> {
         let of_terms = self.affinity.iter().chain(&self.anti_affinity).map(|term| &term.topology_key);
-        of_terms.chain(self.spread.iter().map(|spread| &spread.topology_key)).any(|each| **each == *key)
+        of_terms.chain(self.spread.iter().map(|spread| &spread.topology_key))
+    }
+
+    pub fn reads(&self, key: &str) -> bool {
+        self.topology_keys().any(|each| **each == *key)
     }
 }
 

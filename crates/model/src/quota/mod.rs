@@ -14,7 +14,7 @@ pub use advice::{Advice, SELECTS_NOTHING, advice, likely_meant};
 pub use breakdown::{Breakdown, Member, Slice, Split, Standing};
 pub use gauge::{Fullness, Gauge, NEAR_LIMIT};
 pub use index::{Members, QuotaIndex};
-pub use near_miss::{NearMisses, Slip, marked};
+pub use near_miss::{NearMisses, Slip, likeness, marked};
 pub use room::{LocalQuota, Room, room};
 
 use crate::meta::{Meta, SortedMap, is_known};

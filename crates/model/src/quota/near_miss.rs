@@ -41,7 +41,7 @@ pub fn marked(text: &str, other: &str) -> Vec<(String, bool)> {
 }
 
 /// Why two different texts were probably meant to be the same.
-fn likeness(wanted: &str, actual: &str) -> Option<&'static str> {
+pub fn likeness(wanted: &str, actual: &str) -> Option<&'static str> {
     if wanted.len().max(actual.len()) > COMPARED_BYTES_LIMIT {
         return None;
     }

@@ -39,7 +39,7 @@ impl Need {
             Self::LocalQuotas => LOCAL_QUOTAS,
             Self::Listed(resource) => *resource,
             Self::Count(name) => {
-                *RESOURCES.iter().find(|each| each.is_namespaced && !each.is_for_fit() && each.name == &**name)?
+                *RESOURCES.iter().find(|each| each.is_namespaced && !each.is_auxiliary() && each.name == &**name)?
             }
         })
     }

@@ -69,7 +69,7 @@ fn a_node_label_moves_projects() {
     assert_eq!(
         told("infra", Family::Pairs(Label), "region=app", &Inventory::default()),
         [
-            "Danger: 1 project is left with no node [edge] Selecting “region=infra”: 1 node now, 0 after. Running pods stay; new ones will be Pending.",
+            "Danger: 1 project is left with no node [edge] Selecting “region=infra”: 1 node now, 0 after. Running pods stay, but for those of DaemonSets; new ones will be Pending.",
             "Note: 1 project gains 1 node [web] Selecting “region=app”: 1 node now, 2 after.",
         ]
     );

@@ -11,6 +11,8 @@ mod impact;
 mod placement;
 mod quantity;
 mod quota;
+mod readers;
+mod rename;
 mod resources;
 mod selector;
 mod stranding;

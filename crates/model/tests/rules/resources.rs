@@ -1,6 +1,6 @@
 //! Holds the proxies' allow-list to the table of resources.
 
-use model::resource::{APPLIED_QUOTAS, PROJECT_REQUESTS, PROJECTS, RESOURCES, Resource};
+use model::resource::{APPLIED_QUOTAS, PROJECT_REQUESTS, PROJECTS, Resource};
 use regex_lite::Regex;
 
 /// `watch`, `plain` or `count`, by the first line that matches.
@@ -22,8 +22,12 @@ fn collection(resource: Resource, in_namespace: bool) -> String {
 
 #[test]
 fn each_resource_can_be_watched_in_each_scope() {
-    for &resource in RESOURCES.iter().chain(&[PROJECTS]) {
-        for in_namespace in [false, resource.is_namespaced] {
+    for resource in model::resource::all().chain([PROJECTS]) {
+        // What is read only for its selectors is read only for the whole cluster.
+        let is_read_by_project = !resource.is_auxiliary()
+            || model::resource::WORKLOADS.contains(&resource)
+            || resource == model::resource::BUDGETS;
+        for in_namespace in [false, resource.is_namespaced && is_read_by_project] {
             assert_eq!(use_of("GET", &collection(resource, in_namespace)), Some("watch"), "{}", resource.name);
         }
     }
@@ -31,7 +35,7 @@ fn each_resource_can_be_watched_in_each_scope() {
 
 #[test]
 fn single_objects_can_be_reached_with_the_verbs_in_the_table_and_no_others() {
-    for &resource in RESOURCES.iter().chain(&[PROJECTS, PROJECT_REQUESTS, APPLIED_QUOTAS]) {
+    for resource in model::resource::all().chain([PROJECTS, PROJECT_REQUESTS, APPLIED_QUOTAS]) {
         for (verb, method) in
             [("get", "GET"), ("patch", "PATCH"), ("create", "POST"), ("delete", "DELETE"), ("update", "PUT")]
         {

@@ -77,20 +77,20 @@ projects:
   - name: portal-dev
     title: Portal (dev)
     requester: Payments+ops@example.com
-    labels: { tier: dev, team: portal }
+    labels: { tier: dev, team: portal, example.com/exposrue: internal }
     pods: [{ app: web, count: 2, cpu: 200m, memory: 512Mi }]
   - { name: relay-stage, title: Relay (stage), requester: "payments+ops@example.com ", labels: { tier: stage } }
   - { name: atlas-qa, title: Atlas QA, requester: payments+ops@example.com, annotations: { tier: dev } }
   - name: portal-prod
     title: Portal
     requester: CN=Web Team,OU=Staff,DC=example
-    labels: { tier: prod, team: portal }
+    labels: { tier: prod, team: portal, example.com/exposure: public }
     # The quota owner-web has no room for the next version.
     pods: [{ app: web, count: 9, cpu: 250m, memory: 512Mi, nextMemory: 4Gi }]
   - name: search-prod
     title: Search
     requester: svc-search
-    labels: { tier: prod, team: search }
+    labels: { tier: prod, team: search, example.com/exposure: internal }
     nodeSelector: example.com/storage=ssd
     annotations:
       example.com/runbook: |
@@ -100,7 +100,7 @@ projects:
   - name: search-dev
     title: Search (dev)
     requester: svc-search
-    labels: { tier: dev, team: search }
+    labels: { tier: dev, team: search, example.com/exposure: internal }
     pods: [{ app: indexer, count: 2, cpu: 500m, memory: 2Gi, emptyDir: true }]
   - name: vision-training
     title: Vision training

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use http::Method;
 use kube::Client;
@@ -106,8 +106,23 @@ pub async fn load(client: &Client, with_openshift: bool) -> Result<()> {
     if with_openshift {
         let quotas = demo.quotas.iter().map(|(name, spec)| quota(name, spec, demo.frozen.get(name)));
         apply_all(client, quotas.chain([objects::scheduler(&demo.default_node_selector)])).await?;
+        apply_all(client, serde_saphyr::from_multiple(include_str!("readers.yaml"))?).await?;
+        add_machine(client, &nodes).await?;
     }
     Ok(())
+}
+
+/// One node has a Machine that holds its storage label, in a set whose template does not.
+async fn add_machine(client: &Client, nodes: &[Value]) -> Result<()> {
+    let node = nodes.iter().find(|node| node["metadata"]["name"] == "worker-1").context("the demo has no worker-1")?;
+    let reference = api::text(node, "/metadata/annotations/machine.openshift.io~1machine");
+    let (namespace, name) = reference.split_once('/').context("worker-1 names no Machine")?;
+    let object = |kind, name, spec| json!({ "apiVersion": "machine.openshift.io/v1beta1", "kind": kind, "metadata": { "name": name, "namespace": namespace }, "spec": spec });
+    let set =
+        api::create_owner(client, &object("MachineSet", "workers", json!({ "template": { "spec": {} } }))).await?;
+    let mut machine = object("Machine", name, json!({ "metadata": { "labels": { "example.com/storage": "ssd" } } }));
+    machine["metadata"]["ownerReferences"] = json!([set]);
+    api::apply(client, &machine).await
 }
 
 fn node(rng: &mut Rng, index: usize, node: &Node) -> Value {

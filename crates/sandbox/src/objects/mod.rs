@@ -62,7 +62,7 @@ pub fn node(rng: &mut Rng, plan: &NodePlan<'_>) -> Value {
         "rack": format!("r{rack:03}"), "region": if role == "worker" { "primary" } else { "infra" },
     });
     let annotations = json!({
-        "machine.openshift.io/machine": format!("openshift-machine-api/{role}-{zone}-{index}"),
+        "machine.openshift.io/machine": format!("kube-system/{role}-{zone}-{index}"),
         "machineconfiguration.openshift.io/currentConfig": config,
         "machineconfiguration.openshift.io/desiredConfig": config,
         "machineconfiguration.openshift.io/state": "Done",

@@ -69,6 +69,7 @@ mod pod;
 mod project;
 mod quota;
 mod scheduler;
+pub(crate) mod selecting;
 mod selector;
 mod usage;
 mod volume;

@@ -14,6 +14,24 @@ json_shape! {
     struct WorkloadShape {
         metadata: Option<ObjectMeta>,
         spec: Spec,
+        #[serde(deserialize_with = "nullable")]
+        status: Status,
+    }
+}
+
+json_shape! {
+    #[derive(Default)]
+    struct Status {
+        #[serde(deserialize_with = "nullable")]
+        conditions: Vec<Condition>,
+    }
+}
+
+json_shape! {
+    #[derive(Default)]
+    struct Condition {
+        r#type: String,
+        status: String,
     }
 }
 
@@ -21,6 +39,15 @@ json_shape! {
     #[derive(Default)]
     struct Spec {
         template: Option<Template>,
+        /// A CronJob's.
+        job_template: Option<Box<JobTemplate>>,
+    }
+}
+
+json_shape! {
+    #[derive(Default)]
+    struct JobTemplate {
+        spec: Spec,
     }
 }
 
@@ -33,9 +60,20 @@ json_shape! {
 
 impl WorkloadShape {
     fn into_model(self) -> Result<Workload, DecodeError> {
-        let template = self.spec.template.and_then(|template| template.spec).map(pod::Spec::into_template);
+        let is_finished = self
+            .status
+            .conditions
+            .iter()
+            .any(|each| matches!(each.r#type.as_str(), "Complete" | "Failed") && each.status == "True");
+        let template = self
+            .spec
+            .template
+            .or(self.spec.job_template.and_then(|job| job.spec.template))
+            .and_then(|template| template.spec)
+            .map(pod::Spec::into_template);
         Ok(Workload {
             meta: meta(self.metadata.map(ObjectMeta::without_annotations))?,
+            is_finished,
             template: template.transpose()?,
         })
     }

@@ -39,6 +39,8 @@ shape! {
         node_selector: Vec<TextEntry>,
         #[prost(string, tag = "10")]
         node_name: String,
+        #[prost(bool, tag = "11")]
+        host_network: bool,
         #[prost(message, optional, tag = "18")]
         affinity: Option<Affinity>,
         #[prost(string, tag = "19")]
@@ -193,6 +195,7 @@ impl Spec {
             priority_class: intern(&self.priority_class_name),
             runtime_class: intern(self.runtime_class_name.as_deref().unwrap_or("")),
             scheduler: intern(if self.scheduler_name == "default-scheduler" { "" } else { &self.scheduler_name }),
+            is_on_host_network: self.host_network,
             is_gated: !self.scheduling_gates.is_empty(),
             may_preempt: self.priority > Some(0) && self.preemption_policy.as_deref() != Some("Never"),
             has_device_claims: !self.resource_claims.is_empty(),
