@@ -7,6 +7,7 @@ import { chromium } from "@playwright/test";
 import { executablePath, startSandbox } from "../support/launch.js";
 import { FEATURES } from "./features.js";
 import { BASELINES as FIT_BASELINES, FIT } from "./fit.js";
+import { LABELS } from "./labels.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
@@ -21,6 +22,7 @@ export const SUITES = {
   pages: { measures: PAGES, openTab: plainTab, runs: 5, sizes: SIZES },
   features: { measures: FEATURES, openTab: drivenTab, runs: 5, sizes: ["medium", "large"] },
   fit: { measures: FIT, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
+  labels: { measures: LABELS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },

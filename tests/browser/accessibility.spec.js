@@ -28,6 +28,9 @@ const VIEWS = {
     await ui.button("Drain…").click();
     await ui.table("Pods to evict").waitFor();
   },
+  "#/labels?key=example.com/exposure&tab=used-by": (ui) => ui.table("Used by").waitFor(),
+  "#/labels?key=example.com/exposure&tab=rename&to=exposure": (ui) =>
+    ui.page.getByText("kinds of selector").first().waitFor(),
   "#/audit": (ui) => ui.table("Findings").waitFor(),
   "#/quotas/owner-payments?tab=definition": (ui) =>
     ui.page.getByRole("combobox", { name: "Why not" }).fill("portal-dev"),

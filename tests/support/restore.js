@@ -23,6 +23,7 @@ const COLLECTIONS = [
   "/apis/config.openshift.io/v1/schedulers",
   ...["clusterrolebindings", "clusterroles", "rolebindings", "roles"].map((plural) => `${RBAC}/${plural}`),
   "/apis/policy/v1/poddisruptionbudgets",
+  "/apis/networking.k8s.io/v1/networkpolicies",
   ...["deployments", "replicasets", "statefulsets", "daemonsets"].map((plural) => `/apis/apps/v1/${plural}`),
   ...IN_PROJECTS.map((plural) => `/api/v1/${plural}`),
   "/api/v1/persistentvolumes",
