@@ -31,17 +31,16 @@ async function readers(run) {
   figures["Preview a label on one project"] = await worked(page, "aside textarea", "team=team-3");
   await discard(page);
   figures["Labels page"] = await visited(page, "#/labels", "[aria-label=Labels][aria-busy=false]");
-  await visited(page, "#/labels?key=tier&tab=rename", "aside input");
-  figures["Plan a key's rename on all projects"] = await worked(page, "aside input", "example.com/tier");
 
   await visited(page, "#/nodes", "[aria-label=Nodes][aria-busy=false]");
   await clicked(page, "[aria-label='Select all']");
   await shown(page, "aside textarea");
   await previewed(page, "region=elsewhere");
-  return {
-    ...figures,
-    "Preview a label on all nodes, with its readers": await worked(page, "aside textarea", "region=other"),
-  };
+  figures["Preview a label on all nodes, with its readers"] = await worked(page, "aside textarea", "region=other");
+  await discard(page);
+
+  await visited(page, "#/labels?key=tier&tab=rename", "aside input");
+  return { ...figures, "Plan a key's rename on all projects": await worked(page, "aside input", "example.com/tier") };
 }
 
 export const LABELS = [readers];

@@ -81,7 +81,11 @@ pub fn keys(subject: Kind, subjects: &Subjects<'_>, readers: &Readers) -> Vec<Ar
     }
     let mut reading: FxHashMap<&Text, (Vec<&Reader>, usize)> = FxHashMap::default();
     for (reader, each) in readers.over(subject).filter(|(_, each)| !each.selects_all()) {
-        let is_idle = subjects.selected_by(each).is_clear();
+        // One that asks for no value cannot be looked up, and mostly matches the first that it is tried on.
+        let is_idle = match each.conditions().any(|condition| matches!(condition.test, Test::Equals(_) | Test::In(_))) {
+            true => subjects.selected_by(each).is_clear(),
+            false => !subjects.all.iter().any(|subject| each.selects(subject)),
+        };
         for condition in each.conditions().filter(|condition| condition.space == Space::Label) {
             values.entry(&condition.key).or_default();
             let (all, idle) = reading.entry(&condition.key).or_default();

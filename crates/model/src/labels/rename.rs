@@ -124,7 +124,7 @@ impl Rename {
                 self.plan_key(&mut renaming, &holders, &free, cluster, scheduler, pods)?;
             }
         }
-        keeps_everything(cluster, &renaming)?;
+        keeps_everything(cluster, &renaming, [&self.key, &self.to])?;
         Ok(renaming)
     }
 
@@ -341,11 +341,11 @@ fn quotas(cluster: &Cluster) -> impl Iterator<Item = &Quota> {
 }
 
 /// A step writes only one side of each pair of a selector and a subject. So what holds after each step holds after each write.
-fn keeps_everything(start: &Cluster, renaming: &Renaming) -> Result<(), String> {
+fn keeps_everything(start: &Cluster, renaming: &Renaming, keys: [&Text; 2]) -> Result<(), String> {
     let mut cluster = start.clone();
     for (title, change) in &renaming.steps {
         let after = cluster.after(change);
-        if let Some(loss) = left_quota(&cluster, &after).or_else(|| lost_node(&cluster, &after)) {
+        if let Some(loss) = left_quota(&cluster, &after, keys).or_else(|| lost_node(&cluster, &after)) {
             return Err(format!("There is no safe order. At the step “{title}”, {loss}."));
         }
         cluster = after;
@@ -353,7 +353,7 @@ fn keeps_everything(start: &Cluster, renaming: &Renaming) -> Result<(), String> 
     Ok(())
 }
 
-fn left_quota(before: &Cluster, after: &Cluster) -> Option<String> {
+fn left_quota(before: &Cluster, after: &Cluster, keys: [&Text; 2]) -> Option<String> {
     let projects = [before.projects.as_ref()?, after.projects.as_ref()?]
         .map(|all| Subjects::new(all.iter().map(|project| &project.meta)));
     let members = |subjects: &Subjects<'_>, quota: &Quota| {
@@ -362,18 +362,17 @@ fn left_quota(before: &Cluster, after: &Cluster) -> Option<String> {
             vec![crate::pod::NodeTerm { labels: Selector::clone(&quota.selector), name: Vec::new() }],
         ))
     };
-    let ([old, new], is_relabelled) = (&projects, !Arc::ptr_eq(before.projects.as_ref()?, after.projects.as_ref()?));
-    quotas(before).zip(quotas(after)).filter(|(a, b)| is_relabelled || a.selector != b.selector).find_map(
-        |(was, is)| {
-            let leaver = old.all.get(members(old, was).difference(&members(new, is)).next()?)?;
-            Some(format!(
-                "{} would leave the quota {}, which selects {}",
-                leaver.name,
-                was.meta.name,
-                quoted(&is.selector.to_string())
-            ))
-        },
-    )
+    let ([old, new], is_concerned) =
+        (&projects, |quota: &Quota| quota.selector.conditions().iter().any(|each| keys.contains(&&each.key)));
+    quotas(before).zip(quotas(after)).filter(|(was, _)| is_concerned(was)).find_map(|(was, is)| {
+        let leaver = old.all.get(members(old, was).difference(&members(new, is)).next()?)?;
+        Some(format!(
+            "{} would leave the quota {}, which selects {}",
+            leaver.name,
+            was.meta.name,
+            quoted(&is.selector.to_string())
+        ))
+    })
 }
 
 fn lost_node(before: &Cluster, after: &Cluster) -> Option<String> {

@@ -17,7 +17,7 @@ type Holders<'a> = FxHashMap<&'a str, Vec<usize>>;
 pub struct Subjects<'a> {
     pub all: Vec<&'a Meta>,
     /// For each key that has been asked about, who has each value.
-    holders: RefCell<FxHashMap<Text, Rc<Holders<'a>>>>,
+    holders: RefCell<FxHashMap<(Space, Text), Rc<Holders<'a>>>>,
     selected: RefCell<FxHashMap<Vec<NodeTerm>, Rc<FixedBitSet>>>,
 }
 
@@ -26,17 +26,17 @@ impl<'a> Subjects<'a> {
         Self { all: all.collect(), holders: RefCell::default(), selected: RefCell::default() }
     }
 
-    fn holders(&self, key: &Text) -> Rc<Holders<'a>> {
+    fn holders(&self, space: Space, key: &Text) -> Rc<Holders<'a>> {
         let gather = || {
             let mut holders = Holders::default();
             for (at, value) in
-                self.all.iter().enumerate().filter_map(|(at, subject)| Some((at, subject.labels.get(key)?)))
+                self.all.iter().enumerate().filter_map(|(at, subject)| Some((at, subject.pairs(space).get(key)?)))
             {
                 holders.entry(value).or_default().push(at);
             }
             Rc::new(holders)
         };
-        self.holders.borrow_mut().entry(key.clone()).or_insert_with(gather).clone()
+        self.holders.borrow_mut().entry((space, key.clone())).or_insert_with(gather).clone()
     }
 
     /// By position. Readings with the same terms get the same allocation.
@@ -48,22 +48,16 @@ impl<'a> Subjects<'a> {
         let mut consider =
             |at: usize| selected.set(at, self.all.get(at).is_some_and(|subject| reading.selects(subject)));
         for term in &reading.terms {
-            match term
-                .labels
-                .conditions()
-                .iter()
-                .find(|each| each.space == Space::Label && matches!(each.test, Test::Equals(_) | Test::In(_)))
-            {
-                Some(required) => {
-                    let holders = self.holders(&required.key);
-                    required
-                        .test
-                        .values()
-                        .iter()
-                        .filter_map(|value| holders.get(&**value))
-                        .flatten()
-                        .copied()
-                        .for_each(&mut consider);
+            // Of the conditions that ask for a value, the one that fewest meet.
+            let required =
+                term.labels.conditions().iter().filter(|each| matches!(each.test, Test::Equals(_) | Test::In(_)));
+            let required = required.map(|each| (each.test.values(), self.holders(each.space, &each.key)));
+            let meeting = |(values, holders): &(&[Text], Rc<Holders<'a>>)| {
+                values.iter().filter_map(|value| holders.get(&**value)).map(Vec::len).sum::<usize>()
+            };
+            match required.min_by_key(meeting) {
+                Some((values, holders)) => {
+                    values.iter().filter_map(|value| holders.get(&**value)).flatten().copied().for_each(&mut consider)
                 }
                 None => (0..self.all.len()).for_each(&mut consider),
             }

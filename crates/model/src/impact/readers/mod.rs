@@ -151,7 +151,8 @@ impl Impact {
             told += found.len();
         }
         for (kind, guess) in [(POOLS, ROLE_MAY_REBOOT), (MACHINES, MACHINE_MAY_RESTORE)] {
-            assessment.consequences.retain(|each| readers.gaps.contains_key(kind) || !each.title.ends_with(guess));
+            let is_unknown = readers.gaps.get(kind).is_some_and(|gap| *gap != Gap::NotInstalled);
+            assessment.consequences.retain(|each| is_unknown || !each.title.ends_with(guess));
         }
         assessment.sort();
     }
@@ -260,13 +261,15 @@ impl<'a> Strandings<'a> {
 
     fn strands(&mut self, reader: &Reader, reading: &'a Reading) -> bool {
         let Some([before, after]) = &self.worlds else { return false };
+        if *self
+            .by_terms
+            .entry(&reading.terms)
+            .or_insert_with(|| !after.nodes.iter().any(|node| reading.selects(&node.meta)))
+        {
+            return true;
+        }
         let workload = reader.object_as::<Workload>().filter(|_| std::ptr::eq(reading.effect, &WORKLOAD));
-        let Some(Ok(pod)) = workload.and_then(|workload| Some(after.admit(workload.pod()?))) else {
-            return *self
-                .by_terms
-                .entry(&reading.terms)
-                .or_insert_with(|| !after.nodes.iter().any(|node| reading.selects(&node.meta)));
-        };
+        let Some(Ok(pod)) = workload.and_then(|workload| Some(after.admit(workload.pod()?))) else { return false };
         let has_node = |world: &crate::fit::World| world.nodes.iter().any(|node| pod.may_enter(node));
         *self
             .by_rules
