@@ -16,7 +16,7 @@ const SHOTS = {
   },
   async overview(ui) {
     await ui.open("#/");
-    await ui.expectRow("Needs attention", { Where: "team-search" });
+    await ui.page.getByText("Status is not true").waitFor();
     await ui.page.getByText("Ticks mark actual use").waitFor();
   },
   async nodes(ui) {
