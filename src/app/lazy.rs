@@ -26,6 +26,7 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
         node_figures: nodes::follow_figures,
         follow_pending_pods: crate::features::pods::follow_pending,
         project_panel: projects::panel,
+        project_figures: projects::follow_figures,
         quota_form: quotas::new_form,
         bulk_panel: bulk::panel,
         snapshot_banner: super::snapshot_banner::banner,

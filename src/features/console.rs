@@ -20,7 +20,7 @@ pub struct Console {
     pub navigation: Navigation,
     /// What is being read for a snapshot, while one is being saved.
     pub saving: RwSignal<Option<SaveInProgress>>,
-    /// Edits that a form could not make, for the panel of their object to take up.
+    /// Edits that a form could not make, or only proposes, for the panel of their object to take up.
     pub left_over: StoredValue<Option<ObjectChange>>,
 }
 

@@ -4,6 +4,7 @@ use futures::future::LocalBoxFuture;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use model::footprint::Footprints;
 use model::object::{Kind, Target};
 use snapshot::Snapshot;
 
@@ -28,6 +29,7 @@ pub struct Lazy {
     /// Keeps the signal filled with the pods that wait for a node, for as long as the calling view lives.
     pub follow_pending_pods: fn(Store, RwSignal<Vec<Target>>),
     pub project_panel: Part,
+    pub project_figures: fn(Console, RwSignal<Footprints>) -> AnyView,
     pub quota_form: Part,
     pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,
     pub snapshot_banner: Part,

@@ -33,7 +33,7 @@ pub fn figure_columns() -> [Column<Pod>; 3] {
             text: unit.short(cost(pod)),
             hint: format!("Requests {}", unit.exact(cost(pod))),
         };
-        Column::new(resource, title, (width, 0), cell, move |pod| Key::Amount(cost(pod))).figure()
+        Column::new(resource, title, (width, 0), cell, move |pod| Key::Amount(cost(pod))).amount(unit)
     };
     let phase_cell = |pod: &Pod| Cell::Status(phase(pod).0, phase(pod).1.into());
     [

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use model::capacity::NodeUsage;
+use model::amount::Unit;
+use model::capacity::UsageByName;
 use model::fit::Occupancy;
 use model::gap::Gap;
 use model::node::Node;
@@ -10,7 +11,7 @@ use model::quota::NEAR_LIMIT;
 use model::tally;
 
 use crate::widgets::message::Tone;
-use crate::widgets::table::{Cell, Key};
+use crate::widgets::table::{Cell, Column, Key};
 
 pub struct Requested {
     pub resource: String,
@@ -79,10 +80,49 @@ impl Requested {
     }
 }
 
+/// It is exported as what is requested, what is in use and what is offered.
+pub fn requested_column<T: 'static>(
+    id: &str,
+    resource: &'static str,
+    width: u16,
+    read: impl Fn(&T) -> Option<Requested> + Copy + Send + Sync + 'static,
+) -> Column<T> {
+    let (noun, unit) = (
+        match resource {
+            tally::CPU => "CPU",
+            tally::MEMORY => "Memory",
+            _ => "Pods",
+        },
+        Unit::of(resource),
+    );
+    let title = if resource == tally::PODS { noun.into() } else { format!("{noun} requested") };
+    let part = |pick: fn(Requested) -> Option<i64>| move |row: &T| Some(tally::quantity(resource, pick(read(row)?)?));
+    let (cell, key) = (
+        move |row: &T| read(row).map_or(Cell::Pending, |it| it.cell()),
+        move |row: &T| read(row).map_or(Key::Missing, |it| it.key()),
+    );
+    let column = Column::new(id, &title, (width, 1), cell, key).largest_first().export(
+        &title,
+        unit,
+        part(|it| it.requested.ok()),
+    );
+    let column = if resource == tally::PODS {
+        column
+    } else {
+        column.export(&format!("{noun} in use"), unit, part(|it| it.used))
+    };
+    // The node list has a column of its own for that.
+    if id == resource {
+        column.export(&format!("{noun} allocatable"), unit, part(|it| Some(it.offered)))
+    } else {
+        column
+    }
+}
+
 /// What the node list knows of pods and of actual use. The second wasm file fills it in.
 pub struct NodeFigures {
     pub pods: Result<Arc<Occupancy>, Gap>,
-    pub usage: Option<Arc<NodeUsage>>,
+    pub usage: Option<Arc<UsageByName>>,
 }
 
 impl NodeFigures {

@@ -3,6 +3,7 @@
 mod navigation;
 mod page;
 
+use model::footprint::{Grouping, Measure};
 use model::meta::Space;
 use model::object::{Kind, Target};
 use model::placement::PlacementFilter;
@@ -64,6 +65,12 @@ pub struct Route {
     /// A column's id, after a `-` for descending.
     pub sort: String,
     pub columns: Vec<KeyColumn>,
+    /// Columns of the project list, which stand in `cols` too.
+    pub measures: Vec<Measure>,
+    /// How the capacity page groups projects.
+    pub project_grouping: Grouping,
+    /// What the Room tab asks about, as `KIND/NAME`.
+    pub workload: String,
     pub usage: Option<Usage>,
     /// The label that nodes are pooled by. Empty for their roles.
     pub grouping: String,
@@ -91,6 +98,11 @@ impl Route {
         Some(Self { tab: Some(TabId::Pods), usage, ..Self::object(Kind::Project, project) })
     }
 
+    /// Whether the workload's pods would be admitted.
+    pub fn admission_of(project: &str, workload: String) -> Self {
+        Self { tab: Some(TabId::Room), workload, ..Self::object(Kind::Project, project) }
+    }
+
     pub fn section(&self) -> Section {
         self.page.parts().0
     }
@@ -113,14 +125,14 @@ impl Route {
     pub fn opening(&self, name: &str) -> Self {
         match self.section() {
             Section::Quotas => Self::object(Kind::Quota, name),
-            section => Self { page: Page::within(section, name), form: None, usage: None, ..self.clone() },
+            section => Self { page: Page::within(section, name), tab: self.tab, ..self.closed() },
         }
     }
 
     /// The same page with its panel closed.
     pub fn closed(&self) -> Self {
         let page = if let Page::Quota(_) = self.page { self.page.clone() } else { Page::within(self.section(), "") };
-        Self { page, form: None, usage: None, tab: None, ..self.clone() }
+        Self { page, form: None, usage: None, tab: None, workload: String::new(), ..self.clone() }
     }
 
     /// Whether going there keeps this route's panel, and so any draft in it.
@@ -157,11 +169,17 @@ impl Route {
                         .map(|(quota, resource)| Usage { quota: quota.into(), resource: resource.into() })
                 }
                 "tab" => route.tab = TabId::from_slug(&value),
-                "cols" => value.split(',').filter_map(KeyColumn::from_id).for_each(|column| {
-                    if !route.columns.contains(&column) {
-                        route.columns.push(column);
+                "group" => route.project_grouping = Grouping::from_id(&value),
+                "workload" => route.workload = value.into(),
+                "cols" => {
+                    route.measures =
+                        Measure::ALL.into_iter().filter(|each| value.split(',').any(|id| id == each.id())).collect();
+                    for column in value.split(',').filter_map(KeyColumn::from_id) {
+                        if !route.columns.contains(&column) {
+                            route.columns.push(column);
+                        }
                     }
-                }),
+                }
                 _ => {}
             }
         }
@@ -173,12 +191,22 @@ impl Route {
         if !self.name().is_empty() {
             href += &format!("/{}", utf8_percent_encode(self.name(), IN_PATH));
         }
-        let columns = self.columns.iter().map(KeyColumn::id).collect::<Vec<_>>().join(",");
+        let columns = self
+            .columns
+            .iter()
+            .map(KeyColumn::id)
+            .chain(self.measures.iter().map(|each| each.id()))
+            .collect::<Vec<_>>()
+            .join(",");
         let parts = [
             ("q", self.filter.as_str()),
             ("runs", &self.runs.as_ref().map(PlacementFilter::id).unwrap_or_default()),
             ("sort", &self.sort),
             ("by", &self.grouping),
+            (
+                "group",
+                &if self.project_grouping == Grouping::Quota { String::new() } else { self.project_grouping.id() },
+            ),
             (
                 "of",
                 if self.section() != Section::Labels {
@@ -199,6 +227,7 @@ impl Route {
             ("pod", self.pod()),
             ("form", self.form.map_or("", Form::slug)),
             ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase().replace(' ', "-")),
+            ("workload", &self.workload),
             ("usage", &self.usage.as_ref().map(|it| format!("{}:{}", it.quota, it.resource)).unwrap_or_default()),
         ];
         for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
@@ -226,6 +255,8 @@ mod tests {
             "#/capacity/a?by=topology.kubernetes.io/zone",
             "#/projects/dma?pod=hello&tab=scheduling",
             "#/labels?of=nodes&key=a.io/b&value=c&to=d&tab=used-by",
+            "#/capacity?group=annotation:openshift.io/requester",
+            "#/projects/a?cols=label:team,cpu-requested,storage&tab=room&workload=Deployment/web",
             "#/changes",
             "#/audit",
             "#/open",

@@ -85,8 +85,10 @@ impl Store {
             (names.first().filter(|_| *need != Need::PodsOnNode).cloned().unwrap_or_default(), names.len());
         let total = self.count(if *need == Need::PodsOnNode { Kind::Node } else { Kind::Project }).unwrap_or(0);
         let is_wide = names > SEPARATE_LISTS_LIMIT || names > FEW && names * LEAST_SHARE >= total;
+        // One that a preview has just opened for its readers will be here before a list for each project would.
+        let is_usable = |load: &Load| *load == Load::Complete || *load == Load::Loading && resource.is_auxiliary();
         let is_at_hand =
-            || self.lists.peek(resource, Scope::Cluster).is_some_and(|list| *list.state.load.read() == Load::Complete);
+            || self.lists.peek(resource, Scope::Cluster).is_some_and(|list| is_usable(&list.state.load.read()));
         // Who may not list all namespaces will hardly be allowed all that is in them.
         let may_try = !self.projects.state.is_narrowed.get();
         let is_allowed =

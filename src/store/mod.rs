@@ -1,7 +1,10 @@
 //! What is known of the cluster now, with its indexes. It is fed by the client's events, or by a snapshot.
 
 mod audits;
+mod blocked;
 mod collection;
+mod enforcements;
+mod footprints;
 mod inventory;
 mod journal;
 mod list_state;
@@ -19,6 +22,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use audits::{Audits, Demand, Round};
+pub use blocked::BlockedWorkloads;
 use client::{Identity, Scope};
 pub use collection::Collection;
 pub use inventory::LiveInventory;
@@ -61,6 +65,7 @@ pub struct Store {
     pub readings: Readings,
     pub permissions: Permissions,
     pub audits: Audits,
+    pub enforcements: enforcements::Enforcements,
     pub identity: RwSignal<Option<Identity>>,
 
     /// Absent while the Scheduler cannot be read; empty when there is no default.
@@ -73,7 +78,8 @@ pub struct Store {
     /// A snapshot's own time.
     stopped_at: Option<i64>,
     pods: pods::AllPods,
-    metrics: metrics::Metrics,
+    node_metrics: metrics::Metrics,
+    project_metrics: metrics::Metrics,
     reader_lists: readers::ReaderLists,
 }
 
@@ -124,6 +130,7 @@ impl Store {
             readings: Readings::new(),
             permissions: Permissions::new(source),
             audits: Audits::new(),
+            enforcements: enforcements::Enforcements::new(),
             identity: RwSignal::new(None),
 
             default_node_selector,
@@ -132,7 +139,8 @@ impl Store {
             now: ticking,
             stopped_at,
             pods: pods::AllPods::new(),
-            metrics: metrics::Metrics::new(),
+            node_metrics: metrics::Metrics::new(),
+            project_metrics: metrics::Metrics::new(),
             reader_lists: readers::ReaderLists::new(),
         }
     }
@@ -148,6 +156,7 @@ impl Store {
     /// Runs the audit, and lets go of what nobody reads. The three lists need neither, so this can start later.
     pub fn start_services(self) {
         audits::run(self);
+        self.keep_enforcements();
         every(Duration::from_secs(1), move || {
             self.lists.close_unread();
             self.readings.drop_unread();
@@ -211,6 +220,20 @@ impl Store {
             _ if self.quotas.state.is_narrowed.get() => QuotaCoverage::OverProjects,
             snapshot => snapshot.map_or(QuotaCoverage::Whole, |snapshot| snapshot.quota_coverage),
         }
+    }
+
+    /// Worked out from the selectors.
+    pub fn quotas_over(self, project: &Meta) -> Vec<Arc<Quota>> {
+        self.quota_index.read().selecting(project).iter().filter_map(|name| self.quotas.get(name)).collect()
+    }
+
+    /// Why the quotas over a project may not all be here, whole and current.
+    pub fn quotas_gap(self) -> Option<Gap> {
+        let only_some = || {
+            (!self.sees_quotas_over_projects())
+                .then(|| Gap::NotCollected("Only some of the cluster’s quotas can be seen.".into()))
+        };
+        self.quotas.state.gap_or_hole(Kind::Quota.resource()).or_else(only_some).filter(|gap| *gap != Gap::NotInstalled)
     }
 
     /// Whether a project that no known quota selects is under none.

@@ -142,11 +142,7 @@ impl Store {
         derived(move || match all.get() {
             Err(Gap::Skipped(_) | Gap::Forbidden(_)) => {
                 let some = some.read();
-                some.gaps
-                    .values()
-                    .max()
-                    .cloned()
-                    .map_or_else(|| Ok(Arc::new(Occupancy::of_some(&some).unwrap_or_default())), Err)
+                some.gap().map_or_else(|| Ok(Arc::new(Occupancy::of_some(&some).unwrap_or_default())), Err)
             }
             all => all,
         })
@@ -164,8 +160,7 @@ impl Store {
         derived(move || {
             let (pods, cluster, inventory) = (pods.get(), cluster.read(), details.get());
             // Without the Scheduler, each pod's own selector stands for the default.
-            let matters =
-                |(kind, gap): &(&Kind, &Gap)| **kind != Kind::Scheduler || gap.is_failure() || **gap == Gap::Loading;
+            let matters = |(kind, gap): &(&Kind, &Gap)| **kind != Kind::Scheduler || gap.is_temporary();
             let gap = cluster.gaps.iter().filter(matters).map(|(_, gap)| gap.clone()).max();
             gap.or(inventory.is_loading().then_some(Gap::Loading)).map_or(Ok(()), Err)?;
             Ok(World { inventory, ..cluster.world(&pods?).ok_or(Gap::Loading)? })
@@ -191,13 +186,8 @@ impl Store {
             (_, Some(_), _) if needs.read().is_empty() => {
                 Err(Gap::Skipped("With so many projects, each shows its own.".into()))
             }
-            (_, Some(_), _) => own.with(|own| {
-                own.gaps
-                    .values()
-                    .max()
-                    .cloned()
-                    .map_or_else(|| Ok(Occupancy::of_some(own).unwrap_or_default().unscheduled), Err)
-            }),
+            (_, Some(_), _) => own
+                .with(|own| own.gap().map_or_else(|| Ok(Occupancy::of_some(own).unwrap_or_default().unscheduled), Err)),
             (Err(gap), ..) => Err(gap),
         })
     }

@@ -137,19 +137,25 @@ impl Readings {
 
     pub(super) fn add_to(self, inventory: &mut Inventory, need: &Need, names: &BTreeSet<Text>) {
         let known = self.known.read();
-        let (known, kind) = (known.get(need), Text::from(need.to_string()));
+        let known = known.get(need);
         for name in names {
             let Some(Reading { result, at }) = known.and_then(|all| all.get(name)) else {
                 inventory.add_gap(need, Gap::Loading);
                 continue;
             };
-            match (result, need) {
-                (Ok(Held::Objects(objects)), _) => inventory.insert(need, name, objects),
-                (Ok(Held::Count(count)), _) => _ = inventory.project_mut(name).counts.insert(kind.clone(), *count),
-                (Err(gap), _) => inventory.add_gap(need, gap.clone()),
-            }
+            Held::add_to(inventory, need, name, result);
             inventory.oldest = Some(inventory.oldest.map_or(*at, |oldest| oldest.min(*at)));
         }
+    }
+
+    /// The counts that were taken within so many seconds.
+    pub(super) fn recent_counts(self, seconds: i64) -> Inventory {
+        let (mut inventory, since) = (Inventory::default(), now() - seconds);
+        for (need, readings) in self.known.read_untracked().iter().filter(|(need, _)| need.resource().is_none()) {
+            let recent = readings.iter().filter(|(_, reading)| reading.at >= since && reading.result.is_ok());
+            recent.for_each(|(name, reading)| Held::add_to(&mut inventory, need, name, &reading.result));
+        }
+        inventory
     }
 
     /// About how much of the needs has been read, from 0 to 1.

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 pub fn text_field(
-    label: &'static str,
+    label: &str,
     value: Signal<String>,
     error: Signal<Option<String>>,
     on_input: impl Fn(String) + 'static,
@@ -12,7 +12,7 @@ pub fn text_field(
     let described_by = error_id.clone();
     view! {
         <label class="field">
-            <span>{label}</span>
+            <span>{label.to_owned()}</span>
             <input
                 type="text"
                 spellcheck="false"
@@ -71,6 +71,25 @@ pub fn checkbox(label: &'static str, hint: &'static str, is_checked: RwSignal<bo
             </label>
             <p class="hint">{hint}</p>
         </div>
+    }
+    .into_any()
+}
+
+/// Each choice is a value and its text.
+pub fn menu(
+    label: String,
+    choices: Signal<Vec<(String, String)>>,
+    chosen: Signal<String>,
+    choose: impl Fn(String) + 'static,
+) -> AnyView {
+    let option = move |(value, text): (String, String)| {
+        let own = value.clone();
+        view! { <option value=value prop:selected=move || *chosen.read() == own>{text}</option> }
+    };
+    view! {
+        <select aria-label=label on:change=move |event| choose(event_target_value(&event))>
+            {move || choices.get().into_iter().map(option).collect_view()}
+        </select>
     }
     .into_any()
 }

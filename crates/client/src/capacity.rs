@@ -1,14 +1,17 @@
-//! Figures of the whole cluster that cannot be watched: how many pods there are, and what the nodes use.
+//! Figures of the whole cluster that cannot be watched: how many pods there are, and what nodes and projects use.
 
-use model::capacity::{NodeMetrics, NodeUsage};
+use std::sync::Arc;
+
+use model::capacity::{Metrics, UsageByName};
 use model::gap::Gap;
 use model::resource::PODS;
+use model::text::Text;
 use serde_json::Value;
 use wire::Decode;
 
 use crate::count::{TABLE, has, items};
 use crate::retry::ATTEMPTS;
-use crate::transport::collection_path;
+use crate::transport::{collection_path, path_below};
 use crate::{Client, Failure, Request};
 
 const METRICS: &str = "metrics.k8s.io";
@@ -35,9 +38,24 @@ impl Client {
     }
 
     /// A node whose figures cannot be read is left out, as is one that does not report.
-    pub async fn node_usage(&self) -> Result<NodeUsage, Gap> {
-        let reading = self.page(Request::get(format!("/apis/{METRICS}/v1beta1/nodes")), NodeMetrics::decoder());
-        let items = reading.await.map_err(|failure| failure.gap())?.typed::<NodeMetrics>().items;
+    pub async fn node_usage(&self) -> Result<UsageByName, Gap> {
+        let items = self.metrics("", "nodes").await?;
         Ok(items.iter().map(|item| (item.meta.name.clone(), item.usage.clone())).collect())
+    }
+
+    /// The sums over the pods that report: in these projects, or with none named, in all.
+    pub async fn project_usage(&self, only: &[Text]) -> Result<UsageByName, Gap> {
+        let (mut sums, everywhere) = (UsageByName::default(), [Text::default()]);
+        for project in if only.is_empty() { &everywhere } else { only } {
+            for item in self.metrics(project, "pods").await? {
+                sums.entry(item.meta.namespace.clone()).or_default().add(&item.usage);
+            }
+        }
+        Ok(sums)
+    }
+
+    async fn metrics(&self, namespace: &str, plural: &str) -> Result<Vec<Arc<Metrics>>, Gap> {
+        let request = Request::get(path_below(&format!("/apis/{METRICS}/v1beta1"), namespace, plural));
+        Ok(self.page(request, Metrics::decoder()).await.map_err(|failure| failure.gap())?.typed().items)
     }
 }

@@ -9,7 +9,7 @@ use model::gap::Gap;
 use model::meta::DynObject;
 use model::resource::Resource;
 use model::text::Text;
-use model::usage::{COUNTED_VERBS, Need};
+use model::usage::{COUNTED_VERBS, Inventory, Need};
 use serde_json::Value;
 use wire::{DecodeError, Decoder};
 
@@ -27,6 +27,19 @@ const DISCOVERY_LIFE: Duration = Duration::from_secs(300);
 pub enum Held {
     Objects(Vec<DynObject>),
     Count(usize),
+}
+
+impl Held {
+    pub fn add_to(inventory: &mut Inventory, need: &Need, name: &Text, held: &Result<Self, Gap>) {
+        match (held, need) {
+            (Ok(Self::Objects(objects)), _) => inventory.insert(need, name, objects),
+            (Ok(Self::Count(count)), Need::Count(kind)) => {
+                _ = inventory.project_mut(name).counts.insert(kind.clone(), *count)
+            }
+            (Ok(Self::Count(_)), _) => {}
+            (Err(gap), _) => inventory.add_gap(need, gap.clone()),
+        }
+    }
 }
 
 pub(crate) fn items<'a>(answer: &'a Value, key: &str) -> &'a [Value] {

@@ -42,12 +42,11 @@ impl Scope {
     }
 
     pub(crate) fn request(&self, resource: Resource) -> Request {
+        let request = Request::get(collection_path(resource, if let Self::Namespace(name) = self { name } else { "" }));
         match self {
-            Self::Cluster => Request::get(collection_path(resource, "")),
-            Self::Namespace(name) => Request::get(collection_path(resource, name)),
-            Self::Node(name) => {
-                Request::get(collection_path(resource, "")).with("fieldSelector", format!("spec.nodeName={name}"))
-            }
+            Self::Node(name) => request.with("fieldSelector", format!("spec.nodeName={name}")),
+            _ if resource == model::resource::FAILED_CREATIONS => request.with("fieldSelector", "reason=FailedCreate"),
+            _ => request,
         }
     }
 }

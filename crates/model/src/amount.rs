@@ -25,6 +25,15 @@ impl Unit {
         }
     }
 
+    /// What a plain number of it counts.
+    pub fn base(self) -> &'static str {
+        match self {
+            Self::Cores => "cores",
+            Self::Bytes => "bytes",
+            Self::Count => "count",
+        }
+    }
+
     /// The amount where a heading names the resource: "9.25", "1.2 GiB", "15,000".
     pub fn short(self, amount: Quantity) -> String {
         // An extended resource has no known unit, so one that was given as 400Gi keeps that form.

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::admission::blocked::Blocked;
 use crate::audit::{QuotaReport, Report, Verdict};
 use crate::capacity::Pool;
+use crate::enforcement::Enforcement;
 use crate::fit::explain::Explanation;
 use crate::fit::{World, message};
 use crate::impact::Severity::{self, Danger, Note, Warning};
@@ -23,7 +25,9 @@ const PAIRS_JUDGED: usize = 5_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
     OverLimit,
+    NotEnforced,
     WrongStatus,
+    Blocked,
     BadSelector,
     BadTolerations,
     NoNode,
@@ -39,7 +43,9 @@ impl Topic {
     pub fn heading(self) -> (Severity, &'static str) {
         match self {
             Self::OverLimit => (Danger, "Quota is over its limit"),
+            Self::NotEnforced => (Danger, "Quota is not enforced"),
             Self::WrongStatus => (Danger, "Status is not true"),
+            Self::Blocked => (Danger, "Rollout is blocked"),
             Self::BadSelector => (Danger, "Invalid node selector"),
             Self::BadTolerations => (Danger, "Malformed tolerations"),
             Self::NoNode => (Danger, "Matches no node"),
@@ -57,11 +63,25 @@ impl Topic {
 pub struct Concern {
     pub topic: Topic,
     pub target: Target,
+    /// The workload in it, if the target is a blocked workload's project.
+    pub workload: Option<String>,
     pub detail: String,
 }
 
 fn concern(topic: Topic, kind: Kind, name: &Text, detail: String) -> Concern {
-    Concern { topic, target: Target::named(kind, name), detail }
+    Concern { topic, target: Target::named(kind, name), workload: None, detail }
+}
+
+pub fn of_blocked(blocked: &Blocked) -> Concern {
+    Concern {
+        workload: Some(blocked.workload()),
+        ..concern(Topic::Blocked, Kind::Project, &blocked.project, blocked.detail.clone())
+    }
+}
+
+pub fn of_enforcement(quota: &Text, test: &Enforcement) -> Option<Concern> {
+    (test.verdict == crate::enforcement::Verdict::NotEnforced)
+        .then(|| concern(Topic::NotEnforced, Kind::Quota, quota, test.reason.trim_end_matches('.').into()))
 }
 
 /// Fullest first.
@@ -122,7 +142,7 @@ pub fn of_pods(unscheduled: &[Arc<Pod>], world: Option<&World>) -> Vec<Concern> 
             world.filter(|_| at < judged).map(|world| Explanation::new(world, pod)).filter(|it| it.passing == 0);
         let detail =
             explanation.map_or_else(|| message::in_brief(pod), |it| it.sentence().trim_end_matches('.').into());
-        Concern { topic: Topic::Pending, target: Target::of(Kind::Pod, &pod.meta), detail }
+        Concern { topic: Topic::Pending, target: Target::of(Kind::Pod, &pod.meta), workload: None, detail }
     };
     waiting.into_iter().enumerate().map(concern).collect()
 }

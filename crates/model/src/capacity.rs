@@ -12,15 +12,15 @@ use crate::quota::NEAR_LIMIT;
 use crate::tally::{CPU, MEMORY, PODS, Tally};
 use crate::text::Text;
 
-/// An item of metrics.k8s.io.
+/// An item of metrics.k8s.io, for a node or a pod.
 #[derive(Debug)]
-pub struct NodeMetrics {
+pub struct Metrics {
     pub meta: crate::meta::Meta,
     pub usage: Tally,
 }
 
-/// What each node uses now, by metrics.k8s.io.
-pub type NodeUsage = FxHashMap<Text, Tally>;
+/// What each node, or each project, uses now by metrics.k8s.io.
+pub type UsageByName = FxHashMap<Text, Tally>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pool {
@@ -81,7 +81,7 @@ impl Pool {
     }
 
     /// None if a node that is ready does not report, since the sum would then be too low.
-    pub fn usage(&self, all: &NodeUsage) -> Option<Tally> {
+    pub fn usage(&self, all: &UsageByName) -> Option<Tally> {
         let mut sum = None;
         for node in &self.nodes {
             match all.get(&node.meta.name) {

@@ -23,6 +23,11 @@ pub enum Gap {
 }
 
 impl Gap {
+    /// Whether the evidence is still expected, so that a conclusion should wait for it or ask.
+    pub fn is_temporary(&self) -> bool {
+        matches!(self, Self::Failed(_) | Self::Loading)
+    }
+
     pub fn is_failure(&self) -> bool {
         matches!(self, Self::Failed(_))
     }

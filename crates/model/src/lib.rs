@@ -2,6 +2,7 @@
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
 pub mod access;
+pub mod admission;
 pub mod amount;
 pub mod attention;
 pub mod audit;
@@ -9,13 +10,16 @@ pub mod capacity;
 pub mod change;
 pub mod clock;
 pub mod drain;
+pub mod enforcement;
 pub mod export;
 pub mod filter;
 pub mod fit;
+pub mod footprint;
 pub mod gap;
 pub mod history;
 pub mod impact;
 pub mod labels;
+pub mod limit_range;
 pub mod meta;
 pub mod node;
 pub mod object;
@@ -29,8 +33,10 @@ pub mod readers;
 pub mod resource;
 pub mod selector;
 pub mod suggest;
+pub mod supply;
 pub mod system_keys;
 pub mod tally;
 pub mod text;
 pub mod usage;
 pub mod validate;
+pub mod workload;

@@ -73,6 +73,15 @@ impl Quantity {
         if whole.is_zero() { 0.0 } else { self.nanos.as_f64() / whole.nanos.as_f64() }
     }
 
+    pub fn times(self, count: usize) -> Self {
+        Self { nanos: self.nanos.saturating_mul(I256::from(count as u64)), ..self }
+    }
+
+    /// How many whole times `part` goes into this amount. None if `part` is nothing.
+    pub fn holds(self, part: Self) -> Option<usize> {
+        (part.nanos > 0).then(|| (self.nanos / part.nanos).clamp(I256::ZERO, I256::from(u32::MAX)).as_usize())
+    }
+
     pub fn rounded_up(self) -> Self {
         Self { nanos: (self.nanos + NANOS_PER_UNIT - 1).div_euclid(NANOS_PER_UNIT) * NANOS_PER_UNIT, ..self }
     }

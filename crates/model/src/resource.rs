@@ -23,16 +23,16 @@ macro_rules! with_resources {
             PODS: $crate::pod::Pod = ("pods", "v1", "Pod", true, &["get", "patch"]),
             SERVICES: $crate::usage::Service = ("services", "v1", "Service", true, &[]),
             CLAIMS: $crate::usage::Claim = ("persistentvolumeclaims", "v1", "PersistentVolumeClaim", true, &[]),
-            LIMIT_RANGES: $crate::usage::LimitRange = ("limitranges", "v1", "LimitRange", true, &[]),
+            LIMIT_RANGES: $crate::limit_range::LimitRange = ("limitranges", "v1", "LimitRange", true, &[]),
             LOCAL_QUOTAS: $crate::quota::LocalQuota = ("resourcequotas", "v1", "ResourceQuota", true, &[]),
-            REPLICA_SETS: $crate::fit::Workload = ("replicasets.apps", "apps/v1", "ReplicaSet", true, &[]),
-            STATEFUL_SETS: $crate::fit::Workload = ("statefulsets.apps", "apps/v1", "StatefulSet", true, &[]),
-            JOBS: $crate::fit::Workload = ("jobs.batch", "batch/v1", "Job", true, &[]),
-            CONTROLLERS: $crate::fit::Workload = ("replicationcontrollers", "v1", "ReplicationController", true, &[]),
-            DEPLOYMENTS: $crate::fit::Workload = ("deployments.apps", "apps/v1", "Deployment", true, &[]),
-            DAEMON_SETS: $crate::fit::Workload = ("daemonsets.apps", "apps/v1", "DaemonSet", true, &[]),
-            CRON_JOBS: $crate::fit::Workload = ("cronjobs.batch", "batch/v1", "CronJob", true, &[]),
-            DEPLOYMENT_CONFIGS: $crate::fit::Workload =
+            REPLICA_SETS: $crate::workload::Workload = ("replicasets.apps", "apps/v1", "ReplicaSet", true, &[]),
+            STATEFUL_SETS: $crate::workload::Workload = ("statefulsets.apps", "apps/v1", "StatefulSet", true, &[]),
+            JOBS: $crate::workload::Workload = ("jobs.batch", "batch/v1", "Job", true, &[]),
+            CONTROLLERS: $crate::workload::Workload = ("replicationcontrollers", "v1", "ReplicationController", true, &[]),
+            DEPLOYMENTS: $crate::workload::Workload = ("deployments.apps", "apps/v1", "Deployment", true, &[]),
+            DAEMON_SETS: $crate::workload::Workload = ("daemonsets.apps", "apps/v1", "DaemonSet", true, &[]),
+            CRON_JOBS: $crate::workload::Workload = ("cronjobs.batch", "batch/v1", "CronJob", true, &[]),
+            DEPLOYMENT_CONFIGS: $crate::workload::Workload =
                 ("deploymentconfigs.apps.openshift.io", "apps.openshift.io/v1", "DeploymentConfig", true, &[]),
             BUDGETS: $crate::drain::Budget = ("poddisruptionbudgets.policy", "policy/v1", "PodDisruptionBudget", true, &[]),
             VOLUMES: $crate::fit::Volume = ("persistentvolumes", "v1", "PersistentVolume", false, &[]),
@@ -68,8 +68,10 @@ macro_rules! have_meta {
 
 have_meta!(crate::node::Node, crate::project::Project, crate::placement::Scheduler, crate::pod::Pod);
 have_meta!(crate::quota::Quota, crate::quota::LocalQuota, crate::usage::Service, crate::usage::Claim);
-have_meta!(crate::usage::LimitRange, crate::drain::Budget, crate::capacity::NodeMetrics);
-have_meta!(crate::readers::Selecting, crate::fit::Workload, crate::fit::Volume, crate::fit::RuntimeClass);
+have_meta!(crate::limit_range::LimitRange, crate::drain::Budget, crate::capacity::Metrics);
+have_meta!(crate::readers::Selecting, crate::workload::Workload, crate::fit::Volume, crate::fit::RuntimeClass);
+
+have_meta!(crate::workload::FailedCreation);
 
 /// The rows above, and the kinds that are read only for their selectors.
 pub fn all() -> impl DoubleEndedIterator<Item = Resource> + Clone {
@@ -79,6 +81,10 @@ pub fn all() -> impl DoubleEndedIterator<Item = Resource> + Clone {
 
 /// The kinds that make pods from a template, other than DaemonSets.
 pub const WORKLOADS: [Resource; 4] = [REPLICA_SETS, STATEFUL_SETS, JOBS, CONTROLLERS];
+
+/// Only the Events with the reason FailedCreate are read. They expire, so no snapshot holds them.
+pub const FAILED_CREATIONS: Resource =
+    Resource { name: "events", api_version: "v1", kind: "Event", is_namespaced: true, verbs: &[] };
 
 /// The only subresource that the console uses.
 pub const EVICTIONS: Resource = Resource {

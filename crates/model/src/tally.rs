@@ -17,7 +17,7 @@ pub struct Tally {
     pub others: SortedMap<i64>,
 }
 
-fn per_unit(resource: &str) -> i64 {
+pub(crate) fn per_unit(resource: &str) -> i64 {
     if resource == CPU { 1000 } else { 1 }
 }
 
@@ -93,7 +93,7 @@ fn in_units(amount: i64, unit: i64) -> String {
 /// "1.23", "61.4 GiB".
 pub fn rough(resource: &str, amount: i64) -> String {
     let (unit, name) = unit_for(resource, amount);
-    in_units(amount, unit) + name
+    in_units(amount, unit) + if amount == 0 { "" } else { name }
 }
 
 /// "3.5 of 8", "0.5 of 64 GiB".

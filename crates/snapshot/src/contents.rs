@@ -56,8 +56,8 @@ pub struct Snapshot {
     /// Whether a list is taken to be whole only because it looks so.
     pub has_loose_lists: bool,
     pub(crate) has_applied_quotas: bool,
-    /// Format 1 kept too little of a pod to tell where it fits.
-    pub(crate) lacks_pod_rules: bool,
+    /// Among the files that Shiftmeter saved. Earlier formats kept less of each object.
+    pub(crate) oldest_format: Option<u32>,
     /// The paths of files that hold no Kubernetes object.
     pub without_objects: Vec<String>,
     /// Of the files that were read.
@@ -161,6 +161,8 @@ impl Snapshot {
         for (need, names) in needs {
             let gap = match need {
                 Need::PodsOnNode => self.all_pods().map(|pods| inventory.insert_all(need, names, &pods)).err(),
+                // Only what a rollout needs is read of these by project.
+                Need::Listed(model::resource::DEPLOYMENTS) if self.admission_gap().is_some() => self.admission_gap(),
                 _ => names.iter().filter_map(|project| self.read_into(&mut inventory, need, project).err()).max(),
             };
             inventory.gaps.extend(gap.map(|gap| (need.clone(), gap)));
@@ -184,8 +186,17 @@ impl Snapshot {
 
     /// Why the pods here cannot be set against nodes.
     pub fn fit_gap(&self) -> Option<Gap> {
-        let reason = "What pods ask of nodes was not collected, since an earlier release saved this snapshot.";
-        self.lacks_pod_rules.then(|| Gap::NotCollected(reason.into()))
+        self.gap_before(2, "What pods ask of nodes was")
+    }
+
+    /// Why it cannot be told here what admission would say.
+    pub fn admission_gap(&self) -> Option<Gap> {
+        self.gap_before(3, "LimitRanges’ bounds and workloads’ replicas were")
+    }
+
+    fn gap_before(&self, format: u32, what: &str) -> Option<Gap> {
+        (self.oldest_format? < format)
+            .then(|| Gap::NotCollected(format!("{what} not collected, since an earlier release saved this snapshot.")))
     }
 
     /// The objects of all namespaces, and why they may not be all.

@@ -69,7 +69,9 @@ impl Snapshot {
         self.spoiled.extend(holes.map(|(resource, reason)| ((resource.clone(), Text::default()), reason.clone())));
         header.collected.into_iter().for_each(|(resource, collected)| self.collect(&resource, collected));
 
-        self.lacks_pod_rules |= header.format < 2 && !header.time.is_empty();
+        if !header.time.is_empty() {
+            self.oldest_format = Some(self.oldest_format.map_or(header.format, |oldest| oldest.min(header.format)));
+        }
         let own = &mut self.header;
         // The command for counts writes a header that says only what was collected.
         if !header.time.is_empty() {

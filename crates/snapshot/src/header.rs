@@ -6,7 +6,7 @@ use model::clock;
 use model::text::Text;
 use serde::{Deserialize, Serialize};
 
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// Resources are named as `resource.group`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

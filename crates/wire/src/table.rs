@@ -57,6 +57,9 @@ macro_rules! lookups {
             $(if resource == model::resource::$constant {
                 return <$type>::decoder();
             })*
+            if resource == model::resource::FAILED_CREATIONS {
+                return model::workload::FailedCreation::decoder();
+            }
             selecting_decoder(resource, false).unwrap_or_else(Meta::decoder)
         }
 

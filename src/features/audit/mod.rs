@@ -1,5 +1,6 @@
 //! An audit on screen: its progress, its buttons and its tables.
 
+pub mod enforcement;
 mod marks;
 pub mod tables;
 mod view;

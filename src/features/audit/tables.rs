@@ -6,7 +6,6 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::audit::{Finding, QuotaReport, Report, Unchecked};
 use model::object::Kind;
-use model::text::{count, counted};
 
 use crate::features::console::Console;
 use crate::features::links::object_cell;
@@ -81,7 +80,7 @@ pub fn all(console: Console, report: Latest) -> impl IntoView {
             vec![
                 quota(report),
                 Cell::text(Some(&gap.resource)),
-                Cell::text((gap.projects > 0).then(|| counted(gap.projects, "project"))),
+                if gap.projects > 0 { Cell::Count(gap.projects) } else { Cell::Missing },
                 Cell::Text(gap.gap.to_string()),
             ]
         };
@@ -96,7 +95,7 @@ pub fn all(console: Console, report: Latest) -> impl IntoView {
     });
     let verdicts = lines(report, move |report| {
         let verdict = Cell::Status(verdict_tone(report.verdict()), report.verdict().in_words().into());
-        vec![vec![quota(report), verdict, Cell::Text(count(report.selected)), Cell::Text(count(report.findings.len()))]]
+        vec![vec![quota(report), verdict, Cell::Count(report.selected), Cell::Count(report.findings.len())]]
     });
     let section = |title: &'static str, is_shown: Signal<bool>, content: Callback<(), AnyView>| {
         keyed(
@@ -132,7 +131,7 @@ pub fn all(console: Console, report: Latest) -> impl IntoView {
     view! {
         {unreadable}
         {section("Findings", has_findings, Callback::new(move |()| findings(console, report, true)))}
-        {listing("Not checked", gaps, &[("Quota", 160, 1), ("Resource", 140, 1), ("In", 110, 0), ("Why", 300, 5)], "")}
+        {listing("Not checked", gaps, &[("Quota", 160, 1), ("Resource", 140, 1), ("Projects", 90, 0), ("Why", 300, 5)], "")}
         {listing("Advice", advice, &[("Quota", 160, 1), ("Advice", 260, 2), ("Detail", 300, 5)], "")}
         {listing(
             "Verdicts",

@@ -92,13 +92,20 @@ impl Audit {
 
     fn download(self, extension: &str, media_type: &str, write: fn(&Report) -> String) -> Option<()> {
         let ((cluster, user), at) = (self.console.cluster_and_user()?, self.as_of().unwrap_or_else(now));
-        let report = Report { cluster, user, at, ..Report::clone(&*self.report.get()?) };
+        let mut report = Report { cluster, user, at, ..Report::clone(&*self.report.get()?) };
+        report.enforcement =
+            self.console.store.tested_quotas().into_iter().filter(|(name, _)| report.of(name).is_some()).collect();
         download(&format!("quota-audit-{}.{extension}", report.time().replace(':', "")), media_type, &write(&report));
         Some(())
     }
 
     pub fn buttons(self) -> impl IntoView {
-        let is_ready = Memo::new(move |_| self.report.read().is_some() && self.console.store.identity.read().is_some());
+        let store = self.console.store;
+        let is_ready = Memo::new(move |_| {
+            self.report.read().is_some()
+                && store.identity.read().is_some()
+                && store.enforcements.running.read().is_none()
+        });
         let save = move |extension: &'static str, media_type: &'static str, write: fn(&Report) -> String| {
             view! {
                 <button

@@ -1,7 +1,8 @@
-//! Makes any label or annotation a column.
+//! Makes any label or annotation a column, or what a project holds.
 
 use leptos::html;
 use leptos::prelude::*;
+use model::footprint::Measure;
 use model::meta::Space;
 use model::object::Kind;
 use model::suggest::{keys_in_use, narrow};
@@ -31,8 +32,32 @@ fn choices(console: Console, kind: Kind) -> impl IntoView {
             placeholder="Find a label or annotation"
             bind:value=search
         />
-        <div class="choices">{Space::BOTH.map(|space| group(console, kind, space, search))}</div>
+        <div class="choices">
+            {move || (kind == Kind::Project && search.read().is_empty()).then(|| measures(console))}
+            {Space::BOTH.map(|space| group(console, kind, space, search))}
+        </div>
     }
+}
+
+fn measures(Console { navigation, .. }: Console) -> impl IntoView {
+    let chosen = navigation.part(|route| route.measures.clone());
+    let choice = move |measure: Measure| {
+        let toggle = move |_| {
+            navigation.adjust(|route| {
+                route.measures = Measure::ALL
+                    .into_iter()
+                    .filter(|each| route.measures.contains(each) != (*each == measure))
+                    .collect()
+            })
+        };
+        view! {
+            <label>
+                <input type="checkbox" prop:checked=move || chosen.read().contains(&measure) on:change=toggle />
+                {measure.title()}
+            </label>
+        }
+    };
+    view! { <fieldset><legend>"Usage"</legend> {Measure::ALL.into_iter().map(choice).collect_view()}</fieldset> }
 }
 
 fn group(

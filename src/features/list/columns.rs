@@ -1,6 +1,7 @@
 //! Columns that every kind has.
 
 use leptos::prelude::Get;
+use model::amount::Unit;
 use model::meta::{HasMeta, Space};
 use model::node::ROLE_PREFIX;
 use model::object::Kind;
@@ -27,7 +28,9 @@ pub fn name_column<T: HasMeta>(console: Console, width: u16) -> Column<T> {
 pub fn age_column<T: HasMeta>(console: Console) -> Column<T> {
     let cell = move |row: &T| Cell::text(row.meta().created.map(|created| age(console.store.now.get() - created)));
     let key = |row: &T| row.meta().created.map_or(Key::Missing, |created| Key::Number(-(created as f64)));
-    Column::new("age", "Age", (60, 0), cell, key).figure().expendable(4)
+    let seconds =
+        move |row: &T| row.meta().created.map(|created| (console.store.now.get() - created).max(0).to_string());
+    Column::new("age", "Age", (60, 0), cell, key).figure().export_text("Age (seconds)", seconds).expendable(4)
 }
 
 /// The labels that people set, and that no other column shows.
@@ -58,4 +61,17 @@ pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -
     let width = (column.key.len() * 8 + 40).clamp(if space == Space::Label { 96 } else { 180 }, 260) as u16;
     let key = move |row: &T| Key::text(row.meta().pairs(space).get(&sorted_by));
     Column::new(&column.id(), &column.key, (width, 1), cell, key).code().searched()
+}
+
+/// For a table whose rows are about different resources, and so have different units. Its export names each row's unit.
+pub fn resource_column<T: 'static>(title: &str, width: u16, read: fn(&T) -> Option<Text>) -> Column<T> {
+    Column::new(
+        "resource",
+        title,
+        (width, 1),
+        move |row| Cell::text(read(row)),
+        move |row| Key::text(read(row).as_ref()),
+    )
+    .export_text(title, move |row| Some(read(row)?.to_string()))
+    .export_text("Unit", move |row| Some(Unit::of(&read(row)?).base().into()))
 }

@@ -7,7 +7,7 @@ mod selection;
 
 use std::sync::Arc;
 
-pub use columns::{age_column, label_chip, labels_column};
+pub use columns::{age_column, label_chip, labels_column, resource_column};
 pub use filter_box::filter_box;
 use leptos::prelude::*;
 use model::filter::Filter;
@@ -31,6 +31,8 @@ pub struct List<T: 'static> {
     pub columns: Vec<Column<T>>,
     /// Where the user's own columns go.
     pub key_columns_at: usize,
+    /// Those of the user's own that show no label or annotation.
+    pub chosen_columns: Callback<(), Vec<Column<T>>>,
     pub default_sort: &'static str,
     /// A filter of the kind's own, besides the filter box.
     pub narrow: Callback<Vec<Arc<T>>, Vec<Arc<T>>>,
@@ -45,6 +47,8 @@ pub struct Parts {
     /// Other kinds that the columns draw on.
     pub draws_on: &'static [Kind],
     pub actions: AnyView,
+    /// Another export of the rows that pass the filter.
+    pub second_export: fn(Console, Sheet, Signal<Progress>) -> AnyView,
     pub beside_filter: AnyView,
     pub above_table: AnyView,
     /// Whether some columns still wait for data that is no list of the store's own.
@@ -58,6 +62,7 @@ impl Parts {
             kind,
             draws_on,
             actions: nothing(),
+            second_export: |_, _, _| ().into_any(),
             beside_filter: nothing(),
             above_table: nothing(),
             is_filling: false.into(),
@@ -72,7 +77,16 @@ pub fn sort_or(console: Console, default: impl Fn() -> String + Send + Sync + 's
 }
 
 pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> AnyView {
-    let List { collection, columns: own_columns, key_columns_at, default_sort, narrow, also_matches, parts } = list;
+    let List {
+        collection,
+        columns: own_columns,
+        key_columns_at,
+        chosen_columns,
+        default_sort,
+        narrow,
+        also_matches,
+        parts,
+    } = list;
     let kind = parts.kind;
     let keys = console.navigation.part(|route| route.columns.clone());
     let name_width = Memo::new(move |_| {
@@ -83,7 +97,7 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
         let mut columns = own_columns.clone();
         columns.insert(0, columns::name_column(console, name_width.get()));
         let keys = keys.get().into_iter().map(|key| columns::key_column(console, kind, key));
-        columns.splice(key_columns_at..key_columns_at, keys);
+        columns.splice(key_columns_at..key_columns_at, keys.chain(chosen_columns.run(())));
         columns
     });
     let sort = sort_or(console, move || default_sort.into());
@@ -112,7 +126,7 @@ struct Frame {
 }
 
 fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -> AnyView {
-    let Parts { kind, draws_on, actions, beside_filter, above_table, is_filling } = parts;
+    let Parts { kind, draws_on, actions, second_export, beside_filter, above_table, is_filling } = parts;
     let selection = selection::selection(console);
     let Console { store, navigation, .. } = console;
     let title = Section::of(kind).title();
@@ -141,7 +155,8 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                     {tally}
                 </span>
                 <div class="actions">
-                    {column_picker::column_picker(console, kind)} {sheet.export_button(title, "", progress.into())} {actions}
+                    {column_picker::column_picker(console, kind)} {sheet.export_button(title, "", progress.into())}
+                    {second_export(console, sheet, progress.into())} {actions}
                 </div>
             </div>
             <div class="filters">

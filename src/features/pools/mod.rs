@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 pub use losses::Losses;
-use model::capacity::{self, Pool};
+use model::amount::Unit;
+use model::capacity::{self, Pool, Taken};
 use model::gap::Gap;
 use model::node::Node;
 use model::object::Kind;
@@ -16,9 +17,11 @@ use model::text::{Text, age, count};
 
 use super::console::Console;
 use super::requested::Requested;
+use crate::features::requested::requested_column;
 use crate::platform::reactive::derived;
 use crate::route::{Page, Route};
 use crate::store::{Pods, Store, Usage};
+use crate::widgets::field::menu;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 use crate::widgets::text::legible;
@@ -63,7 +66,7 @@ impl Figures {
             resource: resource.into(),
             offered: pool.allocatable.get(resource),
             requested: pool.taken.as_ref().map(|taken| taken.requested.get(resource)).ok_or_else(gap),
-            used: usage.and_then(|usage| pool.usage(&usage.by_node)).map(|usage| usage.get(resource)),
+            used: usage.and_then(|usage| pool.usage(&usage.by_name)).map(|usage| usage.get(resource)),
         }
     }
 
@@ -101,15 +104,17 @@ pub fn table(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, key: Signal<String>,
             )
             .figure()
         };
-        let requested = |title, resource: &'static str, width| {
-            Column::new(
-                resource,
-                title,
-                (width, 1),
-                move |pool| figures.of(pool, resource).cell(),
-                move |pool| figures.of(pool, resource).key(),
+        let requested =
+            |resource, width| requested_column(resource, resource, width, move |pool| Some(figures.of(pool, resource)));
+        let sized = |column: Column<Pool>, title: &str, read: fn(&Taken) -> Option<[i64; 2]>| {
+            let part = |at: usize, resource| {
+                move |pool: &Pool| Some(tally::quantity(resource, *read(pool.taken.as_ref()?)?.get(at)?))
+            };
+            column.figure().export(&format!("{title} CPU"), Unit::Cores, part(0, CPU)).export(
+                &format!("{title} memory"),
+                Unit::Bytes,
+                part(1, MEMORY),
             )
-            .largest_first()
         };
         let free_cell = |pool: &Pool| {
             let hinted = |free: &Tally| Cell::Hinted {
@@ -134,18 +139,23 @@ pub fn table(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, key: Signal<String>,
         };
         let largest_key =
             move |pool: &Pool| largest(pool).flatten().map_or(Key::Missing, |[room, _]| Key::Number(room.cpu as f64));
+        let free_key = |pool: &Pool| pool.taken.as_ref().map_or(Key::Missing, |it| Key::Number(it.free.cpu as f64));
         let mut columns = vec![
             Column::new("name", "Pool", (100, 1), name, |pool| Key::Text(pool.name.clone())),
             number("nodes", "Nodes", 72, |pool| Some(pool.nodes.len())),
-            requested("CPU requested", CPU, 170),
-            requested("Memory requested", MEMORY, 200),
-            requested("Pods", PODS, 150).expendable(4),
-            Column::new("free", "Free", (150, 0), free_cell, |pool| {
-                pool.taken.as_ref().map_or(Key::Missing, |it| Key::Number(it.free.cpu as f64))
+            requested(CPU, 170),
+            requested(MEMORY, 200),
+            requested(PODS, 150).expendable(4),
+            sized(Column::new("free", "Free", (150, 0), free_cell, free_key), "Free", |it| {
+                Some([it.free.cpu, it.free.memory])
             })
-            .figure()
             .expendable(3),
-            Column::new("largest", "Largest pod that fits", (170, 0), largest_cell, largest_key).figure().expendable(1),
+            sized(
+                Column::new("largest", "Largest pod that fits", (170, 0), largest_cell, largest_key),
+                "Largest pod’s",
+                |it| it.largest.as_ref().map(|[room, _]| [room.cpu, room.memory]),
+            )
+            .expendable(1),
             number("projects", "Projects", 84, |pool| Some(pool.taken.as_ref()?.projects)).expendable(2),
         ];
         columns.extend(losses.is_wanted.get().then(|| losses.column(|pool: &Pool| &pool.nodes, "If one node fails")));
@@ -179,20 +189,12 @@ pub fn grouping_menu(Console { store, navigation, .. }: Console, key: Signal<Str
         keys.extend(Some(key.get()).filter(|key| !key.is_empty()).map(Text::from));
         keys
     });
-    let option = move |(value, text): (String, String)| {
-        let own = value.clone();
-        view! { <option value=value prop:selected=move || *key.read() == own>{text}</option> }
-    };
-    let options = move || {
+    let choices = move || {
         [(String::new(), "role".into())]
             .into_iter()
             .chain(keys.get().iter().map(|key| (key.to_string(), legible(key))))
-            .map(option)
-            .collect_view()
+            .collect()
     };
-    let choose = move |event| {
-        let grouping = event_target_value(&event);
-        navigation.go(Route { grouping, ..navigation.route().closed() });
-    };
-    view! { <label class="grouping">"by " <select aria-label="Group nodes by" on:change=choose>{options}</select></label> }.into_any()
+    let choose = move |grouping| navigation.go(Route { grouping, ..navigation.route().closed() });
+    view! { <label class="grouping">"by " {menu("Group nodes by".into(), Signal::derive(choices), key, choose)}</label> }.into_any()
 }

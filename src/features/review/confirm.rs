@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use model::change::{Change, ObjectChange, Verb};
-use model::gap::Gap;
 use model::impact::Severity;
 use model::object::Target;
 use model::text::counted;
@@ -38,7 +37,7 @@ pub fn danger_dialog(review: Review) -> AnyView {
         let dangers = move || {
             let (assessment, doubt) = (review.evidence.assessment.read(), review.doubt.read());
             let dangers = doubt.iter().chain(&assessment.consequences).filter(|each| each.severity == Severity::Danger);
-            let unknowns = assessment.unchecked.iter().filter(|(_, gap)| gap.is_failure() || *gap == Gap::Loading);
+            let unknowns = assessment.unchecked.iter().filter(|(_, gap)| gap.is_temporary());
             dangers.take(20).map(consequence).chain(unknowns.map(unchecked)).collect_view()
         };
         view! {

@@ -57,7 +57,10 @@ impl Evidence {
         // The plan's own writes would otherwise have it all worked out again for each frame.
         let cluster = derived(move || if is_writing.get() { untrack(read) } else { read() });
         let impact = derived(move || Impact::new(cluster.get(), plan.get()));
-        let inventory = store.inventory(Memo::new(move |_| impact.read().needs()).into(), true.into());
+        let readers = store.readers(Memo::new(move |_| impact.read().read_subjects()));
+        // The readers' lists are opened first, so that they also serve for the workloads that these need.
+        let needs = Memo::new(move |_| (impact.read(), readers.read()).0.needs());
+        let inventory = store.inventory(needs.into(), true.into());
         let bears_on_pods = Memo::new(move |_| impact.read().bears_on_pods());
         let all_pods = store.all_pods(bears_on_pods.into());
         let nearest = store.inventory(Store::instead_of(all_pods, move || impact.read().nearest_pods()), true.into());
@@ -66,7 +69,6 @@ impl Evidence {
             if is_writing.get() { untrack(weigh) } else { weigh() }
         });
         let details = store.inventory(Memo::new(move |_| weighing.read().needs()).into(), true.into());
-        let readers = store.readers(Memo::new(move |_| impact.read().read_subjects()));
         let assessment = Memo::new(move |before: Option<&Assessment>| {
             let held = before.filter(|_| is_writing.get()).cloned();
             held.unwrap_or_else(|| {

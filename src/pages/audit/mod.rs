@@ -35,6 +35,7 @@ pub fn page(console: Console) -> AnyView {
                 "Works out each quota’s projects and usage from the objects themselves, and compares its status by exact value."
             </p>
             <section role="status">{audit.state()} {verdicts}</section>
+            {crate::features::audit::enforcement::of_all(console.store)}
             {tables::all(console, audit.report)}
         </section>
     }

@@ -1,6 +1,8 @@
-//! Nodes by role or by any label: what they offer, what is taken, and what the loss of one would do.
+//! What the nodes offer, what the projects take, and what the quotas allow.
 
+mod groups;
 mod pool;
+mod quotas;
 
 use leptos::prelude::*;
 use model::gap::Gap;
@@ -40,6 +42,7 @@ pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {
             {keyed(move || has_pools.get().then_some(()), move |()| pools::table(figures, pools, key, losses))}
             {move || (has_pools.get() && open.read().is_none()).then(|| view! { <p class="hint">"Open a pool for its nodes, its projects and what is free."</p> })}
             {keyed(move || open.get().filter(|_| has_pools.get()), move |name| pool::section(figures, pools, losses, name))}
+            {keyed(move || open.read().is_none().then_some(()), move |()| (groups::section(console), quotas::supply(store), quotas::unused(store)).into_any())}
         </section>
     }
     .into_any()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use model::amount::Unit;
 use model::capacity::Pool;
 use model::fit::Load;
 use model::node::Node;
@@ -12,8 +13,10 @@ use model::tally::{self, CPU, MEMORY, PODS};
 use model::text::{Text, counted};
 
 use crate::features::links::{object_cell, object_column};
+use crate::features::list::resource_column;
 use crate::features::pods::pod_cell;
 use crate::features::pools::{Figures, Losses};
+use crate::features::requested::{Requested, requested_column};
 use crate::features::tones::health_tone;
 use crate::platform::reactive::{derived, keyed};
 use crate::widgets::message::empty;
@@ -46,35 +49,38 @@ pub fn section(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, losses: Losses, na
 }
 
 fn resources(figures: Figures, pool: Memo<Arc<Pool>>) -> AnyView {
+    type Line = (Text, Requested, Option<i64>);
     let rows = derived(move || {
         let pool = pool.read();
         let row = |(resource, _): (&str, i64)| {
-            let (requested, rough) = (figures.of(&pool, resource), |amount| tally::rough(resource, amount));
-            let free = pool.taken.as_ref().map(|taken| rough(taken.free.get(resource)));
-            vec![Cell::Text(resource.into()), requested.cell(), Cell::text(requested.used.map(rough)), Cell::text(free)]
+            Arc::new((
+                Text::from(resource),
+                figures.of(&pool, resource),
+                pool.taken.as_ref().map(|taken| taken.free.get(resource)),
+            ))
         };
         pool.allocatable.iter().map(row).collect()
     });
-    fixed_table(
-        "Resources",
-        rows.into(),
-        &[("Resource", 170, 1), ("Requested", 220, 1), ("In use", 100, 1), ("Free on open nodes", 160, 1)],
-        "",
-    )
+    let amount = |pick: fn(&Line) -> Option<i64>| move |line: &Line| Some(tally::quantity(&line.0, pick(line)?));
+    let figure = |title, width, pick: fn(&Line) -> Option<i64>| {
+        let cell = move |line: &Line| Cell::text(pick(line).map(|amount| tally::rough(&line.0, amount)));
+        Column::new(title, title, (width, 1), cell, move |line| amount(pick)(line).map_or(Key::Missing, Key::Amount))
+            .figure()
+    };
+    let columns = vec![
+        resource_column("Resource", 170, |line: &Line| Some(line.0.clone())),
+        Column::new("requested", "Requested", (220, 1), |line: &Line| line.1.cell(), |line| line.1.key())
+            .export("Requested", Unit::Count, amount(|line| line.1.requested.clone().ok()))
+            .export("Allocatable", Unit::Count, amount(|line| Some(line.1.offered))),
+        figure("In use", 100, |line| line.1.used),
+        figure("Free on open nodes", 160, |line| line.2),
+    ];
+    local_table("Resources", rows, columns, |line| &line.0, "")
 }
 
 fn nodes(figures: Figures, pool: Memo<Arc<Pool>>, losses: Losses) -> AnyView {
     let of = move |node: &Arc<Node>, resource| figures.of(&figures.pool_of("", std::slice::from_ref(node)), resource);
-    let requested = |title, resource: &'static str, width| {
-        Column::new(
-            resource,
-            title,
-            (width, 1),
-            move |node| of(node, resource).cell(),
-            move |node| of(node, resource).key(),
-        )
-        .largest_first()
-    };
+    let requested = |resource, width| requested_column(resource, resource, width, move |node| Some(of(node, resource)));
     let health = |node: &Arc<Node>| {
         node.state.as_ref().map_or(Cell::Missing, |state| Cell::Status(health_tone(state.health()), state.summary()))
     };
@@ -84,9 +90,9 @@ fn nodes(figures: Figures, pool: Memo<Arc<Pool>>, losses: Losses) -> AnyView {
             Key::count(node.state.as_ref().map(|state| state.health() as usize))
         })
         .expendable(1),
-        requested("CPU requested", CPU, 170),
-        requested("Memory requested", MEMORY, 200),
-        requested("Pods", PODS, 150).expendable(2),
+        requested(CPU, 170),
+        requested(MEMORY, 200),
+        requested(PODS, 150).expendable(2),
         losses.column(std::slice::from_ref, "If it fails"),
     ];
     let rows = derived(move || pool.read().nodes.iter().cloned().map(Arc::new).collect());
@@ -117,8 +123,10 @@ fn projects(figures: Figures, pool: Memo<Arc<Pool>>) -> AnyView {
     let table = move |()| {
         let taken = |title, resource: &'static str| {
             let cell = move |(_, load): &(Text, Load)| Cell::Text(tally::short(resource, load.taken(resource)));
-            Column::new(resource, title, (150, 0), cell, move |(_, load)| Key::Number(load.taken(resource) as f64))
-                .figure()
+            Column::new(resource, title, (150, 0), cell, move |(_, load)| {
+                Key::Amount(tally::quantity(resource, load.taken(resource)))
+            })
+            .amount(Unit::of(resource))
         };
         let name = object_column(Kind::Project, "Project", 200, |(name, _): &(Text, Load)| name);
         let columns = vec![name, taken("Pods", PODS), taken("CPU requested", CPU), taken("Memory requested", MEMORY)];

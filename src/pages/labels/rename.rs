@@ -40,8 +40,7 @@ fn outlook(store: Store, rename: Rename, readers: &Readers, pods: Result<&model:
         BTreeSet::from([Kind::Project, Kind::Quota])
     };
     let cluster = store.cluster(&kinds);
-    let of_readers =
-        readers.gaps_over(rename.subject).map(|(_, gap)| gap).filter(|gap| gap.is_failure() || **gap == Gap::Loading);
+    let of_readers = readers.gaps_over(rename.subject).map(|(_, gap)| gap).filter(|gap| gap.is_temporary());
     match cluster.gaps.values().filter(|gap| **gap != Gap::NotInstalled).chain(of_readers).max() {
         Some(Gap::Loading) => Outlook::Loading,
         Some(gap) => Outlook::Refused(format!("Not all that selects by it could be read. {gap}")),

@@ -6,7 +6,7 @@ use model::tally::{self, CPU, MEMORY, PODS};
 
 use crate::features::console::Console;
 use crate::features::list::{age_column, label_chip, labels_column};
-use crate::features::requested::NodeFigures;
+use crate::features::requested::{NodeFigures, requested_column};
 use crate::features::tones::health_tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
 
@@ -14,6 +14,11 @@ pub fn columns(console: Console, figures: RwSignal<NodeFigures>) -> Vec<Column<N
     let status_cell = |state: &NodeState| Cell::Status(health_tone(state.health()), state.summary());
     let status_key = |state: &NodeState| Key::Ranked(state.health() as u8, state.summary().into());
     let version_key = |state: &NodeState| Key::text(Some(&state.kubelet_version).filter(|version| !version.is_empty()));
+    let requested = |id, resource, width| {
+        requested_column(id, resource, width, move |node: &Node| {
+            node.state.as_ref().map(|_| figures.read().of(node, resource))
+        })
+    };
     vec![
         of_state("status", "Status", (112, 1), status_cell, status_key).searched(),
         roles(console).expendable(1),
@@ -22,8 +27,8 @@ pub fn columns(console: Console, figures: RwSignal<NodeFigures>) -> Vec<Column<N
             .expendable(4),
         allocatable(CPU, "CPU", 68).expendable(6),
         allocatable(MEMORY, "Memory", 96).expendable(6),
-        requested(figures, "cpu-requested", "CPU requested", CPU, 132).expendable(3),
-        requested(figures, "memory-requested", "Memory requested", MEMORY, 160).expendable(3),
+        requested("cpu-requested", CPU, 132).expendable(3),
+        requested("memory-requested", MEMORY, 160).expendable(3),
         pods(figures).expendable(3),
         of_state("taints", "Taints", (156, 2), taints_cell, taints_key).searched().expendable(2),
         age_column(console).expendable(5),
@@ -61,19 +66,7 @@ fn allocatable(resource: &'static str, title: &str, width: u16) -> Column<Node> 
     let hinted =
         move |amount| Cell::Hinted { text: unit.short(amount), hint: format!("Allocatable: {}", unit.exact(amount)) };
     let cell = move |state: &NodeState| read(state).map_or(Cell::Missing, hinted);
-    of_state(resource, title, (width, 0), cell, move |state| read(state).map_or(Key::Missing, Key::Amount)).figure()
-}
-
-fn requested(
-    figures: RwSignal<NodeFigures>,
-    id: &str,
-    title: &str,
-    resource: &'static str,
-    width: u16,
-) -> Column<Node> {
-    let cell =
-        move |node: &Node| node.state.as_ref().map_or(Cell::Pending, |_| figures.read().of(node, resource).cell());
-    Column::new(id, title, (width, 1), cell, move |node| figures.read().of(node, resource).key()).largest_first()
+    of_state(resource, title, (width, 0), cell, move |state| read(state).map_or(Key::Missing, Key::Amount)).amount(unit)
 }
 
 fn pods(figures: RwSignal<NodeFigures>) -> Column<Node> {

@@ -13,7 +13,7 @@ use crate::widgets::message::{Tone, status};
 pub fn follow_figures(Console { store, .. }: Console, shown: RwSignal<NodeFigures>) -> AnyView {
     let figures = Figures::new(store, true.into());
     Effect::new(move || {
-        shown.set(NodeFigures { pods: figures.pods.get(), usage: figures.usage.get().ok().map(|usage| usage.by_node) })
+        shown.set(NodeFigures { pods: figures.pods.get(), usage: figures.usage.get().ok().map(|usage| usage.by_name) })
     });
     on_cleanup(move || _ = shown.try_set(NodeFigures { pods: Err(Gap::Loading), usage: None }));
     let gap = Memo::new(move |_| figures.pods.read().as_ref().err().cloned());

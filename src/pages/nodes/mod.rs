@@ -42,6 +42,7 @@ pub fn page(console: Console) -> AnyView {
         collection,
         columns,
         key_columns_at: 3,
+        chosen_columns: Callback::new(|()| Vec::new()),
         default_sort: "name",
         narrow: Callback::new(|all| all),
         also_matches: |_, _| false,

@@ -36,13 +36,13 @@ fn pods(editor: Editor) -> AnyView {
     let name = untrack(|| editor.only()).map(|node| node.meta().name.clone()).unwrap_or_default();
     let inventory =
         store.inventory(Signal::stored([(Need::PodsOnNode, [name.clone()].into())].into()), true.into()).current;
-    let gap = Memo::new(move |_| inventory.read().gaps.values().max().cloned());
+    let gap = Memo::new(move |_| inventory.read().gap());
     let rows = derived(move || inventory.read().pods_by_node.get(&name).cloned().unwrap_or_default());
     let usage = store.node_usage(true.into());
     let gauges = move || {
         let (node, pods) =
             (node_of(editor)?, gap.get().map_or_else(|| Ok(Arc::new(Occupancy::new(rows.get(), false))), Err));
-        let figures = NodeFigures { pods, usage: usage.get().ok().map(|usage| usage.by_node) };
+        let figures = NodeFigures { pods, usage: usage.get().ok().map(|usage| usage.by_name) };
         let gauge = |(resource, _): (&str, i64)| {
             let it = figures.of(&node, resource);
             let used = it.used.map(|used| format!(", {} in use", tally::rough(resource, used))).unwrap_or_default();

@@ -21,8 +21,8 @@ pub struct Line {
     is_left_to_audit: bool,
 }
 
-/// The last two are why the Pending pods, and all the pods, are not here.
-pub fn all(store: Store, report: Option<&Report>, [of_pending, of_pods]: [Option<Gap>; 2]) -> Vec<Line> {
+/// The last three are why the Pending pods, all the pods, and the blocked workloads are not known.
+pub fn all(store: Store, report: Option<&Report>, [of_pending, of_pods, of_blocked]: [Option<Gap>; 3]) -> Vec<Line> {
     let line = |what: &str, gap: Option<Gap>| {
         let gap = gap.filter(|gap| *gap != Gap::Loading)?;
         Some(Line {
@@ -35,7 +35,7 @@ pub fn all(store: Store, report: Option<&Report>, [of_pending, of_pods]: [Option
     // A gap in the nodes has a line of its own, and so does one in the projects.
     let is_told =
         |gap: &Gap| [Kind::Node, Kind::Project].into_iter().any(|kind| store.state(kind).gap().as_ref() == Some(gap));
-    let of_pods = [("Pending pods", of_pending), ("how full the pools are", of_pods)]
+    let of_pods = [("Pending pods", of_pending), ("how full the pools are", of_pods), ("blocked rollouts", of_blocked)]
         .map(|(what, gap)| line(what, gap.filter(|gap| !is_told(gap))));
     let of_list = |kind: Kind| {
         let (list, noun) = (store.state(kind), kind.noun());

@@ -1,6 +1,7 @@
 //! The fullest quotas, resource by resource.
 
 use leptos::prelude::*;
+use model::amount::Unit;
 use model::object::Kind;
 use model::quota::{Fullness, Quota, by_fullness};
 use model::suggest::tally;
@@ -70,7 +71,7 @@ fn column(store: Store, resource: Text) -> Column<Quota> {
     let gauge = move |quota: &Quota| {
         quota.gauges().find(|gauge| gauge.resource == resource).filter(|gauge| gauge.fullness() != Fullness::NotCounted)
     };
-    let sorted_by = gauge.clone();
+    let (sorted_by, for_used, for_limit, unit) = (gauge.clone(), gauge.clone(), gauge.clone(), Unit::of(&title));
     let cell = move |quota: &Quota| {
         gauge(quota).map_or(Cell::Missing, |gauge| {
             let fullness = gauge.fullness();
@@ -88,5 +89,8 @@ fn column(store: Store, resource: Text) -> Column<Quota> {
     let key = move |quota: &Quota| {
         sorted_by(quota).and_then(|gauge| gauge.fullness().pressure()).map_or(Key::Missing, Key::Number)
     };
-    Column::new(&title, &title, (126, 1), cell, key).largest_first()
+    Column::new(&title, &title, (126, 1), cell, key)
+        .largest_first()
+        .export(&format!("{title} used"), unit, move |quota| for_used(quota)?.used)
+        .export(&format!("{title} limit"), unit, move |quota| for_limit(quota)?.limit.amount)
 }

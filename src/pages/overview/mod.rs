@@ -14,7 +14,7 @@ use model::audit::Depth;
 use model::capacity::Pool;
 use model::fit;
 use model::gap::Gap;
-use model::meta::named;
+use model::meta::{named, names_of};
 use model::object::Kind;
 use model::pod::Pod;
 use model::quota::Quota;
@@ -26,7 +26,7 @@ use crate::features::pods::read_all_button;
 use crate::features::pools::{self, Figures, Losses};
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Route, Section};
-use crate::store::{Demand, Load, Store};
+use crate::store::{BlockedWorkloads, Demand, Load, Store};
 use crate::widgets::message::{empty, skeleton};
 use crate::widgets::text::link;
 
@@ -49,10 +49,16 @@ pub fn page(console: Console) -> AnyView {
     let audit = Audit::new(console, move |_| depth.get().map(Demand::All));
     let figures = Figures::new(store, true.into());
     let (pending, by_role) = (store.unscheduled_pods(figures.pods), figures.pools(Signal::stored(String::new())));
-    let concerns = concerns(figures, pending, by_role);
+    let is_due = Memo::new(move |was_due| {
+        was_due == Some(&true) || Store::KINDS.into_iter().all(|kind| !store.is_loading(kind))
+    });
+    let blocked = store
+        .blocked(move || store.projects.with_all(|all| names_of(all).into_iter().collect()).filter(|_| is_due.get()));
+    let concerns = concerns(figures, pending, by_role, blocked);
     let has_concerns = Memo::new(move |_| !concerns.read().is_empty());
-    let pod_gaps =
-        Memo::new(move |_| [pending.read().as_ref().err().cloned(), figures.pods.read().as_ref().err().cloned()]);
+    let pod_gaps = Memo::new(move |_| {
+        [pending.read().as_ref().err().cloned(), figures.pods.read().as_ref().err().cloned(), blocked.get().gap]
+    });
     let is_arriving = Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
     let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref(), pod_gaps.get()));
     let is_checking = Memo::new(move |_| {
@@ -65,7 +71,7 @@ pub fn page(console: Console) -> AnyView {
         _ if is_checking.get() => Some(skeleton(4)),
         (_, true) => Some(empty(
             "Nothing needs attention",
-            "Nodes, pools, Pending pods, placement, quotas’ limits and their statuses were all checked.",
+            "Nodes, pools, Pending pods, blocked rollouts, placement, quotas’ limits and their statuses were all checked.",
         )),
         (_, false) => {
             Some(empty("Nothing was found in what could be checked", "What was not checked is listed above."))
@@ -122,6 +128,7 @@ fn concerns(
     Figures { store, pods, .. }: Figures,
     pending: Memo<Result<Vec<Arc<Pod>>, Gap>>,
     pools: Memo<Vec<Arc<Pool>>>,
+    blocked: Memo<BlockedWorkloads>,
 ) -> Concerns {
     let world = store.world(pods, |all| fit::needs(all.unscheduled.iter()));
     let of_projects = move || {
@@ -145,6 +152,12 @@ fn concerns(
         Memo::new(move |_| store.audits.latest.read().as_ref().map(|round| attention::of_audit(&round.report))),
         Memo::new(move |_| store.nodes.with_all(attention::of_nodes)),
         Memo::new(move |_| of_projects()),
+        Memo::new(move |_| Some(blocked.read().found.iter().map(attention::of_blocked).collect())),
+        Memo::new(move |_| {
+            Some(
+                store.tested_quotas().iter().filter_map(|(name, test)| attention::of_enforcement(name, test)).collect(),
+            )
+        }),
         Memo::new(move |_| Some(attention::of_pods(pending.read().as_ref().ok()?, world.read().as_ref().ok()))),
         Memo::new(move |_| Some(attention::of_pools(&pools.read()))),
     ];

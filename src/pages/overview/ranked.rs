@@ -28,8 +28,9 @@ struct Line {
     concern: Result<Concern, usize>,
 }
 
-fn fix(Concern { topic, target, .. }: &Concern) -> Route {
+fn fix(Concern { topic, target, workload, .. }: &Concern) -> Route {
     let tab = match topic {
+        Topic::Blocked => return Route::admission_of(&target.name, workload.clone().unwrap_or_default()),
         Topic::FullPool => return route_of(&target.name, ""),
         Topic::BadSelector | Topic::BadTolerations | Topic::NoNode | Topic::Inheriting => Some(TabId::Placement),
         Topic::Pending => Some(TabId::Scheduling),
@@ -39,8 +40,12 @@ fn fix(Concern { topic, target, .. }: &Concern) -> Route {
     Route { tab, ..Route::target(target) }
 }
 
-fn name(Concern { target, .. }: &Concern) -> Text {
-    if target.kind == Kind::Pod { format!("{}/{}", target.namespace, target.name).into() } else { target.name.clone() }
+fn name(Concern { target, workload, .. }: &Concern) -> Text {
+    match workload.as_ref().and_then(|workload| workload.split_once('/')) {
+        Some((_, workload)) => format!("{}/{workload}", target.name).into(),
+        None if target.kind == Kind::Pod => format!("{}/{}", target.namespace, target.name).into(),
+        None => target.name.clone(),
+    }
 }
 
 pub fn table(concerns: Concerns) -> AnyView {
@@ -54,7 +59,7 @@ pub fn table(concerns: Concerns) -> AnyView {
                 LINES_AT_FIRST
             };
             let line = |concern: &Concern| Line {
-                id: format!("{id} {}", name(concern)).into(),
+                id: format!("{id} {} {}", name(concern), concern.workload.as_deref().unwrap_or("")).into(),
                 topic,
                 concern: Ok(concern.clone()),
             };

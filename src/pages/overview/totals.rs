@@ -1,9 +1,11 @@
 //! The whole cluster in four figures.
 
 use leptos::prelude::*;
+use model::amount::Unit;
 use model::capacity::Pool;
 use model::gap::Gap;
 use model::node::{Health, Node, NodeState};
+use model::quantity::Quantity;
 use model::tally::{self, CPU, MEMORY, PODS};
 use model::text::count;
 
@@ -23,14 +25,17 @@ struct Tile {
 }
 
 pub fn section(figures: Figures) -> AnyView {
+    let supplies = figures.store.supplies();
     let tiles = Memo::new(move |_| {
+        let all = supplies.read().as_ref().ok().and_then(|supplies| supplies.first().cloned());
+        let allowed = |resource| Some(all.as_ref()?.allowed_of(resource)).filter(|amount| !amount.is_zero());
         let cluster =
             figures.with_nodes(|nodes| figures.pool_of("", nodes)).ok().filter(|cluster| !cluster.nodes.is_empty())?;
         let titles = [("CPU requested", CPU), ("Memory requested", MEMORY), ("Pods", PODS)];
         Some(
             [nodes(&cluster)]
                 .into_iter()
-                .chain(titles.map(|(title, resource)| requested(figures, &cluster, title, resource)))
+                .chain(titles.map(|(title, resource)| requested(figures, &cluster, title, resource, allowed(resource))))
                 .collect::<Vec<_>>(),
         )
     });
@@ -58,7 +63,7 @@ fn nodes(cluster: &Pool) -> Tile {
     }
 }
 
-fn requested(figures: Figures, cluster: &Pool, title: &'static str, resource: &str) -> Tile {
+fn requested(figures: Figures, cluster: &Pool, title: &'static str, resource: &str, allowed: Option<Quantity>) -> Tile {
     let it = figures.of(cluster, resource);
     let unit = if resource == CPU { " cores" } else { "" };
     let (share, remark) = match (&it.requested, &*figures.pods.read()) {
@@ -72,6 +77,8 @@ fn requested(figures: Figures, cluster: &Pool, title: &'static str, resource: &s
         (Err(Gap::Loading), _) => (format!("… of {}", tally::rough(resource, it.offered)), String::new()),
         _ => (format!("? of {}", tally::rough(resource, it.offered)), "The pods have not been read".into()),
     };
+    let allowed = allowed.map(|amount| format!("quotas allow {}", Unit::of(resource).short(amount)));
+    let remark = [remark].into_iter().filter(|remark| !remark.is_empty()).chain(allowed).collect::<Vec<_>>().join("; ");
     Tile { title, share: share + unit, fraction: it.fraction(), tick: it.tick(), tone: it.tone(), remark }
 }
 
@@ -82,7 +89,7 @@ fn tile(Tile { title, share, fraction, tick, tone, remark }: Tile) -> impl IntoV
             <span>{title}</span>
             <p><strong>{part.to_owned()}</strong> {rest.to_owned()}</p>
             {ticked_meter(fraction, tick, tone).view()}
-            <span class="clip">{remark}</span>
+            <span class="clip" title=remark.clone()>{remark.clone()}</span>
         </div>
     }
 }

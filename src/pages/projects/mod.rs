@@ -1,7 +1,9 @@
 //! The project list.
 
+mod admission;
 mod columns;
 mod create;
+mod figures;
 mod panel;
 mod pods;
 mod room;
@@ -9,11 +11,16 @@ mod scheduling;
 mod shares;
 mod titles;
 
+pub use figures::follow_figures;
 use leptos::prelude::*;
+use model::footprint::{Footprints, Measure, Origin};
+use model::gap::Gap;
 use model::object::Kind;
+use model::project::Project;
 pub use panel::panel;
 
 use crate::features::console::Console;
+use crate::features::footprints::measure_column;
 use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
 use crate::features::{placement, rights};
@@ -28,9 +35,18 @@ pub fn page(console: Console) -> AnyView {
         </a>
         {rights::new_button(console, Kind::Project, "New project")}
     };
+    let (measures, footprints) =
+        (navigation.part(|route| route.measures.clone()), RwSignal::new(Footprints::default()));
+    let figures = lazy(move || !measures.read().is_empty(), move |lazy| (lazy.project_figures)(console, footprints));
+    let is_awaited = move |measure: &Measure| {
+        measure.origin() != Origin::Metrics && footprints.read().gap(measure.origin()) == Some(&Gap::Loading)
+    };
+    let column =
+        move |measure| measure_column(measure, footprints.into(), |project: &Project, all| all.of(&project.meta.name));
     let parts = Parts {
+        is_filling: Signal::derive(move || measures.read().iter().any(is_awaited)),
         actions: actions.into_any(),
-        beside_filter: placement::filter_menu(console),
+        beside_filter: (placement::filter_menu(console), figures).into_any(),
         above_table: placement::flagged_banner(console),
         ..Parts::new(Kind::Project, &[Kind::Quota, Kind::Node, Kind::Scheduler])
     };
@@ -39,6 +55,7 @@ pub fn page(console: Console) -> AnyView {
         collection: store.projects,
         columns,
         key_columns_at: 3,
+        chosen_columns: Callback::new(move |()| measures.get().into_iter().map(column).collect()),
         default_sort: "name",
         narrow,
         also_matches: |_, _| false,

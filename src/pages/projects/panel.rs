@@ -86,6 +86,7 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         {terminating}
         {unknown}
         {facts}
+        {super::admission::blocked_notice(console, project.meta.name.clone())}
         {pods::pending_notice(console, project.meta.name.clone())}
         {move || placement::exemption(editor, &flagged.meta)}
         {shares::shares(console, project.clone())}

@@ -115,7 +115,7 @@ fn charged(console: Console, pods: Memo<Vec<Arc<Pod>>>, quota: String, resource:
     let cell = move |pod: &Pod| Cell::text(charge(pod).map(|amount| unit.short(amount)));
     columns.push(
         Column::new("charge", &title, (140, 0), cell, move |pod| charge(pod).map_or(Key::Missing, Key::Amount))
-            .figure(),
+            .amount(unit),
     );
     view! {
         <p>

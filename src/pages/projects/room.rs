@@ -30,14 +30,10 @@ fn tab(editor: Editor) -> AnyView {
     let local = store.lists.watch(LOCAL_QUOTAS, Scope::Namespace(name.clone()));
     let rooms = derived(move || {
         let Some(Object::Project(project)) = editor.only() else { return Vec::new() };
-        let shared: Vec<_> = store
-            .quota_index
-            .read()
-            .selecting(&project.meta)
-            .iter()
-            .filter_map(|name| store.quotas.get(name))
-            .collect();
-        room(&project, &shared, &downcast_all(&local.objects.read())).into_iter().map(Arc::new).collect()
+        room(&project, &store.quotas_over(&project.meta), &downcast_all(&local.objects.read()))
+            .into_iter()
+            .map(Arc::new)
+            .collect()
     });
     let awaited = name.clone();
     let is_awaited = Memo::new(move |_| store.awaits_quotas_of(&awaited));
@@ -71,6 +67,7 @@ fn tab(editor: Editor) -> AnyView {
             .then(|| notice(Tone::Warn, format!("Left out here: {}", listed(&names)), why))
     };
     survey(store);
+    let question = super::admission::section(editor.console, name.clone());
     let untrue = move || {
         let is_marked = |room: &&Arc<Room>| {
             room.is_cluster_quota
@@ -104,6 +101,7 @@ fn tab(editor: Editor) -> AnyView {
         {untrue}
         {move || is_exempt().then(|| view! { <p class="faint">"OpenShift never enforces cluster quotas here."</p> })}
         {keyed(move || Some((is_loading.get(), !rooms.read().is_empty())), content)}
+        {question}
     }
     .into_any()
 }
@@ -125,7 +123,9 @@ fn columns(project: String) -> Vec<Column<Room>> {
         false => Cell::Text(format!("{} (its own)", room.bound_by)),
     };
     vec![
-        Column::text("resource", "Resource", (130, 4), |room: &Room| Some(&room.title)),
+        Column::text("resource", "Resource", (130, 4), |room: &Room| Some(&room.title))
+            .export_text("Resource", |room| Some(room.title.to_string()))
+            .export_text("Unit", |room| Some(Unit::of(&room.resource).base().into())),
         Column::new("used", "Used", (66, 0), used, |room| room.used_here.map_or(Key::Missing, Key::Amount)).figure(),
         Column::new("left", "Room", (88, 0), left, |room| Key::Amount(room.left)).figure(),
         Column::new("binder", "Bound by", (100, 1), binder, |room| Key::Text(room.bound_by.clone())),

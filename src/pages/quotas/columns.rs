@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use model::amount::Unit;
 use model::object::Kind;
 use model::project::Project;
+use model::quantity::Quantity;
 use model::quota::{Gauge, Quota};
 use model::text::count;
 use rustc_hash::FxHashMap;
@@ -11,7 +13,7 @@ use super::idleness;
 use crate::features::audit::{marked_verdict, status_mark};
 use crate::features::availability;
 use crate::features::console::Console;
-use crate::features::list::age_column;
+use crate::features::list::{age_column, resource_column};
 use crate::platform::reactive::derived;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Chip, Column, Key};
@@ -58,18 +60,23 @@ pub fn columns(console: Console) -> Vec<Column<Quota>> {
             .map_or(Cell::Missing, |gauge| Cell::Hinted { text: gauge.figures(), hint: gauge.exact_figures() })
     };
     let used = |quota: &Quota| tightest(quota).and_then(|gauge| gauge.used).map_or(Key::Missing, Key::Amount);
+    let percent = |quota: &Quota| {
+        let gauge = tightest(quota)?;
+        let hard = gauge.limit.amount.filter(|hard| !hard.is_zero())?;
+        Some(Quantity::from_parts(gauge.used?.times(10_000).holds(hard)?.try_into().ok()?, 100))
+    };
     vec![
-        Column::new("fullness", "Fullness", (212, 0), fullness, pressure).largest_first(),
-        Column::new(
-            "tightest",
-            "Tightest resource",
-            (150, 1),
-            move |quota| Cell::text(resource(quota)),
-            move |quota| Key::text(resource(quota).as_ref()),
-        )
-        .searched()
-        .expendable(2),
-        Column::new("used", "Used", (150, 0), figures, used).figure().expendable(3),
+        Column::new("fullness", "Fullness", (212, 0), fullness, pressure)
+            .largest_first()
+            .export("Fullness (%)", Unit::Count, percent)
+            .export_text("Remark", move |quota| {
+                super::limits::remark(store, quota, &resource(quota).unwrap_or_default(), selected(quota))
+            }),
+        resource_column("Tightest resource", 150, resource).with_id("tightest").searched().expendable(2),
+        Column::new("used", "Used", (150, 0), figures, used)
+            .amount(Unit::Count)
+            .export("Limit", Unit::Count, |quota| tightest(quota)?.limit.amount)
+            .expendable(3),
         Column::new("projects", "Projects", (88, 0), projects, move |quota| Key::count(known(quota)))
             .figure()
             .expendable(1),

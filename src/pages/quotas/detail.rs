@@ -8,6 +8,7 @@ use model::object::{Kind, Object, Target};
 use model::quota::{Breakdown, Fullness, Quota, Standing};
 
 use super::{form, idleness, members, near_misses, overlap, selector, usage};
+use crate::features::audit::enforcement;
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
 use crate::features::object_panel::{ObjectPanel, created, object_panel};
@@ -119,6 +120,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
                 badges(subject)
                     .into_iter()
                     .chain(audit.badge())
+                    .chain(enforcement::badge(store, &quota.read()))
                     .map(|(tone, text)| {
                         view! { <span class=format!("badge {}", tone.class())>{status(tone, text)}</span> }
                     })
@@ -141,6 +143,8 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         {selector::section(console, subject)}
         {usage::section(store, subject)}
         {audit.section(console)}
+        {enforcement::of_quota(store, quota)}
+        {super::blocked::section(store, subject)}
         {members::section(console, subject)}
         {near_misses::section(console, subject)}
         {overlap::section(console, subject)}

@@ -128,7 +128,7 @@ fn usage_column(quota: Text, resource: Text, hard: Option<Quantity>) -> Column<M
     };
     let key = move |member: &Member| member.used.get(&sorted_by).map_or(Key::Missing, |&used| Key::Amount(used));
     let width = (resource.len() * 7 + 36).clamp(if unit == Unit::Bytes { 156 } else { 124 }, 260) as u16;
-    Column::new(&resource, &resource, (width, 1), cell, key).figure()
+    Column::new(&resource, &resource, (width, 1), cell, key).amount(unit)
 }
 
 fn remark_column() -> Column<Member> {

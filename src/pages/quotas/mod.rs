@@ -1,9 +1,11 @@
 //! The quota list, and a quota's page.
 
 mod audit;
+mod blocked;
 mod columns;
 mod detail;
 mod form;
+mod limits;
 mod members;
 mod near_misses;
 mod overlap;
@@ -36,12 +38,22 @@ pub fn page(console: Console) -> AnyView {
         survey(console.store);
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let actions = rights::new_button(console, Kind::Quota, "New quota");
-        let parts = Parts { actions, ..Parts::new(Kind::Quota, &[Kind::Project]) };
+        let parts =
+            Parts { actions, second_export: limits::export_button, ..Parts::new(Kind::Quota, &[Kind::Project]) };
         let narrow = Callback::new(|all| all);
         let also_matches = |filter: &Filter, quota: &Quota| filter.is_asked_by(&quota.selector);
         list_page(
             console,
-            List { collection, columns, key_columns_at: 5, default_sort: "-fullness", narrow, also_matches, parts },
+            List {
+                collection,
+                columns,
+                key_columns_at: 5,
+                chosen_columns: Callback::new(|()| Vec::new()),
+                default_sort: "-fullness",
+                narrow,
+                also_matches,
+                parts,
+            },
         )
     };
     let has_form = console.navigation.part(|route| route.form == Some(Form::New));

@@ -74,7 +74,7 @@ pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
                 hint: listed(&projects.iter().map(|name| &**name).collect::<Vec<_>>()),
             },
         };
-        vec![Cell::Text(resource.to_string()), Cell::Text(count(*objects)), extent]
+        vec![Cell::Text(resource.to_string()), Cell::Count(*objects), extent]
     });
     let lacking = RESOURCES.iter().filter(|each| !header.collected.contains_key(each.name)).map(|each| {
         let why = if header.not_installed.contains(each.name) { "Not installed" } else { "Not collected" };

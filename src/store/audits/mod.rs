@@ -9,11 +9,12 @@ use leptos::prelude::*;
 use model::audit::{Depth, QuotaReport, Report};
 use model::gap::Gap;
 use model::text::Text;
-pub(super) use runner::run;
 
 use super::LINGER_SECONDS;
 use crate::platform::clock::now;
 use crate::store::Store;
+
+pub(super) use runner::run;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demand {
@@ -111,7 +112,7 @@ impl Store {
 
     /// Why no audit can be made now. Without the projects, a status is still checked against itself.
     pub fn audit_gap(self) -> Option<Gap> {
-        let of_projects = self.projects.state.gap().filter(|gap| gap.is_failure() || *gap == Gap::Loading);
+        let of_projects = self.projects.state.gap().filter(Gap::is_temporary);
         let mut gaps = [self.quotas.state.gap(), of_projects].into_iter().flatten();
         gaps.clone().find(|gap| *gap != Gap::Loading).or_else(|| gaps.next())
     }

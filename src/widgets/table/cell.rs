@@ -50,6 +50,7 @@ pub enum Cell {
     Pending,
     Missing,
     Text(String),
+    Count(usize),
     /// Short text, with the whole story on demand.
     Hinted {
         text: String,
@@ -116,6 +117,7 @@ impl Cell {
             Self::Chips(chips) if chips.is_empty() => Self::Missing.markup(),
             Self::Chips(chips) => chips.into_iter().map(chip).collect(),
             Self::Text(text) => vec![clipped(legible(&text)).saying(legible(&text))],
+            Self::Count(number) => Self::Text(count(number)).markup(),
             Self::Hinted { text, hint } => vec![clipped(hint).saying(legible(&text))],
             Self::Link { text, href, swatch } => {
                 let swatch = swatch.map(|series| span(format!("swatch {}", series_class(series))));
@@ -149,6 +151,7 @@ impl Cell {
     pub fn into_text(self) -> String {
         match self {
             Self::Pending | Self::Missing => String::new(),
+            Self::Count(number) => number.to_string(),
             Self::Text(text) | Self::Status(_, text) | Self::Hinted { text, .. } | Self::Link { text, .. } => text,
             Self::Meter { text, .. }
             | Self::Ticked { text, .. }

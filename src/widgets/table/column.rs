@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use model::amount::Unit;
 use model::order;
 use model::quantity::Quantity;
 use model::text::{Text, natural_order};
@@ -62,11 +63,19 @@ pub struct Column<T> {
     pub cell: Reader<T, Cell>,
     key: Reader<T, Key>,
     is_searched: bool,
+    /// The columns that stand for it in an export, where its text will not do.
+    exports: Vec<(String, Reader<T, String>)>,
 }
 
 impl<T> Clone for Column<T> {
     fn clone(&self) -> Self {
-        Self { heading: self.heading.clone(), cell: self.cell.clone(), key: self.key.clone(), ..*self }
+        Self {
+            heading: self.heading.clone(),
+            cell: self.cell.clone(),
+            key: self.key.clone(),
+            exports: self.exports.clone(),
+            ..*self
+        }
     }
 }
 
@@ -87,7 +96,7 @@ impl<T> Column<T> {
             is_code: false,
             expendability: 0,
         };
-        Self { heading, cell: Arc::new(cell), key: Arc::new(key), is_searched: false }
+        Self { heading, cell: Arc::new(cell), key: Arc::new(key), is_searched: false, exports: Vec::new() }
     }
 
     /// Plain text, which the filter looks through.
@@ -99,6 +108,11 @@ impl<T> Column<T> {
         Self::new(id, title, width, move |row| Cell::text(read(row)), key).searched()
     }
 
+    pub fn with_id(mut self, id: &str) -> Self {
+        self.heading.id = id.into();
+        self
+    }
+
     pub fn searched(self) -> Self {
         Self { is_searched: true, ..self }
     }
@@ -106,6 +120,53 @@ impl<T> Column<T> {
     pub fn figure(mut self) -> Self {
         self.heading.is_figure = true;
         self.largest_first()
+    }
+
+    /// A figure whose key is an amount.
+    pub fn amount(self, unit: Unit) -> Self
+    where
+        T: 'static,
+    {
+        let (title, key) = (self.heading.title.clone(), self.key.clone());
+        self.figure().export(
+            &title,
+            unit,
+            move |row| if let Key::Amount(amount) = key(row) { Some(amount) } else { None },
+        )
+    }
+
+    /// Adds a column of plain numbers to its export.
+    pub fn export(
+        self,
+        title: &str,
+        unit: Unit,
+        read: impl Fn(&T) -> Option<Quantity> + Send + Sync + 'static,
+    ) -> Self {
+        let title = if unit == Unit::Count { title.into() } else { format!("{title} ({})", unit.base()) };
+        self.export_text(&title, move |row| read(row).map(Quantity::decimal))
+    }
+
+    pub fn export_text(mut self, title: &str, read: impl Fn(&T) -> Option<String> + Send + Sync + 'static) -> Self {
+        self.exports.push((title.into(), Arc::new(move |row| read(row).unwrap_or_default())));
+        self
+    }
+
+    pub(super) fn exported_titles(&self) -> Vec<String> {
+        if self.exports.is_empty() {
+            vec![self.heading.title.clone()]
+        } else {
+            self.exports.iter().map(|(title, _)| title.clone()).collect()
+        }
+    }
+
+    /// A figure is exported as the number that it is sorted by.
+    pub(super) fn export_into(&self, row: &T, line: &mut Vec<String>) {
+        match self.heading.is_figure.then(|| (self.key)(row)) {
+            _ if !self.exports.is_empty() => line.extend(self.exports.iter().map(|(_, read)| read(row))),
+            Some(Key::Number(number)) => line.push((number as i64).to_string()),
+            Some(Key::Amount(amount)) => line.push(amount.decimal()),
+            _ => line.push((self.cell)(row).into_text()),
+        }
     }
 
     pub fn largest_first(mut self) -> Self {

@@ -31,6 +31,7 @@ pub fn fixed_table(
         let cell = move |line: &Line| line.cells.get(at).cloned().unwrap_or(Cell::Missing);
         let key = move |line: &Line| match cell(line) {
             Cell::Missing => Key::Missing,
+            Cell::Count(number) => Key::count(Some(number)),
             Cell::Status(tone, text) => Key::Ranked(tone as u8, text.into()),
             other => Key::Text(other.into_text().into()),
         };

@@ -39,11 +39,23 @@ pub struct Sheet {
     pub rows: Callback<Range<usize>, Box<dyn Iterator<Item = Row>>>,
     /// Of all rows, in order.
     pub names: Memo<Vec<Text>>,
+    /// What an export holds: the headings, and then all rows.
+    lines: Callback<(), Box<dyn Iterator<Item = Vec<String>>>>,
 }
 
 impl Sheet {
     /// Downloads every row that passes the filter, in the order and with the columns that are shown.
     pub fn export_button(self, label: &'static str, class: &'static str, progress: Signal<Progress>) -> AnyView {
+        self.export_button_saying("Export", label, class, progress)
+    }
+
+    pub fn export_button_saying(
+        self,
+        text: &'static str,
+        label: &'static str,
+        class: &'static str,
+        progress: Signal<Progress>,
+    ) -> AnyView {
         let (is_exporting, is_whole) = (RwSignal::new(false), Signal::derive(move || progress.get() == Progress::Done));
         on_cleanup(move || {
             if is_exporting.get_untracked() {
@@ -61,17 +73,16 @@ impl Sheet {
         });
         view! {
             <button type="button" class=class aria-label=format!("Export {label} as CSV") on:click=move |_| is_exporting.set(true)>
-                {move || if is_exporting.get() && !is_whole.get() { "Waiting to export…" } else { "Export" }}
+                {move || if is_exporting.get() && !is_whole.get() { "Waiting to export…" } else { text }}
             </button>
         }
         .into_any()
     }
 
     async fn export(self, file: String) {
-        let mut lines = vec![self.headings.get_untracked().into_iter().map(|heading| heading.title).collect()];
-        let (mut rows, mut pacer) = (untrack(|| self.rows.run(0..self.count.get())), pacer());
-        while let Some(row) = untrack(|| rows.next()) {
-            lines.push(row.cells.into_iter().map(Cell::into_text).collect());
+        let (mut lines, mut rows, mut pacer) = (Vec::new(), untrack(|| self.lines.run(())), pacer());
+        while let Some(line) = untrack(|| rows.next()) {
+            lines.push(line);
             pacer.pace().await;
         }
         download(&file, "text/csv", &to_csv(lines.into_iter()));
@@ -91,7 +102,18 @@ impl Sheet {
             };
             Box::new(rows.into_iter().map(row))
         };
+        let lines = move |()| -> Box<dyn Iterator<Item = Vec<String>>> {
+            let columns = columns.get();
+            let titles = columns.iter().flat_map(Column::exported_titles).collect();
+            let line = move |row: Arc<T>| {
+                let mut line = Vec::new();
+                columns.iter().for_each(|column| column.export_into(&row, &mut line));
+                line
+            };
+            Box::new([titles].into_iter().chain(rows.get().into_iter().map(line)))
+        };
         Self {
+            lines: Callback::new(lines),
             headings: Memo::new(move |_| columns.read().iter().map(|column| column.heading.clone()).collect()),
             count: Memo::new(move |_| rows.read().len()),
             rows: Callback::new(draw),

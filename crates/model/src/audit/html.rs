@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{QuotaReport, Report, Verdict};
+use crate::enforcement::{self, Enforcement};
 use crate::order;
 use crate::project::Coverage;
 use crate::quota::{Breakdown, Split};
@@ -36,12 +37,19 @@ impl Report {
                         @for verdict in [Verdict::Differs, Verdict::Partial, Verdict::Agrees] {
                             tr { th { (verdict.in_words()) } td { (counted(self.count(verdict), "quota")) } }
                         }
+                        @for verdict in enforcement::Verdict::ALL.into_iter().filter(|_| !self.enforcement.is_empty()) {
+                            @let quotas = self.enforcement.values().filter(|test| test.verdict == verdict).count();
+                            tr { th { (verdict.in_words()) } td { (counted(quotas, "quota")) } }
+                        }
                     }
                     @for (name, reason) in &self.unreadable {
                         p .partial { (reveal(name)) " could not be read: " (reveal(reason)) }
                     }
                     @for reason in &self.unlisted { p .partial { "Some quotas could not be read. " (reveal(reason)) } }
-                    @for quota in quotas { (section(quota)) }
+                    @for quota in quotas {
+                        (section(quota))
+                        @if let Some(test) = self.enforcement.get(&quota.quota.meta.name) { (enforcement(test)) }
+                    }
                 }
             }
         };
@@ -79,6 +87,32 @@ fn section(report: &QuotaReport) -> Markup {
             p { strong .partial { (reveal(&gap.title())) ". " } (reveal(&gap.gap.to_string())) }
         }
         @for advice in &report.advice { p { strong { "Advice: " (reveal(&advice.title)) ". " } (reveal(&advice.detail)) } }
+    }
+}
+
+fn enforcement(test: &Enforcement) -> Markup {
+    let class = match test.verdict {
+        enforcement::Verdict::NotEnforced => "differs",
+        enforcement::Verdict::Inconclusive => "partial",
+        enforcement::Verdict::Enforced => "agrees",
+    };
+    html! {
+        p {
+            strong { "Enforcement: " span class=(class) { (test.verdict.in_words()) } ". " }
+            (reveal(&test.reason)) " " (reveal(&test.sample)) " Tested at " (test.time) "."
+        }
+        @for probe in &test.probes {
+            details {
+                summary { (probe.outcome.in_words()) " in " (reveal(&probe.project)) ": " (reveal(&probe.resource)) }
+                p { (reveal(&probe.asked)) ". " (reveal(&probe.reason)) }
+                p { code { (probe.request.method) " " (reveal(&probe.request.path)) } }
+                p { code { (reveal(&probe.request.body.to_string())) } }
+                p { code { @if let Some(code) = probe.answer.code { (code) " " } (reveal(&probe.answer.message)) } }
+            }
+        }
+        @for limit in &test.untested {
+            p { strong { "Not tested: " (reveal(&limit.resource)) ". " } (reveal(&limit.reason)) }
+        }
     }
 }
 

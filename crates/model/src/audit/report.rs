@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Finding;
 use crate::audit::{Check, Depth};
+use crate::enforcement::Enforcement;
 use crate::gap::Gap;
 use crate::order;
 use crate::quantity::Quantity;
@@ -116,6 +117,8 @@ pub struct Report {
     pub unreadable: Vec<(Text, String)>,
     /// Why there may be quotas that are not here even by name.
     pub unlisted: Vec<String>,
+    /// By quota, for those that have been tested.
+    pub enforcement: std::collections::BTreeMap<Text, Arc<Enforcement>>,
 }
 
 impl Report {
@@ -161,9 +164,10 @@ impl Report {
                 "selectedProjects": report.selected, "findings": report.findings.iter().map(finding).collect::<Value>(),
                 "trueUsage": report.true_usage(),
                 "unchecked": report.unchecked, "advice": report.advice,
+                "enforcement": self.enforcement.get(&report.quota.meta.name),
             })
         };
-        let unreadable = |(name, reason): &(Text, String)| json!({ "name": name, "verdict": Verdict::Partial, "findings": [], "unchecked": [{ "reason": reason }], "advice": [] });
+        let unreadable = |(name, reason): &(Text, String)| json!({ "name": name, "verdict": Verdict::Partial, "findings": [], "unchecked": [{ "reason": reason }], "advice": [], "enforcement": null });
         let quotas: Value = self.quotas.iter().map(quota).chain(self.unreadable.iter().map(unreadable)).collect();
         format!(
             "{:#}\n",

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use check::{Check, Unjudged};
 pub use occupancy::{Load, Occupancy};
 pub use reason::{Reason, Stage};
-pub use replacement::{Replacement, RuntimeClass, Workload};
+pub use replacement::{Replacement, RuntimeClass};
 pub use scene::{Placing, Scene};
 pub use volumes::{Volume, ZONE_KEYS};
 

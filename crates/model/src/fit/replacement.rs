@@ -3,34 +3,17 @@
 use std::sync::Arc;
 
 use super::World;
+use crate::limit_range::with_defaults;
 use crate::meta::{Meta, Pairs};
-use crate::placement::{Rule, governing};
+use crate::placement::Rule;
 use crate::pod::toleration::{self, ALLOWED_KEY, DEFAULTS_KEY};
-use crate::pod::{NodeSelection, NodeTerm, Pod, Size, Toleration};
+use crate::pod::{NodeSelection, NodeTerm, Pod, Toleration};
 use crate::quantity::Amounts;
 use crate::resource::{RUNTIME_CLASSES, Resource, WORKLOADS};
 use crate::selector::{Selector, Test};
 use crate::text::{Text, quoted};
-use crate::usage::{LimitRange, Need, Needs};
-
-/// A ReplicaSet, StatefulSet, Job or ReplicationController.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Workload {
-    pub meta: Meta,
-    /// Absent from a file that holds only names.
-    pub template: Option<Pod>,
-    /// A Job that will make no more pods.
-    pub is_finished: bool,
-}
-
-impl Workload {
-    /// As its controller would send it.
-    pub fn pod(&self) -> Option<Pod> {
-        let mut pod = self.template.clone()?;
-        pod.meta.namespace = self.meta.namespace.clone();
-        Some(pod)
-    }
-}
+use crate::usage::{Need, Needs};
+use crate::workload::Workload;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuntimeClass {
@@ -75,8 +58,7 @@ impl World {
         let Some(template) = workload.as_ref().and_then(|workload| workload.template.as_ref()) else {
             return Ok(self.without_project_parts(pod));
         };
-        let ranges =
-            self.inventory.projects.get(&pod.meta.namespace).and_then(|project| project.limit_ranges.as_deref());
+        let ranges = self.inventory.limit_ranges(&pod.meta.namespace);
         let mut size = with_defaults(&template.size, ranges.unwrap_or_default());
         let (mut selection, mut tolerations) = (template.selection.clone(), template.tolerations.clone());
         match self.inventory.find::<RuntimeClass>(RUNTIME_CLASSES, "", &template.runtime_class) {
@@ -101,8 +83,7 @@ impl World {
     }
 
     fn rule_of(&self, project: &Meta) -> Rule {
-        let (origin, text) = governing(project, self.default_node_selector.as_ref());
-        Rule::parse(origin, text.map(|text| &**text))
+        Rule::of(project, self.default_node_selector.as_ref())
     }
 
     fn without_project_parts(&self, pod: &Pod) -> Pod {
@@ -159,21 +140,6 @@ fn require<'a>(
         }
     }
     Ok(())
-}
-
-/// A request that is not stated follows the container's own limit, and only then the LimitRange.
-fn with_defaults(size: &Size, ranges: &[Arc<LimitRange>]) -> Size {
-    let mut size = size.clone();
-    for resources in size.containers.iter_mut().map(|container| &mut container.resources) {
-        for (name, amount) in
-            resources.limits.iter().chain(ranges.iter().flat_map(|range| range.defaults.requests.iter()))
-        {
-            if resources.requests.get(name).is_none() {
-                resources.requests.set(name, Some(*amount));
-            }
-        }
-    }
-    size
 }
 
 fn automatic_tolerations(pod: &Pod) -> Vec<Toleration> {

@@ -106,6 +106,7 @@ impl Revision {
 
     pub fn add_needs(&self, needs: &mut Needs) {
         let Some(quota) = &self.after else { return };
+        self.add_rollout_needs(needs);
         let limit_ranges = (!quota.demands().is_empty()).then_some(Need::LimitRanges);
         for need in quota.needs().chain(limit_ranges).collect::<BTreeSet<_>>() {
             needs.entry(need).or_default().extend(self.recounted().map(|project| project.meta.name.clone()));

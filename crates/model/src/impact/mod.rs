@@ -8,6 +8,7 @@ mod placement;
 mod pods;
 mod quotas;
 mod readers;
+mod rollouts;
 mod side_effects;
 
 use std::collections::BTreeSet;
@@ -77,7 +78,7 @@ impl Assessment {
     /// A danger asks, and so does a failed read, which may hide one. What is forbidden or left out is only named.
     pub fn needs_confirmation(&self) -> bool {
         self.consequences.iter().any(|each| each.severity == Severity::Danger)
-            || self.unchecked.iter().any(|(_, gap)| gap.is_failure() || *gap == Gap::Loading)
+            || self.unchecked.iter().any(|(_, gap)| gap.is_temporary())
     }
 
     fn sort(&mut self) {
@@ -99,6 +100,13 @@ impl Assessment {
 /// "1 project loses", "2 projects lose".
 fn subject(count: usize, noun: &str, singular: &str, plural: &str) -> String {
     format!("{} {}", counted(count, noun), if count == 1 { singular } else { plural })
+}
+
+fn numbered(mut consequences: Vec<Consequence>, step: Option<usize>) -> Vec<Consequence> {
+    for (consequence, step) in consequences.iter_mut().zip(step.into_iter().cycle()) {
+        consequence.title = format!("Step {step}: {}", consequence.title);
+    }
+    consequences
 }
 
 /// A project before and after. One side is absent for a project that is made or deleted.
@@ -150,6 +158,11 @@ impl Impact {
         Self { transitions: steps.map(transition).collect(), plan }
     }
 
+    /// None in a plan of one step.
+    fn step_number(&self, at: usize) -> Option<usize> {
+        (self.transitions.len() > 1).then_some(at + 1)
+    }
+
     fn all_needs(&self) -> Needs {
         let mut needs = Needs::new();
         for (transition, change) in self.transitions.iter().zip(self.plan.steps()) {
@@ -173,10 +186,7 @@ impl Impact {
             consequences.extend(quotas::assess(transition, inventory, now));
             consequences.extend(evictions::assess(change, inventory, now));
             consequences.extend(side_effects::assess(&transition.before, change, inventory));
-            for consequence in consequences.iter_mut().filter(|_| self.transitions.len() > 1) {
-                consequence.title = format!("Step {}: {}", at + 1, consequence.title);
-            }
-            assessment.consequences.append(&mut consequences);
+            assessment.consequences.extend(numbered(consequences, self.step_number(at)));
             transition.record_lists(change, &mut assessment);
         }
         for (need, names) in self.all_needs() {
@@ -200,7 +210,7 @@ impl Transition {
         let gap = |kinds: &[Kind]| kinds.iter().filter_map(|kind| cluster.gaps.get(kind)).max().cloned();
         if placement::is_touched(change) {
             // A default that is forbidden is named on the projects that inherit it.
-            let of_default = gap(&[Kind::Scheduler]).filter(|gap| gap.is_failure() || *gap == Gap::Loading);
+            let of_default = gap(&[Kind::Scheduler]).filter(Gap::is_temporary);
             assessment.record("where projects may run", gap(&[Kind::Node, Kind::Project]).max(of_default));
         }
         if touches_quotas(change) {

@@ -17,7 +17,7 @@ pub const WEIGHED: &str = "running and Pending pods";
 
 /// One step, and the pods that it may bear on.
 struct Step {
-    number: usize,
+    number: Option<usize>,
     before: World,
     after: World,
     focus: Focus,
@@ -61,10 +61,10 @@ impl Impact {
 
     /// `nearest` is what met `nearest_pods`, and is used only without `all`.
     pub fn weigh(&self, all: &Result<Arc<Occupancy>, Gap>, nearest: &Inventory) -> Weighing {
-        let (occupancy, gap) = match (all, nearest.gaps.values().max()) {
+        let (occupancy, gap) = match (all, nearest.gap()) {
             _ if !self.bears_on_pods() => return Weighing::default(),
             (Ok(all), _) => (Some(all.clone()), None),
-            (Err(_), Some(gap)) => (None, Some((WEIGHED, gap.clone()))),
+            (Err(_), Some(gap)) => (None, Some((WEIGHED, gap))),
             (Err(gap), None) => match Occupancy::of_some(nearest) {
                 Some(some) => (Some(Arc::new(some)), Some(("room for pods, and on pods elsewhere", gap.clone()))),
                 None => (None, Some((WEIGHED, gap.clone()))),
@@ -79,7 +79,7 @@ impl Impact {
                 .iter()
                 .filter(|pod| focus.may_open_a_node() || focus.projects.contains(&pod.meta.namespace));
             let pending = pending.filter(|_| before.occupancy.is_whole).cloned().collect();
-            Some(Step { number: at + 1, running: focus.pods(&before), pending, before, after, focus })
+            Some(Step { number: self.step_number(at), running: focus.pods(&before), pending, before, after, focus })
         };
         Weighing { steps: self.focuses().filter_map(step).collect(), gap, is_due: true }
     }
@@ -96,17 +96,13 @@ impl Weighing {
         }
         let (what, gap) = self.gap.clone().map_or((WEIGHED, None), |(what, gap)| (what, Some(gap)));
         assessment.record(what, gap);
-        if let Some(gap) = details.gaps.values().max() {
-            assessment.record("pods’ templates and volumes", Some(gap.clone()));
+        if let Some(gap) = details.gap() {
+            assessment.record("pods’ templates and volumes", Some(gap));
         }
         for step in self.steps.iter().filter(|_| !details.is_loading()) {
             let with_details = |world: &World| World { inventory: details.clone(), ..world.clone() };
-            for mut consequence in step.assess(&with_details(&step.before), &with_details(&step.after), assessment) {
-                if self.steps.len() > 1 {
-                    consequence.title = format!("Step {}: {}", step.number, consequence.title);
-                }
-                assessment.consequences.push(consequence);
-            }
+            let found = step.assess(&with_details(&step.before), &with_details(&step.after), assessment);
+            assessment.consequences.extend(super::numbered(found, step.number));
         }
         assessment.sort();
     }

@@ -28,6 +28,7 @@ pub fn assess(transition: &Transition, inventory: &Inventory, now: i64) -> Vec<C
             }
             _ => all.extend(revision.edited(transition.after.coverage, inventory, now)),
         }
+        all.extend(revision.stalled_rollouts(inventory, now));
     }
     all
 }
@@ -66,6 +67,17 @@ fn charged(quota: &Quota, projects: &[Arc<Project>], resource: &str) -> Quantity
 }
 
 impl Revision {
+    /// The usage after the step. A resource that was not read in all the recounted members is not counted.
+    pub(super) fn gauges_after(&self, quota: &Quota, inventory: &Inventory, now: i64) -> Vec<Gauge> {
+        let recounted: Vec<Arc<Project>> = self.recounted().cloned().collect();
+        let with_rest = |(fresh, stated): (Gauge, Gauge)| {
+            let moved = charged(quota, &self.leaving, &fresh.resource) + charged(quota, &self.joining, &fresh.resource);
+            let rest = if self.is_edited { Quantity::ZERO } else { stated.used.unwrap_or_default() - moved };
+            Gauge { used: fresh.used.map(|used| rest + used), ..fresh }
+        };
+        quota.recounted(&recounted, inventory, now).zip(quota.gauges()).map(with_rest).collect()
+    }
+
     fn left(&self, quota: &Quota) -> Option<Consequence> {
         self.leaving.first()?;
         let freed = amounts_in_words(quota.hard.iter().map(|(name, _)| (name, charged(quota, &self.leaving, name))));
@@ -78,18 +90,16 @@ impl Revision {
     fn joined(&self, quota: &Quota, inventory: &Inventory, now: i64) -> Option<Consequence> {
         self.joining.first()?;
         let (mut brought, mut over, mut spent, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for gauge in quota.gauges() {
-            let Some(need) = Counter::of(&gauge.resource).map(Counter::need) else { continue };
-            let charge = |project: &Arc<Project>| {
-                inventory.projects.get(&project.meta.name)?.charge(&gauge.resource, &quota.scopes, now)
-            };
-            let Some(recounted) = self.recounted().map(charge).sum::<Option<Quantity>>() else {
-                unknown.extend((inventory.gaps.get(&need) != Some(&Gap::NotInstalled)).then_some(gauge.resource));
+        for after in self.gauges_after(quota, inventory, now) {
+            let Some(need) = Counter::of(&after.resource).map(Counter::need) else { continue };
+            if after.used.is_none() {
+                unknown.extend((inventory.gaps.get(&need) != Some(&Gap::NotInstalled)).then_some(after.resource));
                 continue;
+            }
+            let charge = |project: &Arc<Project>| {
+                inventory.projects.get(&project.meta.name)?.charge(&after.resource, &quota.scopes, now)
             };
             let amount: Quantity = self.joining.iter().filter_map(charge).sum();
-            let moved = charged(quota, &self.leaving, &gauge.resource) + charged(quota, &self.joining, &gauge.resource);
-            let after = Gauge { used: Some(gauge.used.unwrap_or_default() - moved + recounted), ..gauge };
             match after.fullness() {
                 Fullness::Over { .. } if !amount.is_zero() => {
                     over.push(format!("{} would be at {}", after.resource, after.figures()))
@@ -178,8 +188,7 @@ impl Revision {
                 self.before.as_ref().and_then(|before| before.gauges().find(|old| old.resource == gauge.resource));
             over_by(gauge) > before.as_ref().and_then(over_by)
         };
-        let members: Vec<Arc<Project>> = self.recounted().cloned().collect();
-        let over = after.recounted(&members, inventory, now).filter(is_worse);
+        let over = self.gauges_after(after, inventory, now).into_iter().filter(is_worse);
         let over = over.map(|gauge| format!("{} would be at {}", gauge.resource, gauge.figures()));
         let detail = format!(
             "{}. Nothing is removed, but no member could get more.",

@@ -50,8 +50,7 @@ impl PlacementFilter {
         placement: Option<&Placement>,
         nodes: &[Arc<Node>],
     ) -> bool {
-        let (origin, text) = governing(project, default);
-        let rule = || Rule::parse(origin, text.map(|text| &**text));
+        let (origin, rule) = (governing(project, default).0, || Rule::of(project, default));
         match self {
             Self::InheritsDefault => origin == Origin::Default,
             Self::HasOwnSelector => origin != Origin::Default,

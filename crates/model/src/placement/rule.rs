@@ -61,6 +61,12 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// The one that governs the project.
+    pub fn of(project: &Meta, default: Option<&Text>) -> Self {
+        let (origin, text) = governing(project, default);
+        Self::parse(origin, text.map(|text| &**text))
+    }
+
     pub fn parse(origin: Origin, text: Option<&str>) -> Self {
         let Some(text) = text else { return Self::Unknown };
         // Kubernetes' parser, unlike OpenShift's, does not take blanks for nothing.

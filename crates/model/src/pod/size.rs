@@ -38,7 +38,7 @@ pub struct Resources {
     pub limits: Amounts,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     Requests,
     Limits,
@@ -74,6 +74,12 @@ impl Size {
     pub fn states(&self, side: Side, resource: &str) -> bool {
         self.resources != Resources::default()
             || self.containers.iter().all(|each| each.resources.get(side, resource).is_some())
+    }
+
+    /// The cost without the overhead. None if neither the pod nor any container states the figure.
+    pub fn stated(&self, side: Side, resource: &str) -> Option<Quantity> {
+        let is_stated = self.containers.iter().any(|each| each.resources.get(side, resource).is_some());
+        self.resources.get(side, resource).or_else(|| is_stated.then(|| self.cost_of_containers(side, resource)))
     }
 
     pub fn cost(&self, side: Side, resource: &str) -> Quantity {

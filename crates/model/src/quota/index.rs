@@ -119,6 +119,16 @@ impl QuotaIndex {
         self.filed_matching(project).chain(self.among(&self.unfiled, project))
     }
 
+    /// For each distinct selector, the quotas that have it.
+    pub fn selectors(&self) -> impl Iterator<Item = &[Text]> {
+        self.groups.iter().map(|group| group.quotas.as_slice())
+    }
+
+    /// Where in `selectors` those are that select the project.
+    pub fn positions<'a>(&'a self, project: &'a Meta) -> impl Iterator<Item = usize> {
+        self.matching(project).map(|(at, _)| at)
+    }
+
     pub fn selects(&self, project: &Meta) -> bool {
         self.matching(project).next().is_some()
     }

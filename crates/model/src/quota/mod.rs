@@ -85,6 +85,11 @@ pub fn by_fullness(quotas: &[Arc<Quota>]) -> Vec<(&Arc<Quota>, Gauge)> {
 }
 
 impl Quota {
+    pub fn has_same_spec(&self, other: &Self) -> bool {
+        (&self.meta.name, &self.selector, &self.scopes, &self.hard)
+            == (&other.meta.name, &other.selector, &other.scopes, &other.hard)
+    }
+
     pub fn has_rows(&self) -> bool {
         self.status.as_ref().is_some_and(|status| !status.rows.is_empty())
     }
@@ -110,11 +115,16 @@ impl Quota {
 
     /// The cpu and memory figures that it makes every container state.
     pub fn demands(&self) -> Vec<(&Text, Side, &str)> {
-        let demand = |(name, _)| match Counter::of(Text::as_ref(name))? {
-            Counter::PodCost(side, resource @ ("cpu" | "memory")) => Some((name, side, resource)),
-            _ => None,
-        };
+        let demand =
+            |(name, _)| Counter::of(Text::as_ref(name))?.demand().map(|(side, resource)| (name, side, resource));
         self.hard.iter().filter_map(demand).collect()
+    }
+
+    /// The tightest of its limits on what this counts, which may have several names: `cpu` is `requests.cpu`.
+    pub fn gauge_of(&self, counter: Counter<'_>) -> Option<Gauge> {
+        let gauges =
+            self.gauges().filter(|gauge| gauge.limit.amount.is_some() && Counter::of(&gauge.resource) == Some(counter));
+        gauges.min_by_key(|gauge| gauge.limit.amount)
     }
 
     pub fn gauges(&self) -> impl Iterator<Item = Gauge> {

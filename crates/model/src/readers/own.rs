@@ -8,13 +8,14 @@ use super::table::{
     self, AFFINITY, BINDINGS, DAEMON, Effect, PLACEMENT, POLICIES, QUOTA, ReaderKind, Source, WORKLOAD,
 };
 use super::{Reader, Readers, Reading, Selecting, Spot, SpotForm};
-use crate::fit::{RuntimeClass, Volume, Workload};
+use crate::fit::{RuntimeClass, Volume};
 use crate::impact::Cluster;
 use crate::meta::{DynObject, FromDyn, Meta, Pairs, Space};
 use crate::placement::{Origin, Rule, governing};
 use crate::pod::{NodeSelection, NodeTerm, PeerRules};
 use crate::resource::DAEMON_SETS;
 use crate::selector::{Condition, Selector, Test};
+use crate::workload::Workload;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 

@@ -101,6 +101,11 @@ impl<'a> Counter<'a> {
         }
     }
 
+    /// The figure that a limit on this makes every container state.
+    pub fn demand(self) -> Option<(Side, &'a str)> {
+        if let Self::PodCost(side, name @ ("cpu" | "memory")) = self { Some((side, name)) } else { None }
+    }
+
     pub fn need(self) -> Need {
         match self {
             Self::AllPods | Self::ChargedPods | Self::PodCost(..) => Need::Pods,

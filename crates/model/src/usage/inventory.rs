@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::ProjectInventory;
 use crate::gap::Gap;
+use crate::limit_range::LimitRange;
 use crate::meta::{DynObject, FromDyn, downcast_all, in_namespace, named};
 use crate::pod::Pod;
+use crate::quota::LocalQuota;
 use crate::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, RESOURCES, Resource, SERVICES};
 use crate::text::Text;
 
@@ -113,6 +115,19 @@ impl Inventory {
         if self.gaps.get(need).is_none_or(|known| *known < gap) {
             self.gaps.insert(need.clone(), gap);
         }
+    }
+
+    /// The gravest of its gaps.
+    pub fn gap(&self) -> Option<Gap> {
+        self.gaps.values().max().cloned()
+    }
+
+    pub fn limit_ranges(&self, project: &str) -> Option<&[Arc<LimitRange>]> {
+        self.projects.get(project)?.limit_ranges.as_deref()
+    }
+
+    pub fn local_quotas(&self, project: &str) -> Option<&[Arc<LocalQuota>]> {
+        self.projects.get(project)?.local_quotas.as_deref()
     }
 
     pub fn is_loading(&self) -> bool {

@@ -11,8 +11,9 @@ pub use inventory::{Inventory, Need, Needs};
 use rustc_hash::FxHashMap;
 pub use scope::Scope;
 
+use crate::limit_range::LimitRange;
 use crate::meta::{Meta, are_same};
-use crate::pod::{Pod, Resources, Side};
+use crate::pod::{Pod, Side};
 use crate::quantity::{Amounts, Quantity};
 use crate::quota::{LocalQuota, Quota};
 use crate::text::Text;
@@ -64,17 +65,10 @@ impl Claim {
         class.is_none_or(|class| **annotated.unwrap_or(&self.storage_class) == *class)
     }
 
-    fn cost(&self) -> Quantity {
+    pub fn cost(&self) -> Quantity {
         self.requested
             .map_or(Quantity::ZERO, |requested| requested.max(self.allocated.unwrap_or_default()).rounded_up())
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct LimitRange {
-    pub meta: Meta,
-    /// What containers that state nothing are given.
-    pub defaults: Resources,
 }
 
 /// What one project holds. What has not been read is absent, which is not the same as empty.

@@ -199,6 +199,10 @@ pub fn texts(strings: &[String]) -> Vec<model::text::Text> {
 }
 
 impl ObjectMeta {
+    pub fn controller(&self) -> Option<model::pod::Controller> {
+        let owner = self.owner_references.iter().find(|owner| owner.controller)?;
+        Some(model::pod::Controller { kind: intern(&owner.kind), name: intern(&owner.name) })
+    }
     /// They are most of a pod or a workload, and the rules read only the mark of a mirror pod.
     pub fn without_annotations(mut self) -> Self {
         self.annotations.retain(|entry| entry.key == model::pod::MIRROR_KEY);

@@ -1,10 +1,10 @@
-use model::capacity::NodeMetrics;
+use model::capacity::Metrics;
 use model::tally::Tally;
 
-use super::common::{AmountEntry, ObjectMeta, amounts, entries, meta};
+use super::common::{AmountEntry, ObjectMeta, amounts, entries, meta, nullable};
 use crate::DecodeError;
 
-decode!(NodeMetrics, json: MetricsShape);
+decode!(Metrics, json: MetricsShape);
 
 json_shape! {
     #[derive(Default)]
@@ -12,11 +12,18 @@ json_shape! {
         metadata: Option<ObjectMeta>,
         #[serde(with = "entries")]
         usage: Vec<AmountEntry>,
+        /// A pod's.
+        #[serde(deserialize_with = "nullable")]
+        containers: Vec<MetricsShape>,
     }
 }
 
 impl MetricsShape {
-    fn into_model(self) -> Result<NodeMetrics, DecodeError> {
-        Ok(NodeMetrics { meta: meta(self.metadata)?, usage: Tally::of(&amounts(&self.usage)?) })
+    fn into_model(self) -> Result<Metrics, DecodeError> {
+        let mut usage = Tally::of(&amounts(&self.usage)?);
+        for container in &self.containers {
+            usage.add(&Tally::of(&amounts(&container.usage)?));
+        }
+        Ok(Metrics { meta: meta(self.metadata)?, usage })
     }
 }

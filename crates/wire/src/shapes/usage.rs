@@ -1,7 +1,8 @@
 //! Services, claims and limit ranges, as far as they matter to quotas and to fit.
 
+use model::limit_range::{Bounds, LimitRange, fill_in};
 use model::pod::Resources;
-use model::usage::{Claim, LimitRange, Service};
+use model::usage::{Claim, Service};
 
 use super::common::{AmountEntry, ObjectMeta, amount, amounts, entries, meta, nullable};
 use crate::DecodeError;
@@ -143,13 +144,29 @@ json_shape! {
         default: Vec<AmountEntry>,
         #[serde(with = "entries")]
         default_request: Vec<AmountEntry>,
+        #[serde(with = "entries")]
+        min: Vec<AmountEntry>,
+        #[serde(with = "entries")]
+        max: Vec<AmountEntry>,
+        #[serde(with = "entries")]
+        max_limit_request_ratio: Vec<AmountEntry>,
     }
 }
 
 impl LimitRangeShape {
     fn into_model(self) -> Result<LimitRange, DecodeError> {
-        let item = self.spec.limits.into_iter().find(|item| item.r#type == "Container").unwrap_or_default();
-        let defaults = Resources { requests: amounts(&item.default_request)?, limits: amounts(&item.default)? };
-        Ok(LimitRange { meta: meta(self.metadata)?, defaults })
+        let item = |kind: &str| self.spec.limits.iter().find(|item| item.r#type == kind).cloned().unwrap_or_default();
+        let bounds = |item: LimitRangeItem| {
+            let (min, max) = (amounts(&item.min)?, amounts(&item.max)?);
+            amounts(&item.max_limit_request_ratio).map(|max_ratio| Bounds { min, max, max_ratio })
+        };
+        let (mut requests, mut limits) =
+            (amounts(&item("Container").default_request)?, amounts(&item("Container").default)?);
+        let (container, pod, claim) =
+            (bounds(item("Container"))?, bounds(item("Pod"))?, bounds(item("PersistentVolumeClaim"))?);
+        // The server stores a LimitRange so, and a manifest has yet to be stored.
+        fill_in(&mut limits, container.max.iter());
+        fill_in(&mut requests, limits.iter().chain(container.min.iter()));
+        Ok(LimitRange { meta: meta(self.metadata)?, defaults: Resources { requests, limits }, container, pod, claim })
     }
 }

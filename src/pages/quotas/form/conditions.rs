@@ -10,10 +10,10 @@ use model::validate;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 
-use super::{OPERATORS, join_values, menu, split_values};
+use super::{OPERATORS, join_values, split_values};
 use crate::features::editor::Editor;
 use crate::widgets::button::{Icon, button, icon_button};
-use crate::widgets::field::field_error;
+use crate::widgets::field::{field_error, menu};
 
 const EQUALS: &str = "=";
 const OFFERS: usize = 12;

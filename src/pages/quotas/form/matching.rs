@@ -15,7 +15,7 @@ use crate::features::links::object_column;
 use crate::features::tones::fullness_tone;
 use crate::platform::reactive::{derived, keyed};
 use crate::widgets::bar::meter;
-use crate::widgets::message::status;
+use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
 use crate::widgets::text::legible;
 
@@ -65,12 +65,19 @@ pub fn projects(editor: Editor) -> impl IntoView {
             move |each| Cell::text(used(each).map(|used| unit.short(used))),
             move |each| sorted_by(each).map_or(Key::Missing, Key::Amount),
         )
-        .figure()
+        .amount(unit)
     };
     let columns = derived(move || {
         let name = object_column(Kind::Project, "Project", 150, |project: &Project| &project.meta.name);
         [name].into_iter().chain(resources.get().into_iter().map(usage_column)).collect()
     });
+    let excesses = move || {
+        let placements = store.placements.read();
+        let placements = placements.as_ref().filter(|_| store.nodes.state.gap().is_none() && store.sees_all_members());
+        placements
+            .map(|all| model::supply::excesses(&quota.read(), &members.read(), all, &store.nodes.objects.read()))
+            .unwrap_or_default()
+    };
     let listing = move |()| {
         let table = LocalTable {
             label: "Matching projects",
@@ -82,6 +89,7 @@ pub fn projects(editor: Editor) -> impl IntoView {
         };
         view! {
             <div class="trial">{move || gauges().into_iter().map(gauge).collect_view()}</div>
+            {move || excesses().into_iter().map(|remark| notice(Tone::Quiet, "The nodes could never supply this limit", remark)).collect_view()}
             {table.view()}
         }
         .into_any()

@@ -101,25 +101,3 @@ fn join_values(values: &[Text]) -> String {
 
 const OPERATORS: [(&str, &str); 4] =
     [("In", "is one of"), ("NotIn", "is none of"), ("Exists", "is set"), ("DoesNotExist", "is not set")];
-
-fn menu(
-    label: String,
-    choices: Signal<Vec<(String, String)>>,
-    chosen: Signal<String>,
-    choose: impl Fn(String) + 'static,
-) -> AnyView {
-    let option = move |(value, text): (String, String)| {
-        let own = value.clone();
-        view! {
-            <option value=value prop:selected=move || *chosen.read() == own>
-                {text}
-            </option>
-        }
-    };
-    view! {
-        <select aria-label=label on:change=move |event| choose(event_target_value(&event))>
-            {move || choices.get().into_iter().map(option).collect_view()}
-        </select>
-    }
-    .into_any()
-}

@@ -8,9 +8,9 @@ use model::selector::Test;
 use model::text::{Text, count};
 use model::usage::Scope;
 
-use super::{OPERATORS, join_values, menu, split_values};
+use super::{OPERATORS, join_values, split_values};
 use crate::features::editor::Editor;
-use crate::widgets::field::field_error;
+use crate::widgets::field::{field_error, menu};
 use crate::widgets::text::legible;
 
 type Scopes = Memo<Vec<Scope>>;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 
 use super::{Outcome, Outcomes, Relabelled, tell};
-use crate::fit::{Occupancy, Workload};
+use crate::fit::Occupancy;
 use crate::impact::{Cluster, Consequence, Transition};
 use crate::meta::{Meta, named};
 use crate::node::{Node, Taint};
@@ -15,6 +15,7 @@ use crate::pod::Pod;
 use crate::readers::table::DAEMON;
 use crate::readers::{Readers, Subjects};
 use crate::resource::DAEMON_SETS;
+use crate::workload::Workload;
 
 /// OpenShift's controller goes by the project's own annotation. It is never told the default, and ignores an invalid one.
 fn rule_of(cluster: &Cluster, project: &str) -> Rule {

@@ -13,13 +13,14 @@ use rustc_hash::FxHashMap;
 use super::side_effects::{MACHINE_MAY_RESTORE, ROLE_MAY_REBOOT};
 use super::{Assessment, Cluster, Consequence, Impact, Severity, Transition, of_kind, placement};
 use crate::change::{Change, Field, Verb};
-use crate::fit::{Occupancy, Workload};
+use crate::fit::Occupancy;
 use crate::gap::Gap;
 use crate::meta::{Meta, named};
 use crate::object::{Kind, Target};
 use crate::readers::table::{DAEMON, MACHINES, POOL, POOLS, TUNING, WORKLOAD};
 use crate::readers::{Reader, Readers, Reading, Subjects, in_numbers};
 use crate::text::{Text, counted};
+use crate::workload::Workload;
 
 /// Past this many readers of a kind with the same effect, one consequence covers them all.
 const READERS_TOLD_APART: usize = 3;
@@ -127,7 +128,7 @@ impl Impact {
         let subjects = self.read_subjects();
         let gaps = subjects.iter().flat_map(|subject| readers.gaps_over(*subject)).map(|(_, gap)| gap);
         // What is forbidden or not collected is named in the last line.
-        if let Some(gap) = gaps.max().filter(|gap| gap.is_failure() || **gap == Gap::Loading) {
+        if let Some(gap) = gaps.max().filter(|gap| gap.is_temporary()) {
             assessment.record("what else selects by label", Some(gap.clone()));
         }
         if subjects.is_empty() || assessment.is_loading() {
@@ -143,9 +144,7 @@ impl Impact {
             found.extend(machines::assess(change, &transition.before, readers));
             found
                 .extend([&nodes, &projects].into_iter().flat_map(|relabelled| assess(transition, relabelled, readers)));
-            for consequence in found.iter_mut().filter(|_| self.transitions.len() > 1) {
-                consequence.title = format!("Step {}: {}", at + 1, consequence.title);
-            }
+            let found = super::numbered(found, self.step_number(at));
             // What happens at once comes before what happens to new pods.
             assessment.consequences.splice(told..told, found.iter().cloned());
             told += found.len();

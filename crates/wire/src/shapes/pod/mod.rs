@@ -2,7 +2,7 @@ mod rules;
 mod size;
 
 use model::meta::DynObject;
-use model::pod::{Controller, HostPort, Pod, Waiting};
+use model::pod::{HostPort, Pod, Waiting};
 pub use rules::TolerationShape;
 use rules::{Affinity, SpreadShape};
 use size::{ContainerStatus, Requirements, SizeShape};
@@ -160,9 +160,9 @@ impl PodShape {
         let (spec, status) = (self.spec.unwrap_or_default(), self.status.unwrap_or_default());
         let condition =
             |kind: &str, is: &str| status.conditions.iter().find(|each| each.r#type == kind && each.status == is);
-        let owner = self.metadata.iter().flat_map(|meta| &meta.owner_references).find(|owner| owner.controller);
+
         Ok(Pod {
-            controller: owner.map(|owner| Controller { kind: intern(&owner.kind), name: intern(&owner.name) }),
+            controller: self.metadata.as_ref().and_then(ObjectMeta::controller),
             deletion_grace_seconds: self.metadata.as_ref().and_then(|meta| meta.deletion_grace_period_seconds),
             meta: meta(self.metadata)?,
             phase: intern(&status.phase),

@@ -1,0 +1,117 @@
+//! What each project holds and uses, and what the quotas allow, for the views that show or sum it.
+
+use std::sync::Arc;
+
+use client::{SEPARATE_LISTS_LIMIT, Scope};
+use leptos::prelude::*;
+use model::footprint::{self, ByProject, Footprints, Origin};
+use model::gap::Gap;
+use model::meta::{downcast_all, names_of};
+use model::quota::QuotaCoverage;
+use model::resource::CLAIMS;
+use model::supply::{self, Supply};
+use model::usage::{Need, Needs, ProjectInventory};
+
+use super::{Pods, Store};
+use crate::platform::reactive::derived;
+
+impl Store {
+    /// It needs the whole cluster, since a project or a quota that is left out would change every sum.
+    pub fn supplies(self) -> Memo<Result<Vec<Arc<Supply>>, Gap>> {
+        // Statuses change all the time, and play no part.
+        let specs = Memo::new_with_compare(
+            move |_| self.quotas.objects.get(),
+            |old, new| {
+                old.zip(new).is_none_or(|(old, new)| {
+                    old.len() != new.len() || old.iter().zip(new).any(|(a, b)| !a.has_same_spec(b))
+                })
+            },
+        );
+        Memo::new(move |_| {
+            let of_lists =
+                Self::KINDS.into_iter().filter_map(|kind| self.state(kind).gap_or_hole(kind.resource())).max();
+            let is_whole = self.sees_all_projects() && self.quota_coverage() == QuotaCoverage::Whole;
+            of_lists
+                .or_else(|| {
+                    (!is_whole).then(|| {
+                        Gap::NotCollected("Only some of the cluster’s projects and quotas can be seen.".into())
+                    })
+                })
+                .map_or(Ok(()), Err)?;
+            let (projects, nodes, placements) =
+                (self.projects.objects.read(), self.nodes.objects.read(), self.placements.read());
+            Ok(supply::supplies(
+                &specs.read(),
+                &self.quota_index.read(),
+                &projects,
+                placements.as_ref().ok_or(Gap::Loading)?,
+                &nodes,
+            ))
+        })
+    }
+    /// Reads only the `origins` that are wanted. The pods come with the figures, since they may wait for a click.
+    pub fn footprints(self, origins: Memo<Vec<Origin>>) -> (Memo<Footprints>, Pods) {
+        let wants = move |origin| origins.read().contains(&origin);
+        let is_by_project = Memo::new(move |_| self.projects.state.is_narrowed.get() || !self.source.is_live());
+        let is_due = Memo::new(move |_| self.projects.state.load.read().has_all_rows());
+        let by_project = move |origin, need: Need, sum: fn(&ProjectInventory, i64) -> Option<ByProject>| {
+            let names = move || self.projects.with_all(names_of).filter(|_| is_by_project.get() && wants(origin));
+            let needs =
+                Memo::new(move |_| Needs::from_iter(names().map(|names| (need.clone(), names.into_iter().collect()))));
+            let inventory = self.inventory(needs.into(), true.into()).current;
+            move || {
+                let (inventory, now) = (inventory.read(), self.time());
+                inventory.gap().map_or_else(
+                    || Ok(inventory.projects.values().filter_map(|held| sum(held, now)).flatten().collect()),
+                    Err,
+                )
+            }
+        };
+        let own_pods =
+            by_project(Origin::Pods, Need::Pods, |held, now| Some(footprint::of_pods(held.pods.as_ref()?, now)));
+        let own_claims =
+            by_project(Origin::Claims, Need::Claims, |held, _| Some(footprint::of_claims(held.claims.as_ref()?)));
+        let all = self.all_pods(
+            Memo::new(move |_| is_due.get() && !is_by_project.get() && (wants(Origin::Pods) || wants(Origin::Metrics)))
+                .into(),
+        );
+        // The metrics are about as many as the pods, so they wait for the same click.
+        let of_metrics = Memo::new(move |_| match is_by_project.get() {
+            _ if !wants(Origin::Metrics) || !is_due.get() => Some(Gap::Loading),
+            true => (self.source.is_live() && self.projects.objects.read().len() > SEPARATE_LISTS_LIMIT).then(|| {
+                Gap::Skipped(format!("Actual use is read for at most {SEPARATE_LISTS_LIMIT} of your own projects."))
+            }),
+            false => all.read().as_ref().err().cloned(),
+        });
+        let usage = self.project_usage(Memo::new(move |_| of_metrics.read().is_none()).into());
+        let part = move |origin, read: Box<dyn Fn() -> Result<ByProject, Gap> + Send + Sync>| {
+            derived(move || if wants(origin) && is_due.get() { read().map(Arc::new) } else { Err(Gap::Loading) })
+        };
+        let all_claims = move || {
+            let list = self.lists.watch(CLAIMS, Scope::Cluster);
+            list.state
+                .gap_or_hole(CLAIMS)
+                .map_or_else(|| Ok(footprint::of_claims(&downcast_all(&list.objects.read()))), Err)
+        };
+        let parts = [
+            part(
+                Origin::Pods,
+                Box::new(move || {
+                    if is_by_project.get() {
+                        own_pods()
+                    } else {
+                        all.get().map(|all| footprint::of_pods(&all.pods, self.time()))
+                    }
+                }),
+            ),
+            part(Origin::Claims, Box::new(move || if is_by_project.get() { own_claims() } else { all_claims() })),
+            part(
+                Origin::Metrics,
+                Box::new(move || {
+                    of_metrics.get().map_or_else(|| usage.get().map(|it| footprint::of_usage(&it.by_name)), Err)
+                }),
+            ),
+        ];
+        (derived(move || Footprints(parts.map(|part| part.get()))), all)
+    }
+}
