@@ -1,25 +1,11 @@
 // Weighing nodes: the requested columns, one pod against every node, a taint's preview, a drain's check and the pools.
 import { setTimeout } from "node:timers/promises";
 
-import { baseline, clicked, loaded, longestTask, settled, shown, visited, warmed } from "./steps.js";
+import { baseline, clicked, loaded, longestTask, pressed, settled, shown, visited, warmed } from "./steps.js";
 
 const racks = (count) =>
   encodeURIComponent(`rack in (${Array.from({ length: count }, (_, at) => `r${String(at + 1).padStart(3, "0")}`)})`);
 const go = (page, route) => page.evaluate((route) => (location.hash = route), route);
-
-/** From a click on the button or tab with this text, to the frame in which an element has that text. */
-const pressed = (page, text, selector, expected = "") =>
-  page.evaluate(
-    async ([text, selector, expected]) => {
-      const button = () => [...document.querySelectorAll("button")].findLast((it) => it.textContent === text);
-      await window.probe.present(button);
-      return window.probe.until(
-        () => button().click(),
-        () => document.querySelector(selector)?.textContent.includes(expected),
-      );
-    },
-    [text, selector, expected],
-  );
 
 const wasmBytes = (page) => page.evaluate(() => window.probe.wasmMemory.buffer.byteLength);
 

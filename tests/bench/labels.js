@@ -1,5 +1,5 @@
 // Everything that selects by label: the first preview, later ones, the labels page and a rename.
-import { clicked, loaded, longestTask, settled, shown, visited, warmed } from "./steps.js";
+import { clicked, loaded, longestTask, settled, shown, typed, visited, warmed } from "./steps.js";
 
 /** From the text in the box to the frame in which the preview names the kinds that it checked. */
 const previewed = (page, text) =>
@@ -11,8 +11,7 @@ const previewed = (page, text) =>
       ),
     text,
   );
-const worked = (page, selector, text) =>
-  page.evaluate((args) => window.probe.work(() => window.probe.type(...args)), [selector, text]);
+
 const discard = (page) =>
   page.evaluate(() =>
     [...document.querySelectorAll("aside button")].find((it) => it.textContent === "Discard").click(),
@@ -28,7 +27,7 @@ async function readers(run) {
   await longestTask(page);
   const figures = { "The first preview of a label, with its reads": await previewed(page, "team=team-2") };
   figures["Longest task meanwhile"] = await longestTask(page);
-  figures["Preview a label on one project"] = await worked(page, "aside textarea", "team=team-3");
+  figures["Preview a label on one project"] = await typed(page, "aside textarea", "team=team-3");
   await discard(page);
   figures["Labels page"] = await visited(page, "#/labels", "[aria-label=Labels][aria-busy=false]");
 
@@ -36,11 +35,11 @@ async function readers(run) {
   await clicked(page, "[aria-label='Select all']");
   await shown(page, "aside textarea");
   await previewed(page, "region=elsewhere");
-  figures["Preview a label on all nodes, with its readers"] = await worked(page, "aside textarea", "region=other");
+  figures["Preview a label on all nodes, with its readers"] = await typed(page, "aside textarea", "region=other");
   await discard(page);
 
   await visited(page, "#/labels?key=tier&tab=rename", "aside input");
-  return { ...figures, "Plan a key's rename on all projects": await worked(page, "aside input", "example.com/tier") };
+  return { ...figures, "Plan a key's rename on all projects": await typed(page, "aside input", "example.com/tier") };
 }
 
 export const LABELS = [readers];

@@ -11,6 +11,7 @@ import { LABELS } from "./labels.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
+import { QUOTAS } from "./quotas.js";
 import { BASELINES as REQUEST_BASELINES, REQUESTS } from "./requests.js";
 import { SHAPES } from "./shapes.js";
 import { atRest, drivenTab, plainTab } from "./tabs.js";
@@ -23,6 +24,7 @@ export const SUITES = {
   features: { measures: FEATURES, openTab: drivenTab, runs: 5, sizes: ["medium", "large"] },
   fit: { measures: FIT, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   labels: { measures: LABELS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
+  quotas: { measures: QUOTAS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },

@@ -59,6 +59,20 @@ export const previewed = (page, selector, text, expected) =>
     [selector, text, expected],
   );
 
+/** From a click on the button or tab with this text, to the frame in which an element has that text. */
+export const pressed = (page, text, selector, expected = "") =>
+  page.evaluate(
+    async ([text, selector, expected]) => {
+      const button = () => [...document.querySelectorAll("button")].findLast((it) => it.textContent === text);
+      await window.probe.present(button);
+      return window.probe.until(
+        () => button().click(),
+        () => document.querySelector(selector)?.textContent.includes(expected),
+      );
+    },
+    [text, selector, expected],
+  );
+
 /** From a change of address to the frame that shows something. */
 export const visited = (page, route, selector) =>
   page.evaluate(

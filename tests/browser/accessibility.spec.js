@@ -19,6 +19,12 @@ const VIEWS = {
   },
   "#/projects?form=new": (ui) => ui.page.getByRole("textbox", { name: "Name", exact: true }).fill("Bad name"),
   "#/": (ui) => ui.table("Heat map").waitFor(),
+  "#/capacity": (ui) => ui.table("Quotas against nodes").waitFor(),
+  "#/projects/portal-prod?tab=room&workload=Deployment/web": (ui) => ui.button("Stage this raise").waitFor(),
+  "#/quotas/team-search": async (ui) => {
+    await ui.button("Test enforcement").click();
+    await ui.button("Show: pods in search-prod").click();
+  },
   "#/capacity/worker": (ui) => ui.table("Pods with no placement").waitFor(),
   "#/projects/vision-training?pod=train-7&tab=scheduling": (ui) => ui.table("Fit by node").waitFor(),
   "#/projects/vision-training?tab=placement": (ui) => ui.page.getByText("1 Pending pod").waitFor(),

@@ -123,7 +123,7 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
     expect(text).not.toMatch(/hunter2|aHVudGVyMg|SETTING_0|managedFields/);
     expect(JSON.parse(text)).toMatchObject({
       kind: "List",
-      shiftmeter: { format: 2, user: "admin", counts: { secrets: { private: 1 } } },
+      shiftmeter: { format: 3, user: "admin", counts: { secrets: { private: 1 } } },
     });
   }
   expect(one).not.toContain("vision");

@@ -44,6 +44,7 @@ export function testSharedGuards(test) {
       ["GET", "/version"],
       ["GET", "/api/v1/namespaces/billing-prod/secrets/credentials-0"],
       ["GET", "/api/v1/secrets"],
+      ["GET", "/api/v1/events?pretty=false"],
       ["GET", "/api/v1/secrets?pretty=false&includeObject=None&includeObject=Object"],
       ["GET", "/api/v1/secrets?pretty=false&includeObject=None", UPGRADE],
       ["GET", "/api/v1/configmaps?watch=true", UPGRADE],
@@ -84,6 +85,46 @@ export function testSharedGuards(test) {
         first.statusCode === 301 ? await ask(first.headers.location, { method, headers }) : first;
       expect([statusCode, text.includes('"kind"')], `${method} ${path}`).toEqual([403, false]);
     }
+  });
+
+  test("a probe passes only as a dry run, however the address is spelled", async ({ cluster, door: { ask } }) => {
+    const [pods, headers] = ["/api/v1/namespaces/dma/pods", { "content-type": "application/json" }];
+    const body = JSON.stringify({ metadata: { name: "guarded" }, spec: { containers: [{ name: "c", image: "x" }] } });
+    const post = async (path) => {
+      const first = await ask(path, { method: "POST", headers, body });
+      return first.statusCode === 301 ? ask(first.headers.location, { method: "POST", headers, body }) : first;
+    };
+    expect((await post(`${pods}?pretty=false&dryRun=All`)).statusCode).toBe(201);
+    const queries = [
+      "",
+      "dryRun",
+      "dryRun=",
+      "dryrun=All",
+      "xdryRun=All",
+      "x=dryRun=All",
+      "x=1%26dryRun=All",
+      "dryRun%3DAll",
+      "pretty=false;dryRun=All",
+      "dryRun=All;x",
+      "dryRun=All%00",
+      "pretty=false?dryRun=All",
+      "pretty=false#&dryRun=All",
+      "dryRun=&dryRun=All",
+    ];
+    const others = ["persistentvolumeclaims", "services", "configmaps", "secrets"].map((kind) =>
+      pods.replace("pods", kind),
+    );
+    const elsewhere = [
+      `${pods}%3FdryRun=All`,
+      `${pods}#?dryRun=All`,
+      `${pods}/api-0/binding?dryRun=All`,
+      pods.replace("pods", "serviceaccounts?dryRun=All"),
+    ];
+    for (const path of [...queries.map((query) => `${pods}?${query}`), ...others, ...elsewhere]) {
+      const { statusCode, text } = await post(path);
+      expect([[400, 403].includes(statusCode), text.includes('"kind"')], path).toEqual([true, false]);
+    }
+    await expect(cluster.get(`${pods}/guarded`)).rejects.toThrow();
   });
 
   test("secrets can be counted, and never read", async ({ cluster, door: { ask } }) => {

@@ -1,4 +1,4 @@
-use model::capacity::{Loss, NodeUsage, pools};
+use model::capacity::{Loss, UsageByName, pools};
 use model::fit::Scene;
 use model::pod::Pod;
 use model::tally::{self, Tally};
@@ -37,7 +37,7 @@ fn each_node_is_in_one_pool_and_only_open_nodes_have_free_room() {
         ("a", Some(("cpu", 4_000, 4_000)), None)
     );
 
-    let mut usage = NodeUsage::from_iter([("a".into(), Tally { cpu: 1, ..Tally::default() })]);
+    let mut usage = UsageByName::from_iter([("a".into(), Tally { cpu: 1, ..Tally::default() })]);
     assert_eq!(all[2].usage(&usage), None);
     usage.insert("b".into(), Tally { cpu: 2, ..Tally::default() });
     assert_eq!(all[2].usage(&usage).unwrap().cpu, 3);

@@ -1,8 +1,10 @@
+mod admission;
 mod audit;
 mod authoring;
 mod capacity;
 mod change;
 mod drain;
+mod enforcement;
 mod explain;
 mod filter;
 mod fit;
@@ -14,6 +16,7 @@ mod quota;
 mod readers;
 mod rename;
 mod resources;
+mod review;
 mod selector;
 mod stranding;
 mod support;

@@ -5,13 +5,17 @@ use regex_lite::Regex;
 
 /// `watch`, `plain` or `count`, by the first line that matches.
 fn use_of(method: &str, path: &str) -> Option<&'static str> {
+    use_of_request(&format!("{method} {path}?pretty=false"))
+}
+
+fn use_of_request(request: &str) -> Option<&'static str> {
     let rules = include_str!("../../../../deploy/allow-list.map")
         .lines()
         .filter_map(|line| line.strip_prefix('~')?.split_once(' '));
-    let request = format!("{method} {path}?pretty=false");
+
     rules
         .into_iter()
-        .find(|(pattern, _)| Regex::new(pattern).unwrap().is_match(&request))
+        .find(|(pattern, _)| Regex::new(pattern).unwrap().is_match(request))
         .map(|(_, used)| used.trim_end_matches(';'))
 }
 
@@ -26,6 +30,7 @@ fn each_resource_can_be_watched_in_each_scope() {
         // What is read only for its selectors is read only for the whole cluster.
         let is_read_by_project = !resource.is_auxiliary()
             || model::resource::WORKLOADS.contains(&resource)
+            || model::workload::ROLLING.contains(&resource)
             || resource == model::resource::BUDGETS;
         for in_namespace in [false, resource.is_namespaced && is_read_by_project] {
             assert_eq!(use_of("GET", &collection(resource, in_namespace)), Some("watch"), "{}", resource.name);
@@ -47,5 +52,13 @@ fn single_objects_can_be_reached_with_the_verbs_in_the_table_and_no_others() {
                 resource.name
             );
         }
+    }
+}
+
+#[test]
+fn a_probe_passes_only_as_a_dry_run() {
+    for plural in model::enforcement::PROBED_KINDS {
+        let with = |query| use_of_request(&format!("POST /api/v1/namespaces/p/{plural}{query}"));
+        assert_eq!(["?pretty=false&dryRun=All", "?pretty=false", ""].map(with), [Some("plain"), None, None]);
     }
 }

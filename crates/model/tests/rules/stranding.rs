@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use model::change::{Change, Edit, Field, ObjectChange, Plan, Verb};
-use model::fit::{Workload, World};
+use model::fit::World;
 use model::gap::Gap;
 use model::impact::{Assessment, Cluster, Impact};
 use model::meta::{DynObject, named};
@@ -13,6 +13,7 @@ use model::pod::Pod;
 use model::pod::toleration::DEFAULTS_KEY;
 use model::resource::REPLICA_SETS;
 use model::usage::{Inventory, Need};
+use model::workload::Workload;
 use serde_json::{Value, json};
 
 use crate::support::{decode, sized_node, sized_pod, world};

@@ -2,8 +2,10 @@
 
 mod admission;
 mod fit;
+mod probes;
 mod project_api;
 mod quota_status;
 mod replacement;
+mod room;
 mod support;
 mod usage;

@@ -10,7 +10,7 @@ use model::pod::Pod;
 use model::usage::Inventory;
 use sandbox::api;
 use sandbox::cluster::{Cluster, config_of};
-use serde_json::Value;
+use serde_json::{Value, json};
 use wire::{Decode, Encoding, ListReader};
 
 pub fn recorded(name: &str) -> Value {
@@ -80,4 +80,39 @@ pub async fn world(client: &Client) -> Result<World> {
         occupancy: Occupancy::new(pods, true).into(),
         inventory: inventory.into(),
     })
+}
+
+/// What the server made, or its status code and message.
+pub async fn create(client: &Client, path: &str, body: &Value) -> Result<Value, (u16, String)> {
+    let request = http::Request::post(path).header("Content-Type", "application/json");
+    client.request(request.body(body.to_string().into_bytes()).unwrap()).await.map_err(|error| match error {
+        kube::Error::Api(status) => (status.code, status.message),
+        other => panic!("{other}"),
+    })
+}
+
+pub fn in_project(project: &str, name: &str, kind: &str, spec: Value) -> Value {
+    json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "namespace": project }, "spec": spec })
+}
+
+/// One of the shapes that LimitRanges take, or none.
+pub fn limit_range(rng: &mut Rng, project: &str) -> Option<Value> {
+    let container = pick(
+        rng,
+        json!([
+            null,
+            { "defaultRequest": { "cpu": "250m", "memory": "128Mi" }, "default": { "cpu": "500m", "memory": "256Mi" } },
+            { "max": { "cpu": "1", "memory": "1Gi" }, "min": { "cpu": "50m", "memory": "32Mi" } },
+            { "default": { "cpu": "400m" }, "defaultRequest": { "cpu": "200m" }, "maxLimitRequestRatio": { "cpu": "2.5" } },
+            { "min": { "memory": "100Mi" }, "default": { "ephemeral-storage": "1Gi" } },
+        ]),
+    );
+    let pod = pick(rng, json!([null, null, null, { "max": { "cpu": "6" } }, { "min": { "memory": "200Mi" } }]));
+    let items =
+        [("Container", container), ("Pod", pod), ("PersistentVolumeClaim", json!({ "min": { "storage": "1Mi" } }))];
+    let typed = |(kind, mut item): (&str, Value)| {
+        item.as_object_mut()?.insert("type".into(), json!(kind)).is_none().then_some(item)
+    };
+    let limits: Vec<Value> = items.into_iter().filter_map(typed).collect();
+    (limits.len() > 1).then(|| in_project(project, "range", "LimitRange", json!({ "limits": limits })))
 }

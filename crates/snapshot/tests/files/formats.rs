@@ -176,7 +176,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (b" \n".into(), None, "empty"),
         (b"\x1f\x8b\x08".into(), None, "Unpack it first"),
         (page.to_string().into(), None, "one page"),
-        (b"{\"kind\":\"List\",\"shiftmeter\":{\"format\":3},\"items\":[]}".into(), None, "newer Shiftmeter"),
+        (b"{\"kind\":\"List\",\"shiftmeter\":{\"format\":4},\"items\":[]}".into(), None, "newer Shiftmeter"),
         (POD_LIST.replace("PodList", "SecretList").into(), None, "no nodes, projects"),
     ];
     for (text, line, cause) in cases {
