@@ -7,27 +7,28 @@ use leptos::task::spawn_local;
 use web_sys::{DataTransfer, DragEvent};
 
 use crate::app::lazy;
+use crate::features::console::Console;
 use crate::platform::picker::dropped;
 use crate::platform::reactive::set_if_changed;
-use crate::route::{Navigation, Route, Section};
-use crate::store::Opener;
+use crate::route::{Route, Section};
 
 fn files_in(event: &DragEvent) -> Option<DataTransfer> {
     event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0))
 }
 
-pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
+pub fn drop_zone(console @ Console { navigation, .. }: Console, section: Memo<Section>) -> impl IntoView {
     let is_over = RwSignal::new(false);
-    window_event_listener(ev::dragover, move |event| {
+    let over = window_event_listener(ev::dragover, move |event| {
         if files_in(&event).is_some() {
             event.prevent_default();
             set_if_changed(is_over, true);
         }
     });
-    window_event_listener(ev::dragleave, move |event| {
+    let left = window_event_listener(ev::dragleave, move |event| {
         is_over.set(is_over.get_untracked() && event.related_target().is_some())
     });
-    window_event_listener(ev::drop, move |event| {
+    let drop = window_event_listener(ev::drop, move |event| {
+        let section = section.get_untracked();
         let Some(transfer) = files_in(&event) else { return };
         event.prevent_default();
         is_over.set(false);
@@ -39,16 +40,22 @@ pub fn drop_zone(opener: Opener, navigation: Navigation) -> impl IntoView {
             if let Some(offers) = offers.try_update_value(Option::take).flatten().filter(|_| may_leave) {
                 spawn_local(async move {
                     match lazy::load().await {
-                        Some(lazy) => (lazy.open_files)(opener, offers.boxed_local()),
+                        Some(lazy) => (lazy.take_files)(console, section, offers.boxed_local()),
                         None => navigation.go(Route::to(Section::Open)),
                     }
                 });
             }
         });
     });
+    on_cleanup(move || [over, left, drop].into_iter().for_each(WindowListenerHandle::remove));
+    let words = move || match section.get() {
+        Section::Import => "Drop to import",
+        Section::Compare => "Drop to compare",
+        _ => "Drop to open as a snapshot",
+    };
     view! {
         <div class="drop-veil" hidden=move || !is_over.get()>
-            "Drop to open as a snapshot"
+            {words}
         </div>
     }
 }

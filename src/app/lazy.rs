@@ -1,13 +1,14 @@
 //! The entry to the second wasm file. Code that is reached only from here is left out of the first.
 
 use futures::future::LocalBoxFuture;
+use leptos::prelude::GetValue;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use crate::features::bulk;
 use crate::features::lazy::Lazy;
 use crate::pages::{audit, changes, nodes, overview, projects, quotas, snapshot};
 use crate::route::Section;
-use crate::store::{Opener, Store};
+use crate::store::Store;
 use crate::widgets::toast::toasts;
 
 #[wasm_split(lazy, fallible)]
@@ -18,6 +19,8 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
             Section::Capacity => crate::pages::capacity::page(console),
             Section::Labels => crate::pages::labels::page(console),
             Section::Changes => changes::page(console),
+            Section::Import => crate::pages::import::page(console),
+            Section::Compare => crate::pages::compare::page(console),
             Section::Open => snapshot::page(console),
             _ => overview::page(console),
         },
@@ -32,7 +35,11 @@ fn entry() -> Result<&'static Lazy, SplitLoaderError> {
         snapshot_banner: super::snapshot_banner::banner,
         leave_question: super::leave_question::leave_question,
         toasts,
-        open_files: Opener::start,
+        take_files: |console, section, offers| match section {
+            Section::Import => console.imports.get_value().start(offers),
+            Section::Compare => console.comparisons.get_value().add(offers),
+            _ => console.opener.start(offers),
+        },
         start_services: |console| {
             console.store.start_services();
             if console.source.is_live() {

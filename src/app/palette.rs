@@ -77,7 +77,7 @@ fn choices(Console { store, .. }: Console, pending: &[Target], query: &str) -> (
         });
     }
     for pod in pending.iter().filter(|_| !query.is_empty() && matches!(filter, Filter::Words { .. })) {
-        let title = Text::from(format!("{}/{}", pod.namespace, pod.name));
+        let title = Text::from(pod.full_name());
         if filter.matches_name(&Meta::default(), |is_wanted| is_wanted(&title) || is_wanted(PENDING)) {
             offer(&title, &|| Choice { title: title.clone(), what: PENDING, route: Some(scheduling_of(pod)) });
         }

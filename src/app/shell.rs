@@ -13,7 +13,7 @@ use crate::platform::clock::yield_to_browser;
 use crate::platform::config::Config;
 use crate::platform::reactive::{keyed, spawn_scoped};
 use crate::route::{Navigation, Route, Section};
-use crate::store::{Api, Journal, Opener, Source, Store};
+use crate::store::{Api, Comparisons, Imports, Journal, Opener, Source, Store};
 use crate::widgets::message::empty;
 use crate::widgets::text::link;
 use crate::widgets::toast::has_toasts;
@@ -22,6 +22,7 @@ use crate::widgets::toast::has_toasts;
 pub fn Shell(config: &'static Config) -> impl IntoView {
     let api = Api::new(config);
     let (navigation, opener) = (Navigation::start(), Opener::new());
+    let (imports, comparisons) = (StoredValue::new(Imports::default()), StoredValue::new(Comparisons::default()));
     load_on_first_move(super::lazy::load);
     if opener.was_closed_by_reload.get_untracked() {
         navigation.adjust(|route| *route = Route::to(Section::Open));
@@ -37,6 +38,8 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
             source,
             has_api,
             opener,
+            imports,
+            comparisons,
             store,
             journal: Journal::new(store),
             navigation,
@@ -46,7 +49,7 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
     };
     view! {
         {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
-        {super::drop_zone::drop_zone(opener, navigation)}
+
         {lazy(move || navigation.question.read().is_some(), move |lazy| (lazy.leave_question)(navigation))}
         <div class="toasts" aria-live="assertive">{lazy(has_toasts, |lazy| (lazy.toasts)())}</div>
     }
@@ -68,11 +71,15 @@ fn frame(console: Console) -> AnyView {
     Effect::new(move || document().set_title(&format!("{} · {name}", title.read())));
 
     let wanted = navigation.part(|route| route.section());
-    let section = Memo::new(move |_| if has_api.get() { wanted.get() } else { Section::Open });
+    let section =
+        Memo::new(
+            move |_| if has_api.get() || wanted.get() == Section::Compare { wanted.get() } else { Section::Open },
+        );
     // What is on its way out must not pass for the files that are being read.
-    let is_replaced = move || opener.progress.read().is_some() && section.get() != Section::Open;
-    let has_files =
-        move || !console.source.is_live() || opener.progress.read().is_some() || !opener.refusal.read().is_empty();
+    let is_replaced = move || opener.job.progress.read().is_some() && section.get() != Section::Open;
+    let has_files = move || {
+        !console.source.is_live() || opener.job.progress.read().is_some() || !opener.job.refusal.read().is_empty()
+    };
     let (shortcut_buttons, dialogs) = shortcuts(console);
     // The frame and the page together would be one long task.
     let has_frame = RwSignal::new(false);
@@ -84,24 +91,30 @@ fn frame(console: Console) -> AnyView {
         Section::Nodes => nodes::page(console),
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
-        Section::Overview | Section::Labels | Section::Capacity | Section::Audit | Section::Changes | Section::Open => {
-            lazy(|| true, move |lazy| (lazy.page)(console, section))
-        }
+        Section::Overview
+        | Section::Labels
+        | Section::Capacity
+        | Section::Audit
+        | Section::Changes
+        | Section::Import
+        | Section::Compare
+        | Section::Open => lazy(|| true, move |lazy| (lazy.page)(console, section)),
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
-        <div class="shell">
-            {sidebar(console, shortcut_buttons)}
-            <main tabindex="-1">
-                {lazy(has_files, move |lazy| (lazy.snapshot_banner)(console))}
-                <div class="workspace" hidden=is_replaced>
-                    {keyed(move || has_frame.get().then(|| section.get()), page)}
-                </div>
-                // Below the page, so that no row moves when it comes and goes.
-                {availability::stale_banner(console)}
-            </main>
-                {dialogs}
-        </div>
-    }
+            <div class="shell">
+                {sidebar(console, shortcut_buttons)}
+                <main tabindex="-1">
+                    {lazy(has_files, move |lazy| (lazy.snapshot_banner)(console))}
+                    <div class="workspace" hidden=is_replaced>
+                        {keyed(move || has_frame.get().then(|| section.get()), page)}
+                    </div>
+                    // Below the page, so that no row moves when it comes and goes.
+                    {availability::stale_banner(console)}
+                </main>
+                    {dialogs}
+    {super::drop_zone::drop_zone(console, section)}
+            </div>
+        }
     .into_any()
 }

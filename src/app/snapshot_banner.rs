@@ -5,6 +5,7 @@ use model::text::counted;
 use snapshot::Snapshot;
 
 use crate::features::console::Console;
+use crate::features::files;
 use crate::platform::clock::local_time;
 use crate::route::{Route, Section};
 use crate::widgets::button::button;
@@ -12,14 +13,7 @@ use crate::widgets::message::{Tone, status};
 use crate::widgets::text::{legible, link};
 
 fn origin(snapshot: &Snapshot) -> String {
-    let folder = |path: &String| path.split_once('/').map(|(folder, _)| folder.to_owned());
-    let files = match snapshot.paths.as_slice() {
-        [only] if !only.contains('/') => only.clone(),
-        [first, rest @ ..] if rest.iter().all(|each| folder(each) == folder(first)) && first.contains('/') => {
-            folder(first).unwrap_or_default()
-        }
-        all => counted(all.len(), "file"),
-    };
+    let files = snapshot.title();
     let time = snapshot.time.map_or("of unknown time".into(), |time| format!("taken {}", local_time(time)));
     let extent =
         snapshot.header.quota.as_ref().map(|quota| format!(", for the quota {quota} only")).unwrap_or_default();
@@ -27,18 +21,6 @@ fn origin(snapshot: &Snapshot) -> String {
 }
 
 pub fn banner(Console { opener, source, navigation, .. }: Console) -> AnyView {
-    let is_reading = Memo::new(move |_| opener.progress.read().is_some());
-    let reading = move || {
-        is_reading.get().then(|| {
-            view! {
-                <div class="banner snapshot">
-                    <strong>"Reading files…"</strong>
-                    <progress aria-label="Reading files" value=move || opener.progress.get()></progress>
-                    {button("small", "Cancel", move || opener.cancel())}
-                </div>
-            }
-        })
-    };
     let open = source.snapshot().map(|snapshot| {
         let close = move || {
             navigation.before_leaving(move |may_leave| {
@@ -60,9 +42,9 @@ pub fn banner(Console { opener, source, navigation, .. }: Console) -> AnyView {
         }
     });
     view! {
-        <div role="status">{open} {reading}</div>
+        <div role="status">{open} {files::progress(opener.job)}</div>
         <div role="alert" class="refusal">
-            {crate::pages::snapshot::refusal(opener)}
+            {files::refusal(opener.job, "Nothing was opened")}
         </div>
     }
     .into_any()

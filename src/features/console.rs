@@ -5,7 +5,7 @@ use model::change::ObjectChange;
 
 use crate::platform::config::Config;
 use crate::route::Navigation;
-use crate::store::{Journal, Opener, Source, Store};
+use crate::store::{Comparisons, Imports, Journal, Opener, Source, Store};
 
 /// What every page needs.
 #[derive(Clone, Copy)]
@@ -15,6 +15,8 @@ pub struct Console {
     /// False while a static host answers in the API's place.
     pub has_api: RwSignal<bool>,
     pub opener: Opener,
+    pub imports: StoredValue<Imports>,
+    pub comparisons: StoredValue<Comparisons>,
     pub store: Store,
     pub journal: Journal,
     pub navigation: Navigation,
@@ -28,20 +30,8 @@ impl Console {
     /// For reports. Absent until the server has said.
     pub fn cluster_and_user(self) -> Option<(String, String)> {
         let identity = self.store.identity.get()?;
-        let names = match self.source.snapshot() {
-            Some(snapshot) => {
-                vec![Some(snapshot.header.cluster.clone()).filter(|name| !name.is_empty()), Some("(snapshot)".into())]
-            }
-            None => vec![
-                self.config.cluster_name.clone(),
-                identity.server.map(|server| server.to_string()),
-                identity.cluster.map(|(name, uid)| format!("({name} uid {uid})")),
-            ],
-        };
-        Some((
-            names.into_iter().flatten().collect::<Vec<_>>().join(" "),
-            identity.user.as_deref().unwrap_or("unknown").into(),
-        ))
+        let of_cluster = || identity.in_words(self.config.cluster_name.as_deref());
+        Some(self.source.snapshot().map_or_else(of_cluster, |snapshot| snapshot.cluster_and_user()))
     }
 }
 

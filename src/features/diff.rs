@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use model::change::{Field, SharedEdit, Value};
-use model::object::Kind;
+use model::export::or_quotes;
 use model::text::{count, counted, differing_parts};
 
+use crate::widgets::table::{Cell, Column, Key};
 use crate::widgets::text::{code, legible};
 
 const LINES_SHOWN: usize = 50;
@@ -17,9 +18,9 @@ pub fn value_in_words(field: &Field, value: &Value) -> AnyView {
     }
 }
 
-/// A line for each edit. With a kind, each line also says how many objects of it get the edit.
-pub fn edit_lines(edits: &[SharedEdit], counted_as: Option<Kind>) -> AnyView {
-    let line = |each: &SharedEdit| edit_line(each, counted_as.map(|kind| counted(each.objects, kind.noun())));
+/// A line for each edit. With a noun, each line also says how many objects get the edit.
+pub fn edit_lines(edits: &[SharedEdit], noun: Option<&str>) -> AnyView {
+    let line = |each: &SharedEdit| edit_line(each, noun.map(|noun| counted(each.objects, noun)));
     let more = (edits.len() > LINES_SHOWN).then(|| format!("and {} more", count(edits.len() - LINES_SHOWN)));
     view! {
         <ul class="pairs">{edits.iter().take(LINES_SHOWN).map(line).collect_view()}</ul>
@@ -54,4 +55,10 @@ fn edit_line(SharedEdit { edit, old_values, .. }: &SharedEdit, note: Option<Stri
             <span class="note">{note}</span>
         </li>
     }
+}
+
+/// A table's column of values, where absent and empty must not look alike either.
+pub fn value_column<T: 'static>(title: &str, read: fn(&T) -> &Value) -> Column<T> {
+    let cell = move |row: &T| read(row).as_deref().map_or(Cell::Missing, |value| Cell::Text(or_quotes(value).into()));
+    Column::new(title, title, (110, 2), cell, move |row| Key::text(read(row).as_ref()))
 }

@@ -1,13 +1,17 @@
 //! The columns of what projects hold and use, for the project list and for groups of projects.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
-use model::footprint::{Footprint, Footprints, Measure, Origin};
+use model::footprint::{Footprint, Footprints, Grouping, Measure, Origin};
 use model::gap::Gap;
+use model::meta::Space;
 use model::tally;
 
 use crate::features::tones::gap_tone;
 use crate::widgets::message::status;
 use crate::widgets::table::{Cell, Column, Key};
+use crate::widgets::text::legible;
 
 /// What is not known is never drawn or exported as 0.
 pub fn measure_column<T: 'static>(
@@ -46,4 +50,15 @@ pub fn gap_remarks(footprints: Memo<Footprints>) -> AnyView {
     [(Origin::Pods, "Requests and limits are"), (Origin::Claims, "Storage is"), (Origin::Metrics, "Actual use is")]
         .map(remark)
         .into_any()
+}
+
+/// For a menu: by quota, by each key that is in use, and by what is `chosen` in any case.
+pub fn grouping_choices(keys: impl Fn(Space) -> model::suggest::Tally, chosen: &Grouping) -> Vec<(String, String)> {
+    let in_use = |space| keys(space).into_iter().map(move |(key, _)| (space, key.to_string()));
+    let mut all: BTreeSet<(Space, String)> = Space::BOTH.into_iter().flat_map(in_use).collect();
+    all.extend(if let Grouping::Key(space, key) = chosen { Some((*space, key.clone())) } else { None });
+    let choice = |(space, key): (Space, String)| {
+        (Grouping::Key(space, key.clone()).id(), format!("{} {}", space.noun(), legible(&key)))
+    };
+    [(Grouping::Quota.id(), "quota".into())].into_iter().chain(all.into_iter().map(choice)).collect()
 }

@@ -12,7 +12,7 @@ use crate::features::console::Console;
 use crate::features::requested::NodeFigures;
 use crate::platform::reactive::keyed;
 use crate::route::{Navigation, Section};
-use crate::store::{Offers, Opener, Store};
+use crate::store::{Offers, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Selection, Sheet};
@@ -35,7 +35,8 @@ pub struct Lazy {
     pub snapshot_banner: Part,
     pub leave_question: fn(Navigation) -> AnyView,
     pub toasts: fn() -> AnyView,
-    pub open_files: fn(Opener, Offers),
+    /// Files that were dropped on that section's page.
+    pub take_files: fn(Console, Section, Offers),
     /// Starts the change log, the audit and the store's upkeep.
     pub start_services: fn(Console),
     pub fill_store: fn(Store, &Snapshot),

@@ -7,6 +7,7 @@ pub mod console;
 pub mod diff;
 pub mod drain;
 pub mod editor;
+pub mod files;
 pub mod footprints;
 pub mod lazy;
 pub mod links;

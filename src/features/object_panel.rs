@@ -5,8 +5,8 @@ use model::meta::HasMeta;
 use model::object::{Object, Target};
 use model::text::{Text, age};
 
-use super::editor::{Editor, EditorTab, PanelParts, Purpose};
-use super::{availability, editor};
+use super::availability;
+use super::editor::{self, Editor, EditorTab, PanelParts, Purpose};
 use crate::features::console::Console;
 use crate::platform::clock::local_time;
 use crate::route::Route;
@@ -123,4 +123,9 @@ pub fn created(console: Console, object: &impl HasMeta) -> (&'static str, Option
         (move || format!("{} ago, {time}", age(console.store.now.get() - created))).into_any()
     };
     ("Created", object.meta().created.map(when))
+}
+
+/// The fact "Managed by", for any summary.
+pub fn managed_by(object: &Object) -> (&'static str, Option<AnyView>) {
+    ("Managed by", model::owner::in_words(object.kind(), object.meta()).map(|words| legible(&words).into_any()))
 }

@@ -3,6 +3,8 @@
 pub mod audit;
 pub mod capacity;
 pub mod changes;
+pub mod compare;
+pub mod import;
 pub mod labels;
 pub mod nodes;
 pub mod overview;

@@ -11,6 +11,14 @@ pub struct Offer {
     pub file: File,
 }
 
+impl Offer {
+    pub fn of_text(name: &str, text: &str) -> Result<Self, String> {
+        let file = File::new_with_str_sequence(&Array::of1(&text.into()), name)
+            .map_err(|_| "The browser refused the text.")?;
+        Ok(Self { path: name.into(), file })
+    }
+}
+
 pub fn chosen(files: &FileList) -> Vec<Offer> {
     let offer = |file: File| {
         let in_folder =

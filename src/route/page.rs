@@ -25,6 +25,8 @@ pub enum Page {
     Changes,
     /// An entry of the change log, by its id.
     Change(String),
+    Import,
+    Compare,
     Open,
     NotFound,
 }
@@ -40,6 +42,8 @@ pub enum Section {
     Capacity,
     Audit,
     Changes,
+    Import,
+    Compare,
     Open,
     Unknown,
 }
@@ -65,6 +69,8 @@ impl Page {
             Section::Labels => Self::Labels,
             Section::Audit => Self::Audit,
             Section::Changes => or_list(Self::Changes, Self::Change),
+            Section::Import => Self::Import,
+            Section::Compare => Self::Compare,
             Section::Open => Self::Open,
             Section::Unknown => Self::NotFound,
         }
@@ -86,6 +92,8 @@ impl Page {
             Self::Audit => (Section::Audit, ""),
             Self::Changes => (Section::Changes, ""),
             Self::Change(id) => (Section::Changes, id),
+            Self::Import => (Section::Import, ""),
+            Self::Compare => (Section::Compare, ""),
             Self::Open => (Section::Open, ""),
             Self::NotFound => (Section::Unknown, ""),
         }
@@ -93,7 +101,7 @@ impl Page {
 }
 
 impl Section {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Overview,
         Self::Nodes,
         Self::Projects,
@@ -102,6 +110,8 @@ impl Section {
         Self::Capacity,
         Self::Audit,
         Self::Changes,
+        Self::Import,
+        Self::Compare,
         Self::Open,
     ];
 
@@ -115,6 +125,8 @@ impl Section {
             Self::Projects => "projects",
             Self::Quotas => "quotas",
             Self::Changes => "changes",
+            Self::Import => "import",
+            Self::Compare => "compare",
             Self::Open => "open",
             Self::Unknown => "unknown",
         }
@@ -130,6 +142,8 @@ impl Section {
             Self::Projects => "Projects",
             Self::Quotas => "Quotas",
             Self::Changes => "Changes",
+            Self::Import => "Import",
+            Self::Compare => "Compare",
             Self::Open => "Snapshot",
             Self::Unknown => "Not found",
         }

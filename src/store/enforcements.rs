@@ -82,14 +82,14 @@ impl Store {
         }) {
             sleep(LIST_PAUSE).await;
         }
-        let cluster = || {
+        let cluster = async || {
             untrack(|| Tested {
                 quotas: self.quotas.objects.get(),
                 projects: self.projects.objects.get(),
                 coverage: self.coverage(),
             })
         };
-        let quotas = cluster().quotas;
+        let quotas = cluster().await.quotas;
         let names = only.map_or_else(|| names_of(&quotas), |name| vec![name]);
         let tell = |step| running.update(|running| running.iter_mut().for_each(|running| running.step = Some(step)));
         let results =

@@ -10,7 +10,7 @@ use model::meta::{downcast_all, names_of};
 use model::quota::QuotaCoverage;
 use model::resource::CLAIMS;
 use model::supply::{self, Supply};
-use model::usage::{Need, Needs, ProjectInventory};
+use model::usage::{Need, Needs};
 
 use super::{Pods, Store};
 use crate::platform::reactive::derived;
@@ -54,23 +54,15 @@ impl Store {
         let wants = move |origin| origins.read().contains(&origin);
         let is_by_project = Memo::new(move |_| self.projects.state.is_narrowed.get() || !self.source.is_live());
         let is_due = Memo::new(move |_| self.projects.state.load.read().has_all_rows());
-        let by_project = move |origin, need: Need, sum: fn(&ProjectInventory, i64) -> Option<ByProject>| {
-            let names = move || self.projects.with_all(names_of).filter(|_| is_by_project.get() && wants(origin));
-            let needs =
-                Memo::new(move |_| Needs::from_iter(names().map(|names| (need.clone(), names.into_iter().collect()))));
-            let inventory = self.inventory(needs.into(), true.into()).current;
-            move || {
-                let (inventory, now) = (inventory.read(), self.time());
-                inventory.gap().map_or_else(
-                    || Ok(inventory.projects.values().filter_map(|held| sum(held, now)).flatten().collect()),
-                    Err,
-                )
-            }
-        };
-        let own_pods =
-            by_project(Origin::Pods, Need::Pods, |held, now| Some(footprint::of_pods(held.pods.as_ref()?, now)));
-        let own_claims =
-            by_project(Origin::Claims, Need::Claims, |held, _| Some(footprint::of_claims(held.claims.as_ref()?)));
+        let needs = Memo::new(move |_| {
+            let names = is_by_project.get().then(|| self.projects.with_all(names_of)).flatten();
+            let wanted = [(Origin::Pods, Need::Pods), (Origin::Claims, Need::Claims)]
+                .into_iter()
+                .filter(|(origin, _)| wants(*origin));
+            wanted.filter_map(|(_, need)| Some((need, names.as_ref()?.iter().cloned().collect()))).collect::<Needs>()
+        });
+        let inventory = self.inventory(needs.into(), true.into()).current;
+        let own = derived(move || footprint::of_inventory(&inventory.read(), self.time()));
         let all = self.all_pods(
             Memo::new(move |_| is_due.get() && !is_by_project.get() && (wants(Origin::Pods) || wants(Origin::Metrics)))
                 .into(),
@@ -85,7 +77,13 @@ impl Store {
         });
         let usage = self.project_usage(Memo::new(move |_| of_metrics.read().is_none()).into());
         let part = move |origin, read: Box<dyn Fn() -> Result<ByProject, Gap> + Send + Sync>| {
-            derived(move || if wants(origin) && is_due.get() { read().map(Arc::new) } else { Err(Gap::Loading) })
+            derived(move || match origin {
+                _ if !wants(origin) => Err(Gap::Loading),
+                _ if !is_due.get() => Err(self.projects.state.gap().unwrap_or(Gap::Loading)),
+                Origin::Pods if is_by_project.get() => own.read().0[0].clone(),
+                Origin::Claims if is_by_project.get() => own.read().0[1].clone(),
+                _ => read().map(Arc::new),
+            })
         };
         let all_claims = move || {
             let list = self.lists.watch(CLAIMS, Scope::Cluster);
@@ -94,17 +92,8 @@ impl Store {
                 .map_or_else(|| Ok(footprint::of_claims(&downcast_all(&list.objects.read()))), Err)
         };
         let parts = [
-            part(
-                Origin::Pods,
-                Box::new(move || {
-                    if is_by_project.get() {
-                        own_pods()
-                    } else {
-                        all.get().map(|all| footprint::of_pods(&all.pods, self.time()))
-                    }
-                }),
-            ),
-            part(Origin::Claims, Box::new(move || if is_by_project.get() { own_claims() } else { all_claims() })),
+            part(Origin::Pods, Box::new(move || all.get().map(|all| footprint::of_pods(&all.pods, self.time())))),
+            part(Origin::Claims, Box::new(all_claims)),
             part(
                 Origin::Metrics,
                 Box::new(move || {

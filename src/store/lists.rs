@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::gap::Gap;
 use model::order;
-use model::resource::{PODS, Resource};
+use model::resource::Resource;
 use rustc_hash::FxHashMap;
 
 use super::LINGER_SECONDS;
@@ -75,10 +75,10 @@ impl Lists {
                         resource,
                         scope.clone(),
                         // A pod's panel opens from its project's list, so only that needs annotations.
-                        if resource == PODS && !matches!(scope, Scope::Namespace(_)) {
-                            wire::BRIEF_PODS
-                        } else {
+                        if matches!(scope, Scope::Namespace(_)) {
                             wire::decoder_of(resource)
+                        } else {
+                            wire::decoder_of_many(resource)
                         },
                     )));
                 })),

@@ -3,8 +3,11 @@
 mod audits;
 mod blocked;
 mod collection;
+mod comparisons;
 mod enforcements;
+mod file_job;
 mod footprints;
+mod imports;
 mod inventory;
 mod journal;
 mod list_state;
@@ -16,6 +19,7 @@ mod pods;
 mod readers;
 mod readings;
 mod source;
+mod worker;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -25,6 +29,9 @@ pub use audits::{Audits, Demand, Round};
 pub use blocked::BlockedWorkloads;
 use client::{Identity, Scope};
 pub use collection::Collection;
+pub use comparisons::Comparisons;
+pub use file_job::{FileJob, Offers};
+pub use imports::Imports;
 pub use inventory::LiveInventory;
 pub use journal::{Journal, Recording};
 use leptos::prelude::*;
@@ -40,7 +47,7 @@ use model::placement::{Placements, Scheduler};
 use model::project::{Coverage, Project};
 use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
-pub use opener::{Offers, Opener};
+pub use opener::Opener;
 use permissions::Permissions;
 pub use pods::Pods;
 use readings::Readings;
@@ -196,6 +203,7 @@ impl Store {
             gaps: kinds.iter().filter_map(gap).collect(),
             coverage: self.coverage(),
             quota_coverage: self.quota_coverage(),
+            unreadable_quotas: Vec::new(),
             user: self.identity.read().as_ref().and_then(|identity| identity.user.clone()),
         }
     }

@@ -13,11 +13,13 @@ pub fn Panel(
     /// What the panel shows, above its title.
     kicker: AnyView,
     actions: AnyView,
-    on_close: Callback<()>,
+    /// None for a panel that belongs to its page.
+    #[prop(optional)]
+    on_close: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
     let escape = window_event_listener(ev::keydown, move |event| {
-        if event.key() == "Escape" && !event.default_prevented() {
+        if let Some(on_close) = on_close.filter(|_| event.key() == "Escape" && !event.default_prevented()) {
             event.prevent_default();
             on_close.run(());
         }
@@ -43,7 +45,7 @@ pub fn Panel(
                     <h2 id="panel-title">{title}</h2>
                 </div>
                 <div class="actions">
-                    {actions} {icon_button(Icon::Close, "Close panel".into(), move || on_close.run(()))}
+                    {actions} {on_close.map(|on_close| icon_button(Icon::Close, "Close panel".into(), move || on_close.run(())))}
                 </div>
             </header>
             {children()}

@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 
+import { file } from "../support/files.js";
 import { expect, test } from "../support/fixtures.js";
 
 const VIEWS = {
@@ -21,7 +22,17 @@ const VIEWS = {
   "#/": (ui) => ui.table("Heat map").waitFor(),
   "#/capacity": (ui) => ui.table("Quotas against nodes").waitFor(),
   "#/projects/portal-prod?tab=room&workload=Deployment/web": (ui) => ui.button("Stage this raise").waitFor(),
-  "#/quotas/team-search": async (ui) => {
+  "#/import": (ui) => ui.page.getByLabel("Paste cells").waitFor(),
+  "#/import?plan": async (ui) => {
+    const sheet = "name,label:tier,Owner\nbilling-stage,prod,Ann\nsearch-dev,bad value,\nabsent,dev,\n";
+    await ui.page.getByLabel("Import files").setInputFiles(file("teams.csv", sheet));
+    await ui.button("Download manifests").waitFor();
+  },
+  "#/compare": async (ui) => {
+    await ui.page.getByLabel("Compare files").setInputFiles("tests/stored/snapshot-1.json");
+    await ui.table("Differences").waitFor({ timeout: 30_000 });
+  },
+  "#/quotas/team-search?enforcement": async (ui) => {
     await ui.button("Test enforcement").click();
     await ui.button("Show: pods in search-prod").click();
   },

@@ -2,7 +2,7 @@
 import { expect, test } from "../support/fixtures.js";
 import { makeDeployment, makeOpenProject, makePod, makeQuota, NAMESPACES, QUOTAS } from "../support/objects.js";
 
-const answer = (ui) => ui.page.getByRole("region", { name: "Would it be admitted?" }).getByRole("status");
+const answer = (ui) => ui.page.getByRole("region", { name: "Would it be admitted?" }).getByRole("status").first();
 const field = (ui, name) => ui.panel.getByRole("textbox", { name, exact: true });
 
 async function makeLimited(cluster, name, hard) {
@@ -65,7 +65,7 @@ test("a blocked rollout shows everywhere, and finishes after the staged raise", 
   await ui.apply();
   const status = async () => (await cluster.get(web)).status;
   await expect.poll(status, { timeout: 40_000 }).toMatchObject({ replicas: 2, updatedReplicas: 2 });
-  await expect(ui.main).toContainText("It is refusing the pods of no workload");
+  await expect(ui.main).toContainText("No workload is blocked by this quota");
 });
 
 test("a StatefulSet and a Job, which get no condition, are found too", async ({ ui, cluster }) => {
@@ -106,7 +106,6 @@ test("a project admin gets the same answer, and cannot stage the raise", async (
   await ui.open("#/projects/ledger-dev?tab=room");
   await ui.panel.getByRole("combobox", { name: "Workload" }).selectOption("StatefulSet/ledger");
   await expect(field(ui, "Replicas")).toHaveValue("5");
-  await ui.panel.getByRole("checkbox", { name: "Replace its pods" }).uncheck();
   await field(ui, "Replicas").fill("7");
   await expect(answer(ui)).toContainText("The smallest raise of team-ledger is pods from 8 to 10");
   await expect(ui.button("Stage this raise").first()).toHaveAttribute("title", /You lack the permission/);

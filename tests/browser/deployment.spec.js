@@ -87,7 +87,7 @@ test("`oc proxy --www` serves the console, below a secret and for listed paths o
     await ui.open("#/nodes/plainly-proxied");
     ui.expectErrors(/403/);
     await ui.stage("label", "a=1");
-    await expect(ui.preview).toContainText("Not permitted: DaemonSet");
+    await expect(ui.preview).toContainText("Not permitted: DeploymentConfig");
     await ui.apply();
     await cluster.patch(path, { metadata: { labels: { b: "2" } } });
     await expect(ui.pair("b")).toBeVisible();

@@ -33,7 +33,11 @@ test("the demo shows both outcomes, only when asked, and nothing is made", async
 
   await ui.open("#/quotas/team-search");
   await expectVerdict(ui, "Not enforced");
-  await ui.expectRow("Probes", { Project: "search-prod", Outcome: "Accepted", Probe: "A Pod that adds 1 to 6 of 5" });
+  await ui.expectRow("Probes", {
+    Project: "search-prod",
+    Outcome: "Accepted",
+    Probe: "A Pod that adds 1, with 6 of 5 in use",
+  });
   await ui.button("Show: pods in search-prod").click();
   await expect(ui.dialog).toContainText(/201.*POST \/api\/v1\/namespaces\/search-prod\/pods\?.*dryRun=All/s);
   await page.keyboard.press("Escape");
@@ -73,7 +77,7 @@ test("a status that misses a project refuses a huge pod, and is still found out"
   await makeFrozenQuota(cluster, "gap", selecting("gap"), { "requests.cpu": "1" }, used, { seen: used });
   await ui.open("#/quotas/gap");
   await expectVerdict(ui, "Not enforced");
-  await ui.expectRow("Probes", { Project: "missed", Probe: "A Pod that adds 0.201 cores to 0.8 of 1 core" });
+  await ui.expectRow("Probes", { Project: "missed", Probe: "A Pod that adds 0.201 cores, with 0.8 of 1 core in use" });
 });
 
 test("a probe keeps to restricted pod security, the LimitRange and the scope", async ({ ui, cluster }) => {
@@ -129,7 +133,7 @@ test("a pod that goes between the count and the probe accuses no quota", async (
   await page.route(PROBES, deleteFirst, { times: 1 });
   await ui.open("#/quotas/busy");
   await expectVerdict(ui, "Enforced");
-  await ui.expectColumn("Probes", "Probe", ["A Pod that adds 1.001 cores to 0 of 1 core"]);
+  await ui.expectColumn("Probes", "Probe", ["A Pod that adds 1.001 cores, with 0 of 1 core in use"]);
 });
 
 test("a result outlives its page and a reload, until the spec changes", async ({ ui, page, cluster }) => {

@@ -61,7 +61,7 @@ test("an export tells an empty label from an absent one", async ({ ui, page, clu
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split(","));
-  expect(rows.map((cells) => cells[head.indexOf('"flag"')])).toEqual(['""""""', '""']);
+  expect(rows.map((cells) => cells[head.indexOf('"label:flag"')])).toEqual(['""""""', '""']);
 });
 
 test("a duplicate keeps the labels and annotations that no tool owns", async ({ ui, page, cluster }) => {

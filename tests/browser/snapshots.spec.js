@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 
 import { expect, test } from "../support/fixtures.js";
+import { file } from "../support/files.js";
 import { forcePod, makeProject, NAMESPACES } from "../support/objects.js";
 
-const file = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 const banner = (page) => page.getByText("Snapshot, not a live cluster");
 const KINDS =
   "nodes,namespaces,clusterresourcequotas,schedulers,pods,services,persistentvolumeclaims,secrets,resourcequotas";

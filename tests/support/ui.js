@@ -67,6 +67,15 @@ export class Ui {
     await this.expectApplied();
   }
 
+  /** For a change whose dangers the test is not about. */
+  async applyConfirming() {
+    await this.applyButton.click();
+    const confirm = this.button("Confirm change");
+    await expect(confirm.or(this.panel.locator("footer").getByText(/^Applied/))).toBeVisible();
+    if (await confirm.isVisible()) await confirm.click();
+    await this.expectApplied();
+  }
+
   async selectAll() {
     await expect(this.page.getByRole("table").first()).toHaveAttribute("aria-busy", "false");
     await this.page.getByRole("checkbox", { name: "Select all" }).click();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::audit::{Depth, Evidence, FindingKind, QuotaReport, Tracker, add_needs};
+use model::audit::{Depth, Evidence, FindingKind, QuotaReport, Report, Tracker, add_needs};
+use model::impact::Cluster;
 use model::meta::are_same;
 use model::project::{Coverage, Project};
 use model::quota::{Members, Quota, QuotaIndex};
@@ -18,6 +19,18 @@ pub struct Subjects {
     pub quotas: Vec<(Arc<Quota>, Depth)>,
     pub projects: Vec<Arc<Project>>,
     pub coverage: Coverage,
+}
+
+impl Subjects {
+    /// The named quotas, or with no name, all.
+    pub(crate) fn in_full(cluster: &Cluster, only: &[Text]) -> Self {
+        let quotas = cluster.known_quotas().iter().filter(|quota| only.is_empty() || only.contains(&quota.meta.name));
+        Self {
+            quotas: quotas.map(|quota| (quota.clone(), Depth::Full)).collect(),
+            projects: cluster.known_projects().into(),
+            coverage: cluster.coverage,
+        }
+    }
 }
 
 struct Case {
@@ -134,6 +147,28 @@ impl Auditor {
             (case.report, case.has_changed) = (Some(Arc::new(report)), false);
             pacer.pace().await;
         }
+    }
+
+    /// Audits the named quotas of a snapshot, or with no name, all. `cluster` is the snapshot's.
+    pub async fn of_snapshot(snapshot: &Snapshot, cluster: &Cluster, only: &[Text], clock: &dyn Clock) -> Report {
+        let mut auditor = Self::default();
+        auditor.set_subjects(Subjects::in_full(cluster, only), clock).await;
+        let (inventory, at) =
+            (snapshot.inventory(auditor.needs()), snapshot.time.unwrap_or(clock.now().as_secs() as i64));
+        auditor.observe(Arc::new(inventory), Some(snapshot), at, clock).await;
+        let (name, user) = snapshot.cluster_and_user();
+        Report { cluster: name, user, at, ..auditor.report(cluster, only) }
+    }
+
+    /// With those of the quotas that were asked for and could not be read.
+    pub(crate) fn report(&self, cluster: &Cluster, only: &[Text]) -> Report {
+        let unreadable = cluster.unreadable_quotas.iter().filter(|(name, _)| only.is_empty() || only.contains(name));
+        Report::new(self.reports(), unreadable.cloned())
+    }
+
+    /// Whether a difference that may be only lag is about which projects a quota has.
+    pub(crate) fn doubts_members(&self) -> bool {
+        self.cases.values().flat_map(|case| case.tracker.unconfirmed()).any(|check| check.resource.is_none())
     }
 
     /// Sorted by name.

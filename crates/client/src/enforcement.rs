@@ -7,6 +7,7 @@ use std::time::Duration;
 use futures::{StreamExt, stream};
 use model::audit::{Depth, Evidence};
 use model::enforcement::{Attempt, Enforcement, Outcome, Probe, Reply, SAMPLE_LIMIT, Trial, Verdict};
+use model::impact::Cluster;
 use model::meta::named;
 use model::project::{Coverage, Project};
 use model::quantity::Amounts;
@@ -46,6 +47,22 @@ pub enum Step {
 /// A test's result, with the usage that it rests on.
 type Results = BTreeMap<Text, (Enforcement, Amounts)>;
 
+/// An accusation that could not be checked again is dropped.
+fn replace_accused(results: &mut Results, later: Results) {
+    results.retain(|_, (test, _)| test.verdict != Verdict::NotEnforced);
+    results.extend(later);
+}
+
+impl Tested {
+    pub fn of(cluster: &Cluster) -> Self {
+        Self {
+            quotas: cluster.known_quotas().into(),
+            projects: cluster.known_projects().into(),
+            coverage: cluster.coverage,
+        }
+    }
+}
+
 impl Client {
     /// Tests the quotas that have these names. `counted` may hold recent counts, which are then not taken again.
     ///
@@ -54,7 +71,7 @@ impl Client {
     pub async fn test_enforcement(
         &self,
         names: &[Text],
-        cluster: &dyn Fn() -> Tested,
+        cluster: &impl AsyncFn() -> Tested,
         counted: Inventory,
         tell: &dyn Fn(Step),
     ) -> BTreeMap<Text, Enforcement> {
@@ -73,20 +90,20 @@ impl Client {
         };
         tell(Step::Counting);
         let mut results = self
-            .round(names, &cluster(), counted, size, &|done| tell(Step::Probing(done, names.len())), probe_all)
+            .round(names, &cluster().await, counted, size, &|done| tell(Step::Probing(done, names.len())), probe_all)
             .await;
         if !accused(&results).is_empty() {
             tell(Step::Confirming);
             self.clock.sleep(CONFIRMATION_PAUSE).await;
-            results.extend(
-                self.round(&accused(&results), &cluster(), Inventory::default(), size, &|_| {}, probe_all).await,
-            );
+            let again =
+                self.round(&accused(&results), &cluster().await, Inventory::default(), size, &|_| {}, probe_all).await;
+            replace_accused(&mut results, again);
             let recount = async |trial: &mut Trial<'_>, name: &Text, _: &Over<'_>| {
                 results.get(name).map(|(test, used)| trial.confirm(test, used))
             };
             let confirmed =
-                self.round(&accused(&results), &cluster(), Inventory::default(), size, &|_| {}, recount).await;
-            results.extend(confirmed);
+                self.round(&accused(&results), &cluster().await, Inventory::default(), size, &|_| {}, recount).await;
+            replace_accused(&mut results, confirmed);
         }
         results.into_iter().map(|(name, (test, _))| (name, test)).collect()
     }

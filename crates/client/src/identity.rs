@@ -16,6 +16,15 @@ pub struct Identity {
     pub has_project_api: bool,
 }
 
+impl Identity {
+    /// The cluster and the user, for a report. `name` is what the user calls the cluster.
+    pub fn in_words(&self, name: Option<&str>) -> (String, String) {
+        let landmark = self.cluster.as_ref().map(|(name, uid)| format!("({name} uid {uid})"));
+        let names = [name, self.server.as_deref(), landmark.as_deref()].into_iter().flatten();
+        (names.collect::<Vec<_>>().join(" "), self.user.as_deref().unwrap_or("unknown").into())
+    }
+}
+
 fn text_at(answer: &Value, pointer: &str) -> Option<Text> {
     answer.pointer(pointer)?.as_str().map(Text::from)
 }

@@ -10,9 +10,7 @@ impl Client {
     pub async fn read_inventory(&self, needs: &Needs, mut inventory: Inventory) -> Inventory {
         for (need, names) in needs {
             if let Some(resource) = need.resource().filter(|_| names.len() > SEPARATE_LISTS_LIMIT) {
-                let decoder =
-                    if resource == model::resource::PODS { wire::BRIEF_PODS } else { wire::decoder_of(resource) };
-                match self.whole_list(resource, &Scope::Cluster, decoder).await {
+                match self.whole_list(resource, &Scope::Cluster, wire::decoder_of_many(resource)).await {
                     Ok(all) => {
                         inventory.insert_all(need, names, &all);
                         continue;

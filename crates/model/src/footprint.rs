@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 
 use crate::amount::Unit;
 use crate::gap::Gap;
-use crate::meta::Space;
+use crate::meta::{Space, names_of};
 use crate::pod::{Pod, Side, Size};
 use crate::project::Project;
 use crate::quantity::Quantity;
 use crate::quota::QuotaIndex;
 use crate::tally::{self, CPU, MEMORY, PODS, Tally};
 use crate::text::Text;
-use crate::usage::Claim;
+use crate::usage::{Claim, Inventory, Need, Needs, ProjectInventory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Measure {
@@ -140,6 +140,27 @@ pub fn of_claims(claims: &[Arc<Claim>]) -> ByProject {
             .add(&Footprint::of(&[(Measure::Storage, claim.cost().in_parts(1))]));
     }
     all
+}
+
+/// Of the projects whose pods and claims an inventory holds.
+pub fn of_inventory(inventory: &Inventory, now: i64) -> Footprints {
+    let part = |need, sum: &dyn Fn(&ProjectInventory) -> Option<ByProject>| {
+        inventory
+            .gaps
+            .get(&need)
+            .cloned()
+            .map_or_else(|| Ok(Arc::new(inventory.projects.values().filter_map(sum).flatten().collect())), Err)
+    };
+    Footprints([
+        part(Need::Pods, &|held| Some(of_pods(held.pods.as_ref()?, now))),
+        part(Need::Claims, &|held| Some(of_claims(held.claims.as_ref()?))),
+        Err(Gap::NotInstalled),
+    ])
+}
+
+/// What `of_inventory` takes, for these projects.
+pub fn needs(projects: &[Arc<Project>]) -> Needs {
+    [Need::Pods, Need::Claims].map(|need| (need, names_of(projects).into_iter().collect())).into()
 }
 
 pub fn of_usage(by_project: &FxHashMap<Text, Tally>) -> ByProject {

@@ -107,6 +107,8 @@ pub struct Meta {
     pub deleted: Option<i64>,
     pub labels: Pairs,
     pub annotations: Pairs,
+    /// Its `managedFields`, for the tools that put an object back. Kept only of cluster-scoped objects.
+    pub managers: Option<Arc<Vec<crate::owner::Manager>>>,
     /// Only the name is known, as of a project whose pods are in a snapshot and whose own file is not.
     pub is_placeholder: bool,
 }

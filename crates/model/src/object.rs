@@ -59,6 +59,11 @@ impl Target {
         Self { kind, namespace: meta.namespace.clone(), name: meta.name.clone(), uid: meta.uid.clone() }
     }
 
+    /// With its namespace, if it has one.
+    pub fn full_name(&self) -> String {
+        if self.namespace.is_empty() { self.name.to_string() } else { format!("{}/{}", self.namespace, self.name) }
+    }
+
     /// Enough for a link.
     pub fn named(kind: Kind, name: &Text) -> Self {
         Self { kind, namespace: Text::default(), name: name.clone(), uid: Text::default() }

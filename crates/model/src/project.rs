@@ -1,6 +1,7 @@
 //! Projects, which are views of namespaces.
 
 use crate::meta::Meta;
+use crate::placement::OPENSHIFT_KEY;
 use crate::text::Text;
 
 pub const DISPLAY_NAME: &str = "openshift.io/display-name";
@@ -67,3 +68,7 @@ impl Project {
         self.stated(REQUESTER)
     }
 }
+
+/// The annotations that people know by another name than their key.
+pub const NAMED_ANNOTATIONS: [(&str, &str); 3] =
+    [("display name", DISPLAY_NAME), ("description", DESCRIPTION), ("node selector", OPENSHIFT_KEY)];

@@ -62,6 +62,11 @@ pub fn is_system(space: Space, key: &str) -> bool {
     is_among(if space == Space::Label { LABELS } else { ANNOTATIONS }, key)
 }
 
+/// Tools keep a whole earlier manifest under these, environment variables and all.
+pub fn holds_manifest(key: &str) -> bool {
+    key.contains("last-applied") || ["kapp.k14s.io/original", "objectset.rio.cattle.io/applied"].contains(&key)
+}
+
 pub fn is_owned_by_tool(space: Space, key: &str) -> bool {
     is_system(space, key) || is_among(OWNERSHIP, key)
 }

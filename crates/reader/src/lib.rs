@@ -50,7 +50,11 @@ pub fn read_files(files: Vec<Blob>, places: &str) -> Result<(), JsValue> {
         });
         let (mut batch, mut size) = (Vec::new(), 0);
         let mut on_part = |part: Part| {
-            size += if let Part::Object { json, .. } = &part { json.get().len() } else { 100 };
+            size += match &part {
+                Part::Object { json, .. } => json.get().len(),
+                Part::Manifest { json, .. } => json.len(),
+                _ => 100,
+            };
             batch.push(part);
             if size > BATCH_BYTES {
                 post(&Message::Parts(at, std::mem::take(&mut batch)));

@@ -144,7 +144,7 @@ impl Cluster {
 pub async fn config_of(kubeconfig: &Path) -> Result<Config> {
     let mut config =
         Config::from_custom_kubeconfig(Kubeconfig::read_from(kubeconfig)?, &KubeConfigOptions::default()).await?;
-    config.proxy_url = None;
+    (config.proxy_url, config.disable_compression) = (None, true);
     Ok(config)
 }
 

@@ -70,6 +70,7 @@ impl Collector {
                 file.lists.insert((resource.into(), namespace.into()));
             }
             Part::Kindless { line } => file.kindless.push(line),
+            Part::Manifest { .. } | Part::Sheet(_) => {}
             Part::Stray { line, reason } => problem(Some(line), reason),
             Part::Failure { line, reason, resources } => {
                 problem(line, reason);

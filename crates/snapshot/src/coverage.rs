@@ -31,7 +31,7 @@ impl Snapshot {
     /// What the file shows to have been collected, or lost.
     fn account_for(&mut self, file: &File) {
         let (resources, namespace, lists): (Vec<&Text>, Text, Vec<(&Text, &Text)>) = match &file.place {
-            Place::Timestamp => return,
+            Place::Timestamp | Place::Import { .. } => return,
             Place::Loose => {
                 (file.resources.iter().collect(), Text::default(), file.lists.iter().map(|(a, b)| (a, b)).collect())
             }

@@ -56,6 +56,10 @@ impl Collected {
 }
 
 impl Header {
+    pub fn has_all_projects(&self) -> bool {
+        self.collected.get(model::resource::NAMESPACES.name) == Some(&Collected::Everywhere)
+    }
+
     pub fn new(seconds: i64) -> Self {
         Self { format: FORMAT, time: clock::format(seconds).unwrap_or_default(), ..Self::default() }
     }

@@ -2,6 +2,7 @@
 //! `Snapshot` of the parts. `write` makes Shiftmeter's own file. docs/snapshots.md describes the formats.
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic))]
 
+mod cluster;
 mod collector;
 mod contents;
 mod coverage;
@@ -13,11 +14,12 @@ mod read;
 mod resource;
 mod write;
 
+pub use cluster::take_list;
 pub use collector::Collector;
 pub use contents::{Problem, Snapshot};
 pub use header::{Collected, Header};
 pub use part::{Message, Part};
-pub use pick::{Picks, Place, pick};
+pub use pick::{FILE_LIMIT, Picks, Place, pick, pick_for_import};
 #[cfg(feature = "read")]
 pub use read::read;
 pub use write::write;

@@ -33,6 +33,12 @@ pub enum Part {
         line: usize,
     },
     Header(Box<Header>),
+    /// For an import: one whole object, or the text of a sheet.
+    Manifest {
+        line: usize,
+        json: String,
+    },
+    Sheet(String),
     /// Something that is no object at all.
     Stray {
         line: usize,

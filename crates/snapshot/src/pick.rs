@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 const MEBIBYTE: u64 = 1 << 20;
-const FILE_LIMIT: u64 = 1024 * MEBIBYTE;
+pub const FILE_LIMIT: u64 = 1024 * MEBIBYTE;
 const TOTAL_LIMIT: u64 = 4096 * MEBIBYTE;
+const IMPORT_LIMIT: u64 = 64 * MEBIBYTE;
 const ARCHIVES: [&str; 9] = ["zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "rar"];
 const DATA: [&str; 5] = ["json", "yaml", "yml", "jsonl", "ndjson"];
 
@@ -25,9 +26,13 @@ pub enum Place {
         is_whole: bool,
     },
     Timestamp,
+    /// To be imported: a sheet or manifests, or if that is not known, whichever it looks like.
+    Import {
+        is_sheet: Option<bool>,
+    },
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picks {
     /// Positions among the files that were offered.
     pub read: Vec<(usize, Place)>,
@@ -118,10 +123,31 @@ pub fn pick(files: &[(String, u64)]) -> Result<Picks, String> {
     if total > TOTAL_LIMIT { Err(too_much("The files to read have", total, TOTAL_LIMIT)) } else { Ok(picks) }
 }
 
+/// Every file that was chosen by itself, and the sheets and manifests of a folder.
+pub fn pick_for_import(files: &[(String, u64)]) -> Result<Picks, String> {
+    let (mut picks, mut total) = (Picks::default(), 0);
+    for (at, (path, size)) in files.iter().enumerate() {
+        let is_sheet = match extension(path).as_str() {
+            "csv" | "tsv" => Some(true),
+            "yaml" | "yml" | "json" => Some(false),
+            _ => None,
+        };
+        // The first part is the chosen folder, whose own name may start with a dot.
+        let is_hidden = path.split('/').skip(1).any(|part| part.starts_with('.'));
+        if path.contains('/') && (is_hidden || is_sheet.is_none()) {
+            picks.passed_over += 1;
+        } else {
+            total += size;
+            picks.read.push((at, Place::Import { is_sheet }));
+        }
+    }
+    if total > IMPORT_LIMIT { Err(too_much("The files to import have", total, IMPORT_LIMIT)) } else { Ok(picks) }
+}
+
 fn too_much(subject: &str, size: u64, limit: u64) -> String {
     let mebibytes = |bytes: u64| count(bytes.div_ceil(MEBIBYTE) as usize);
     format!(
-        "{subject} {} MiB, and the limit is {} MiB. Collect fewer kinds or projects at a time.",
+        "{subject} {} MiB, and the limit is {} MiB. Take fewer kinds or projects at a time.",
         mebibytes(size),
         mebibytes(limit)
     )

@@ -6,17 +6,13 @@ use std::sync::Arc;
 use model::fit::ZONE_KEYS;
 use model::pod::MIRROR_KEY;
 use model::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, Resource, SERVICES, VOLUMES};
+use model::system_keys::holds_manifest;
 use model::usage::STORAGE_CLASS_KEY;
 use serde_json::Value;
 use wire::Slim;
 
 use crate::header::Header;
 use crate::resource::with_type;
-
-/// Tools keep a whole earlier manifest under these, environment variables and all.
-fn holds_manifest(key: &str) -> bool {
-    key.contains("last-applied") || ["kapp.k14s.io/original", "objectset.rio.cattle.io/applied"].contains(&key)
-}
 
 fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<'_, str> {
     // No page shows the labels or annotations of these.

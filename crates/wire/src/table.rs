@@ -77,3 +77,8 @@ model::with_resources!(lookups);
 
 /// Reads pods without their annotations, which would be most of the memory that a whole cluster's take.
 pub const BRIEF_PODS: Decoder = Decoder { reads_protobuf: true, decode: crate::shapes::brief_pod };
+
+/// For a list of the whole cluster.
+pub fn decoder_of_many(resource: Resource) -> Decoder {
+    if resource == model::resource::PODS { BRIEF_PODS } else { decoder_of(resource) }
+}

@@ -76,7 +76,7 @@ fn on_other_tabs(editor: Editor, active: TabId) -> Option<AnyView> {
     (!elsewhere.is_empty()).then(|| {
         view! {
             <h3>"Staged"</h3>
-            {edit_lines(&elsewhere, is_bulk.then_some(editor.kind))}
+            {edit_lines(&elsewhere, is_bulk.then_some(editor.kind.noun()))}
         }
         .into_any()
     })

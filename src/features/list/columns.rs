@@ -2,9 +2,11 @@
 
 use leptos::prelude::Get;
 use model::amount::Unit;
+use model::export::or_quotes;
 use model::meta::{HasMeta, Space};
 use model::node::ROLE_PREFIX;
 use model::object::Kind;
+use model::owner;
 use model::system_keys::is_system;
 use model::text::{Text, age};
 
@@ -45,14 +47,16 @@ pub fn labels_column<T: HasMeta>(console: Console, kind: Kind) -> Column<T> {
     Column::new("labels", "Labels", (200, 4), cell, key).expendable(1)
 }
 
-/// An empty value must not look like an absent one, on the page or in an export.
-fn or_quotes(value: &str) -> &str {
-    if value.is_empty() { "\"\"" } else { value }
+/// It is there while any row is managed.
+pub fn owner_column<T: HasMeta>(kind: Kind) -> Column<T> {
+    let words = move |row: &T| owner::in_words(kind, row.meta());
+    let key = move |row: &T| words(row).map_or(Key::Missing, |words| Key::Text(words.into()));
+    Column::new("owner", "Managed by", (130, 1), move |row| Cell::text(words(row)), key).searched().expendable(1)
 }
 
 pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -> Column<T> {
     let (space, key) = (column.space, Text::from(column.key.as_str()));
-    let sorted_by = key.clone();
+    let (sorted_by, exported) = (key.clone(), key.clone());
     let cell = move |row: &T| match (row.meta().pairs(space).get(&key), space) {
         (None, _) => Cell::Missing,
         (Some(value), Space::Label) => Cell::Chips(vec![label_chip(console, kind, or_quotes(value), &key, value)]),
@@ -60,7 +64,9 @@ pub fn key_column<T: HasMeta>(console: Console, kind: Kind, column: KeyColumn) -
     };
     let width = (column.key.len() * 8 + 40).clamp(if space == Space::Label { 96 } else { 180 }, 260) as u16;
     let key = move |row: &T| Key::text(row.meta().pairs(space).get(&sorted_by));
-    Column::new(&column.id(), &column.key, (width, 1), cell, key).code().searched()
+    // Under this title an import knows the column again.
+    let value = move |row: &T| Some(or_quotes(row.meta().pairs(space).get(&exported)?).into());
+    Column::new(&column.id(), &column.key, (width, 1), cell, key).code().searched().export_text(&column.id(), value)
 }
 
 /// For a table whose rows are about different resources, and so have different units. Its export names each row's unit.

@@ -13,6 +13,7 @@ use leptos::prelude::*;
 use model::filter::Filter;
 use model::meta::HasMeta;
 use model::object::Kind;
+use model::owner;
 use model::text::count;
 
 use super::availability;
@@ -93,11 +94,16 @@ pub fn list_page<T: HasMeta + Send + Sync>(console: Console, list: List<T>) -> A
         let longest = collection.objects.read().iter().map(|row| row.meta().name.len()).max().unwrap_or(0);
         (longest * 7 + 52).clamp(160, 320) as u16
     });
+    let has_owners =
+        Memo::new(move |_| collection.objects.read().iter().any(|row| owner::is_managed(kind, row.meta())));
     let columns = derived(move || {
         let mut columns = own_columns.clone();
         columns.insert(0, columns::name_column(console, name_width.get()));
         let keys = keys.get().into_iter().map(|key| columns::key_column(console, kind, key));
-        columns.splice(key_columns_at..key_columns_at, keys.chain(chosen_columns.run(())));
+        columns.splice(
+            key_columns_at..key_columns_at,
+            keys.chain(chosen_columns.run(())).chain(has_owners.get().then(|| columns::owner_column(kind))),
+        );
         columns
     });
     let sort = sort_or(console, move || default_sort.into());

@@ -1,7 +1,7 @@
 //! Deliberate confirmations: of a dangerous change, and of a deletion.
 
 use leptos::prelude::*;
-use model::change::{Change, ObjectChange, Verb};
+use model::change::{Change, ObjectChange, Verb, noun_of};
 use model::impact::Severity;
 use model::object::Target;
 use model::text::counted;
@@ -26,10 +26,10 @@ pub fn danger_dialog(review: Review) -> AnyView {
         let objects = match plan.len() - plan.evictions() {
             _ if plan.has_stages() => format!("everything in these {}", counted(plan.steps().len(), "step")),
             1 => format!("the {} {}", first.target.kind.noun(), legible(&first.target.name)),
-            all => counted(all, first.target.kind.noun()),
+            all => counted(all, noun_of(plan.writes().filter(|write| write.verb != Verb::Evict))),
         };
         let verb = match plan.evictions() {
-            0 if first.verb.makes_object() => "Create",
+            0 if plan.writes().all(|write| write.verb.makes_object()) => "Create",
             0 => "Change",
             _ => "Drain",
         };

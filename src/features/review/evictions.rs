@@ -35,11 +35,7 @@ fn progress(run: &Run, is_running: bool) -> AnyView {
     };
     let trouble = |tone, what: &str, is_meant: fn(&Outcome) -> bool| {
         let line = |(target, outcome): (&Target, &Outcome)| {
-            let name = if target.kind == Kind::Pod {
-                format!("{}/{}", target.namespace, target.name)
-            } else {
-                target.name.to_string()
-            };
+            let name = if target.kind == Kind::Pod { target.full_name() } else { target.name.to_string() };
             view! { <li>{code(&name)} ": " {outcome.to_string()}</li> }
         };
         let lines =

@@ -3,6 +3,7 @@
 use client::Outcome;
 use leptos::ev;
 use leptos::prelude::*;
+use model::change::noun_of;
 use model::history::WriteState;
 use model::text::{count, counted};
 
@@ -23,7 +24,7 @@ pub fn footer(review: Review, verb: &'static str, others: AnyView, apply: impl F
 
     let label = move || match review.plan.read().steps().first().map(|step| step.objects.as_slice()) {
         _ if review.plan.read().has_stages() => format!("{verb} {}", counted(review.plan.read().steps().len(), "step")),
-        Some(all @ [first, _, ..]) => format!("{verb} to {}", counted(all.len(), first.target.kind.noun())),
+        Some(all @ [_, _, ..]) => format!("{verb} to {}", counted(all.len(), noun_of(all))),
         _ => verb.to_owned(),
     };
     let can_stop =
@@ -83,10 +84,11 @@ fn state(review: Review) -> Option<(Tone, String)> {
 
 fn result(run: &Run) -> (Tone, String) {
     let (succeeded, total, unknown) = (run.count(Outcome::is_success), run.total(), run.in_state(WriteState::Unknown));
-    match run.plan.first() {
+    match run.plan.steps().first() {
         _ if succeeded == total && (!run.is_bulk() || run.plan.has_stages()) => (Tone::Good, "Applied".into()),
+        // A later step only finishes the projects that the first one made.
         Some(first) if succeeded == total => {
-            (Tone::Good, format!("Applied to {}", counted(total, first.target.kind.noun())))
+            (Tone::Good, format!("Applied to {}", counted(first.objects.len(), noun_of(&first.objects))))
         }
         _ if unknown > 0 && !run.is_bulk() => (Tone::Warn, "Not known yet".into()),
         _ if unknown > 0 => (

@@ -248,7 +248,9 @@ impl Review {
         let Some(run) = self.run.get() else { return };
         let is_done = |outcome: &Option<Outcome>| outcome.as_ref().is_some_and(Outcome::is_success);
         let failed = run.plan.writes().zip(&run.outcomes).find(|(_, outcome)| !is_done(outcome));
-        let has_made_one = run.results().any(|(write, outcome)| write.verb.makes_object() && outcome.is_success());
+        // Where there are many objects, the results stay on screen, and the rest is tried again from there.
+        let has_made_one =
+            !run.is_bulk() && run.results().any(|(write, outcome)| write.verb.makes_object() && outcome.is_success());
         if let Some((write, outcome)) = failed.filter(|_| has_made_one) {
             let reason = outcome.as_ref().map(Outcome::to_string).unwrap_or_default();
             toast(format!("{} was made, and its other edits are still staged", legible(&write.target.name)), reason);

@@ -1,14 +1,16 @@
 //! What a change would do, and the commands that would do the same.
 
 use leptos::prelude::*;
+use model::change::Download;
 use model::gap::Gap;
 use model::impact::{Assessment, Consequence, WEIGHED};
-use model::object::{Kind, Target};
+use model::object::Target;
 use model::text::{count, shorten};
 
 use super::{Review, warnings};
 use crate::features::pods::read_all_button;
 use crate::features::tones::{gap_tone, severity_tone};
+use crate::platform::download::download;
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice, status};
@@ -50,10 +52,33 @@ pub fn preview(review: Review) -> impl IntoView {
                     <div class="code-block">
                         <pre>{move || shorten(&commands.read(), COMMAND_CHARACTERS_SHOWN).into_owned()}</pre>
                     </div>
+                    {downloads(review)}
                 </section>
             }
         })
     }
+}
+
+fn downloads(review: Review) -> AnyView {
+    let save = move |(text, file, form): (&'static str, &'static str, Download)| {
+        button("small", text, move || {
+            let yaml = review.plan.read().to_yaml(form, |target| review.console.store.get(target));
+            download(file, "application/yaml", &yaml);
+        })
+    };
+    let can_be_downloaded = Memo::new(move |_| review.plan.read().can_be_downloaded());
+    let has_patches = Memo::new(move |_| review.plan.read().writes().any(|write| !write.verb.makes_object()));
+    (move || {
+        can_be_downloaded.get().then(|| {
+            view! {
+                <div class="actions downloads">
+                    {save(("Download manifests", "manifests.yaml", Download::Manifests))}
+                    {has_patches.get().then(|| save(("Download kustomize patches", "patches.yaml", Download::Patches)))}
+                </div>
+            }
+        })
+    })
+    .into_any()
 }
 
 pub fn consequences(review: Review) -> impl IntoView {
@@ -124,10 +149,7 @@ pub fn consequence(consequence: &Consequence) -> AnyView {
 }
 
 pub fn object_links(objects: Vec<Target>) -> AnyView {
-    folded(objects, LINKS_AT_FIRST, |target| match target.kind {
-        Kind::Pod => link(Route::target(target).href(), &format!("{}/{}", target.namespace, target.name)),
-        _ => link(Route::target(target).href(), &target.name),
-    })
+    folded(objects, LINKS_AT_FIRST, |target| link(Route::target(target).href(), &target.full_name()))
 }
 
 /// The first few, and more on demand.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use client::Outcome;
 use leptos::prelude::*;
-use model::change::{ObjectChange, Verb};
+use model::change::{ObjectChange, Verb, noun_of};
 use model::history::WriteState;
 use model::object::Target;
 use model::text::{Text, count, counted};
@@ -45,7 +45,7 @@ pub fn alerts(review: Review) -> impl IntoView {
 }
 
 fn failures(review: Review, run: &Run) -> Option<AnyView> {
-    let noun = if run.plan.has_stages() { "write" } else { run.plan.first()?.target.kind.noun() };
+    let noun = if run.plan.has_stages() { "write" } else { noun_of(run.plan.writes()) };
     // In an editor, a conflict blocks the draft and has a question of its own.
     let is_asked = matches!(*review.apply_state.read(), ApplyState::Blocked(_));
     let mut failed =

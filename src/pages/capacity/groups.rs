@@ -1,7 +1,5 @@
 //! Projects grouped by a label, an annotation or their quotas, with what each group holds and uses.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use model::footprint::{Group, Grouping, Measure, Origin};
 use model::gap::Gap;
@@ -13,14 +11,13 @@ use model::text::counted;
 
 use crate::features::availability::coverage_note;
 use crate::features::console::Console;
-use crate::features::footprints::{gap_remarks, measure_column};
+use crate::features::footprints::{gap_remarks, grouping_choices, measure_column};
 use crate::features::links::object_cell;
 use crate::features::pods::gap_notice;
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Route, Section};
 use crate::widgets::field::menu;
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
-use crate::widgets::text::legible;
 
 pub fn section(console @ Console { store, navigation, .. }: Console) -> AnyView {
     let grouping = navigation.part(|route| route.project_grouping.clone());
@@ -108,22 +105,11 @@ fn name_column(grouping: Grouping) -> Column<Group> {
 }
 
 fn grouping_menu(Console { store, navigation, .. }: Console, grouping: Memo<Grouping>) -> AnyView {
-    let in_use = Memo::new(move |_| {
+    let choices = Memo::new(move |_| {
         store.projects.state.load.track();
         let keys =
             |space| untrack(|| store.with_metas(Kind::Project, |all| keys_in_use(all.map(|meta| meta.pairs(space)))));
-        Space::BOTH
-            .into_iter()
-            .flat_map(|space| keys(space).into_iter().map(move |(key, _)| (space, key.to_string())))
-            .collect::<BTreeSet<_>>()
-    });
-    let choices = Memo::new(move |_| {
-        let mut keys = in_use.get();
-        keys.extend(if let Grouping::Key(space, key) = grouping.get() { Some((space, key)) } else { None });
-        let choice = |(space, key): (Space, String)| {
-            (Grouping::Key(space, key.clone()).id(), format!("{} {}", space.noun(), legible(&key)))
-        };
-        [(Grouping::Quota.id(), "quota".into())].into_iter().chain(keys.into_iter().map(choice)).collect::<Vec<_>>()
+        grouping_choices(keys, &grouping.read())
     });
     let choose =
         move |id: String| navigation.go(Route { project_grouping: Grouping::from_id(&id), ..navigation.route() });

@@ -1,9 +1,10 @@
 //! One entry, and the preview of taking it back.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use model::change::{Change, Edit, ObjectChange, Verb, distinct_edits};
+use model::change::{Change, Edit, ObjectChange, Verb, distinct_edits, noun_of};
 use model::history::{Entry, Skip, Undo, WriteState};
 use model::object::Target;
 use model::text::{Text, count, counted, quoted};
@@ -22,10 +23,10 @@ use crate::widgets::text::{code, legible};
 
 const LINES_SHOWN: usize = 50;
 
-/// None unless the list that holds the entry's objects is here and current.
+/// None unless the lists that hold the entry's objects are here and current.
 pub fn of(store: Store, entry: &Entry) -> Option<Undo> {
     let is_here = |step: &Change| {
-        step.objects.iter().take(1).all(|it| store.state_in(it.target.kind, &it.target.namespace).gap().is_none())
+        step.objects.iter().all(|it| store.state_in(it.target.kind, &it.target.namespace).gap().is_none())
     };
     entry
         .plan
@@ -71,7 +72,10 @@ pub fn panel(console: Console, id: Text) -> AnyView {
             Some(undo) if undo.plan.is_empty() => {
                 (view! { <p class="faint">"Nothing is left to undo."</p> }, skipped(store, &undo)).into_any()
             }
-            Some(undo) => (edit_lines(&undo.plan.distinct_edits(), Some(kind)), skipped(store, &undo)).into_any(),
+            Some(undo) => {
+                (edit_lines(&undo.plan.distinct_edits(), Some(noun_of(undo.plan.writes()))), skipped(store, &undo))
+                    .into_any()
+            }
         }
     };
     let done = move || entry.get().map(|entry| what_happened(&entry));
@@ -109,16 +113,19 @@ fn what_happened(entry: &Entry) -> AnyView {
             .into_iter()
             .filter(|write| write.edits.is_empty() || write.edits.iter().any(|edit| edit.before != edit.after))
             .collect();
-        let (kind, edits) = (writes.first()?.target.kind, distinct_edits(writes.iter().copied()));
+        let (noun, edits) = (noun_of(writes.iter().copied()), distinct_edits(writes.iter().copied()));
         let mut objects: Vec<Target> = writes.iter().map(|write| write.target.clone()).collect();
-        objects.dedup_by(|a, b| a.name == b.name);
-        Some(view! {
-            <section aria-label=title>
-                {(!is_whole).then(|| view! { <h3>{format!("{title}: {}", counted(objects.len(), kind.noun()))}</h3> })}
-                {object_links(objects.clone())}
-                {edit_lines(&edits, Some(kind))}
-                {edits.iter().any(|each| each.old_values > 1).then(|| old_values(&writes))}
-            </section>
+        let mut seen = BTreeSet::new();
+        objects.retain(|each| seen.insert((each.kind, each.name.clone())));
+        (!objects.is_empty()).then(|| {
+            view! {
+                <section aria-label=title>
+                    {(!is_whole).then(|| view! { <h3>{format!("{title}: {}", counted(objects.len(), noun))}</h3> })}
+                    {object_links(objects.clone())}
+                    {edit_lines(&edits, Some(noun))}
+                    {edits.iter().any(|each| each.old_values > 1).then(|| old_values(&writes))}
+                </section>
+            }
         })
     };
     let evictions = |(state, title): (WriteState, &'static str)| {

@@ -6,7 +6,7 @@ use model::tally::{self, CPU, MEMORY};
 
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS, TAINTS};
-use crate::features::object_panel::{ObjectPanel, created, object_panel};
+use crate::features::object_panel::{ObjectPanel, created, managed_by, object_panel};
 use crate::features::placement::PROJECTS;
 use crate::features::tones::health_tone;
 use crate::features::yaml::YAML;
@@ -66,6 +66,7 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         ("Allocatable", listed(offered.map(|(resource, amount)| tally::long(resource, amount)).collect())),
         ("Taints", listed(state.iter().flat_map(|state| &state.taints).map(ToString::to_string).collect())),
         ("Version", listed(software.map(ToString::to_string).collect())),
+        managed_by(object),
         created(editor.console, object),
     ])
 }

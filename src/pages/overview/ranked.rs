@@ -43,7 +43,7 @@ fn fix(Concern { topic, target, workload, .. }: &Concern) -> Route {
 fn name(Concern { target, workload, .. }: &Concern) -> Text {
     match workload.as_ref().and_then(|workload| workload.split_once('/')) {
         Some((_, workload)) => format!("{}/{workload}", target.name).into(),
-        None if target.kind == Kind::Pod => format!("{}/{}", target.namespace, target.name).into(),
+        None if target.kind == Kind::Pod => target.full_name().into(),
         None => target.name.clone(),
     }
 }

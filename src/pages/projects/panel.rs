@@ -8,7 +8,7 @@ use model::text::Text;
 use super::{columns, create, pods, room, shares, titles};
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::features::object_panel::{ObjectPanel, created, object_panel};
+use crate::features::object_panel::{ObjectPanel, created, managed_by, object_panel};
 use crate::features::placement::{self, PLACEMENT};
 use crate::features::review::delete_button;
 use crate::features::yaml::YAML;
@@ -80,6 +80,7 @@ fn summary(editor: Editor, object: &Object) -> AnyView {
         ("Requester", text(project.requester())),
         ("Phase", (!project.phase.is_empty()).then(|| status(columns::phase_tone(project), &*project.phase))),
         ("Runs on", Some((move || placement::runs_on(console, &placed.meta)).into_any())),
+        managed_by(object),
         created(console, object),
     ]);
     view! {

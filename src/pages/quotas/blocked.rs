@@ -51,7 +51,7 @@ pub fn section(store: Store, Subject { quota, .. }: Subject) -> AnyView {
         Some(model::gap::Gap::Loading) => Some(view! { <p class="faint">"Looking for refused pods…"</p> }.into_any()),
         Some(gap) => Some(gap_notice("Blocked workloads", &gap)),
         None => lines.read().is_empty().then(|| {
-            view! { <p class="faint">{format!("It is refusing the pods of no workload{}.", among_seen(store))}</p> }
+            view! { <p class="faint">{format!("No workload{} is blocked by this quota.", among_seen(store))}</p> }
                 .into_any()
         }),
     };

@@ -11,7 +11,7 @@ use super::{form, idleness, members, near_misses, overlap, selector, usage};
 use crate::features::audit::enforcement;
 use crate::features::console::Console;
 use crate::features::editor::{ANNOTATIONS, Editor, LABELS};
-use crate::features::object_panel::{ObjectPanel, created, object_panel};
+use crate::features::object_panel::{ObjectPanel, created, managed_by, object_panel};
 use crate::features::save::save_button;
 use crate::features::tones::fullness_tone;
 use crate::features::yaml::YAML;
@@ -72,7 +72,7 @@ pub fn page(console: Console, name: String) -> AnyView {
 }
 
 fn summary(Editor { console, .. }: Editor, object: &Object) -> AnyView {
-    facts(vec![created(console, object)])
+    facts(vec![managed_by(object), created(console, object)])
 }
 
 fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
@@ -140,6 +140,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
             </div>
         </div>
         {move || description().map(|text| view! { <p class="description">{text}</p> })}
+        {move || model::owner::in_words(Kind::Quota, &quota.read().meta).map(|words| view! { <p class="description">"Managed by " {legible(&words)}</p> })}
         {selector::section(console, subject)}
         {usage::section(store, subject)}
         {audit.section(console)}

@@ -6,53 +6,13 @@ use leptos::prelude::*;
 use model::project::Coverage;
 use model::quota::QuotaCoverage;
 use model::resource::{NAMESPACES, QUOTAS, RESOURCES};
-use model::text::{count, counted, listed};
-use snapshot::{Collected, Problem, Snapshot};
+use model::text::{counted, listed};
+use snapshot::{Collected, Snapshot};
 
-use crate::store::Opener;
-use crate::widgets::button::button;
+use crate::features::files::problems;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Cell, fixed_table};
-use crate::widgets::text::{code, facts, legible};
-
-const PROBLEMS_AT_FIRST: usize = 10;
-
-fn problems(problems: Vec<Problem>) -> AnyView {
-    let shown = RwSignal::new(PROBLEMS_AT_FIRST);
-    let line = |Problem { path, line, reason }: &Problem| {
-        let place = (!path.is_empty()).then(|| {
-            view! {
-                {code(path)}
-                {line.map(|line| format!(", line {line}"))}
-                ": "
-            }
-        });
-        view! { <li>{place} {legible(reason)}</li> }
-    };
-    (move || {
-        let hidden = problems.len().saturating_sub(shown.get());
-        let more = (hidden > 0).then(|| {
-            button("link", format!("and {} more", count(hidden)), move || shown.update(|shown| *shown += 200))
-        });
-        view! {
-            <ul>{problems.iter().take(shown.get()).map(line).collect_view()}</ul>
-            {more}
-        }
-    })
-    .into_any()
-}
-
-pub fn refusal(opener: Opener) -> impl IntoView {
-    move || {
-        Some(opener.refusal.get()).filter(|all| !all.is_empty()).map(|all| {
-            notice(
-                Tone::Bad,
-                "Nothing was opened",
-                (problems(all), button("small", "Dismiss", move || opener.cancel())),
-            )
-        })
-    }
-}
+use crate::widgets::text::{facts, legible};
 
 pub fn contents(snapshot: Arc<Snapshot>) -> AnyView {
     let (header, tally) = (&snapshot.header, snapshot.tally());

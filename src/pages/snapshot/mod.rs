@@ -2,17 +2,14 @@
 
 mod contents;
 
-pub use contents::refusal;
 use leptos::prelude::*;
 use model::resource::{RESOURCES, Resource};
-use web_sys::{File, HtmlInputElement};
 
 use crate::features::console::Console;
 use crate::features::save::save_button;
 use crate::platform::browser::asset;
 use crate::platform::http::own_file;
-use crate::platform::picker::{Offer, chosen};
-use crate::store::Opener;
+use crate::platform::picker::Offer;
 use crate::widgets::button::{button, copy_button};
 use crate::widgets::message::{Tone, notice};
 
@@ -66,8 +63,7 @@ pub fn page(console: Console) -> AnyView {
                         " They are read in this browser, and nothing is uploaded."
                     </p>
                     <div class="actions">
-                        {chooser(opener, "Snapshot files", "Choose files…", false)}
-                        {chooser(opener, "Snapshot folder", "Choose a folder…", true)}
+                        {crate::features::files::choosers("Snapshot", move |offers| opener.start(offers))}
                         {button("", "Try the sample", move || opener.start(Box::pin(sample())))}
                     </div>
                 </div>
@@ -114,30 +110,8 @@ fn selectors_command() -> String {
     format!("for kind in {lines}; do\n  oc get $kind -A -o json > $kind.json || rm $kind.json\ndone")
 }
 
-fn chooser(opener: Opener, label: &'static str, text: &'static str, is_folder: bool) -> AnyView {
-    let open = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        if let Some(offers) = input.files().map(|files| chosen(&files)).filter(|offers| !offers.is_empty()) {
-            opener.start(Box::pin(async { Ok(offers) }));
-        }
-        // Choosing the same files again must count as a change.
-        input.set_value("");
-    };
-    let input =
-        view! { <input type="file" multiple aria-label=label on:change=open /> }.attr("webkitdirectory", is_folder);
-    view! {
-        <span class="button chooser" class:primary=!is_folder>
-            <span aria-hidden="true">{text}</span>
-            {input}
-        </span>
-    }
-    .into_any()
-}
-
 async fn sample() -> Result<Vec<Offer>, String> {
     let (text, _) =
         own_file(&asset(SAMPLE)).await.map_err(|failure| format!("The sample could not be loaded. {failure}"))?;
-    let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), SAMPLE)
-        .map_err(|_| "The browser refused the sample.")?;
-    Ok(vec![Offer { path: SAMPLE.into(), file }])
+    Ok(vec![Offer::of_text(SAMPLE, &text)?])
 }

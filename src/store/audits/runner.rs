@@ -104,9 +104,7 @@ impl Runner {
         yield_to_browser().await;
         let unreadable =
             store.quotas.state.unreadable.get_untracked().into_iter().map(|each| (each.name, each.reason.0));
-        let (unlisted, unreadable): (Vec<_>, _) = unreadable.partition(|(name, _)| name.is_empty());
-        let unlisted = unlisted.into_iter().map(|(_, reason)| reason).collect();
-        let report = Arc::new(Report { quotas: self.auditor.reports(), unreadable, unlisted, ..Report::default() });
+        let report = Arc::new(Report::new(self.auditor.reports(), unreadable));
         store.audits.latest.set(Some(Round { report, depth_of_all, oldest }));
         !self.auditor.unconfirmed().0.is_empty() || self.deepened() != deepened
     }

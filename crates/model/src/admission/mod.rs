@@ -12,7 +12,9 @@ pub use rollout::Rollout;
 
 use crate::amount::Unit;
 use crate::limit_range::{self, LimitRange};
+use crate::meta::Meta;
 use crate::order;
+use crate::placement::Rule;
 use crate::pod::Pod;
 use crate::pod::toleration::{self, ALLOWED_KEY, DEFAULTS_KEY};
 use crate::project::Project;

@@ -87,6 +87,17 @@ impl Finding {
         differs.then_some(Self { check, reported, expected })
     }
 
+    /// "Wrong usage: web, pods".
+    pub fn title(&self) -> String {
+        let about = [&self.check.project, &self.check.resource].into_iter().flatten().map(|text| &**text);
+        format!("{}: {}", self.check.kind.title(), about.collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn comparison(&self) -> String {
+        let [reported, expected] = self.in_words();
+        format!("Says {reported}, should be {expected}")
+    }
+
     /// Membership has no figures.
     pub fn figures(&self) -> Reading {
         if self.check.resource.is_some() { (self.reported, self.expected) } else { (None, None) }

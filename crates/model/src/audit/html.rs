@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::{QuotaReport, Report, Verdict};
 use crate::enforcement::{self, Enforcement};
@@ -19,17 +19,7 @@ impl Report {
         let mut quotas: Vec<&QuotaReport> = self.quotas.iter().map(|each| &**each).collect();
         order::sort_by_key(&mut quotas, |each| each.verdict());
         let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                    meta name="viewport" content="width=device-width";
-                    title { "Quota audit, " (self.time()) }
-                    style { (PreEscaped(include_str!("report.css"))) }
-                }
-                body {
-                    h1 { "Quota audit" }
+
                     table {
                         tr { th { "Cluster" } td { (reveal(&self.cluster)) } }
                         tr { th { "User" } td { (reveal(&self.user)) } }
@@ -49,11 +39,9 @@ impl Report {
                     @for quota in quotas {
                         (section(quota))
                         @if let Some(test) = self.enforcement.get(&quota.quota.meta.name) { (enforcement(test)) }
-                    }
-                }
             }
         };
-        page.into_string()
+        crate::export::html_page("Quota audit", &self.time(), page)
     }
 }
 

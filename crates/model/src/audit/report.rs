@@ -122,6 +122,16 @@ pub struct Report {
 }
 
 impl Report {
+    /// An unreadable quota with no name stands for some that could not even be listed.
+    pub fn new(quotas: Vec<Arc<QuotaReport>>, unreadable: impl Iterator<Item = (Text, String)>) -> Self {
+        let (unlisted, unreadable): (Vec<_>, _) = unreadable.partition(|(name, _)| name.is_empty());
+        Self {
+            quotas,
+            unreadable,
+            unlisted: unlisted.into_iter().map(|(_, reason)| reason).collect(),
+            ..Self::default()
+        }
+    }
     pub fn of(&self, quota: &str) -> Option<&Arc<QuotaReport>> {
         self.quotas.get(self.quotas.binary_search_by(|each| (*each.quota.meta.name).cmp(quota)).ok()?)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Change, Edit, Family, Field, ObjectChange, Value, Verb};
-use crate::change::{Plan, SharedEdit};
+use crate::change::Plan;
 use crate::meta::HasMeta;
 use crate::object::{Object, Target};
 use crate::text::Text;
@@ -181,7 +181,9 @@ impl Draft {
 
     /// Forgets the edits that were applied, and keeps any staged since.
     pub fn forget(&mut self, applied: &Plan) {
-        for SharedEdit { edit: Edit { field, after: value, .. }, .. } in &applied.distinct_edits() {
+        let edits: BTreeSet<(&Field, &Value)> =
+            applied.writes().flat_map(|write| &write.edits).map(|edit| (&edit.field, &edit.after)).collect();
+        for (field, value) in edits {
             if self.wanted.get(field) == Some(value) {
                 self.revert(field);
             } else if let Some(seen) = self.seen.get_mut(field) {
@@ -254,7 +256,7 @@ fn slot(field: &Field, object: &Object) -> (Field, Text) {
 }
 
 /// The rules that no single field can break.
-fn check_whole(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
+pub fn check_whole(object: &Object, change: &ObjectChange) -> Result<(), Invalid> {
     let touches = |is_meant: fn(&Field) -> bool| change.edits.iter().any(|edit| is_meant(&edit.field));
     if touches(|field| matches!(field, Field::Annotation(_))) {
         validate::annotation_size(&change.applied_to(object).meta().annotations)?;

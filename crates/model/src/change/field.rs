@@ -121,6 +121,20 @@ impl Field {
         matches!(self, Self::Selector | Self::Scopes | Self::Limit(_))
     }
 
+    /// Where it lies in an object's JSON. A taint lies in a list, which is written whole.
+    pub fn paths(&self) -> Vec<Vec<&str>> {
+        vec![match self {
+            Self::Label(key) => vec!["metadata", "labels", key],
+            Self::Annotation(key) => vec!["metadata", "annotations", key],
+            Self::Taint { .. } => vec!["spec", "taints"],
+            Self::Cordon => vec!["spec", "unschedulable"],
+            Self::DefaultNodeSelector => vec!["spec", "defaultNodeSelector"],
+            Self::Selector => vec!["spec", "selector"],
+            Self::Scopes => return vec![vec!["spec", "quota", "scopes"], vec!["spec", "quota", "scopeSelector"]],
+            Self::Limit(resource) => vec!["spec", "quota", "hard", resource],
+        }]
+    }
+
     pub fn family(&self) -> Option<Family> {
         match self {
             Self::Taint { .. } => Some(Family::Taints),
@@ -152,6 +166,14 @@ impl Field {
     /// "label rack".
     pub fn in_words(&self) -> String {
         self.family().map_or_else(|| self.title(), |family| format!("{} {}", family.noun(), self.title()))
+    }
+
+    /// The same, but for the annotations that have a name of their own.
+    pub fn short_name(&self) -> String {
+        let named = crate::project::NAMED_ANNOTATIONS
+            .into_iter()
+            .find(|(_, key)| matches!(self, Self::Annotation(own) if &**own == *key));
+        named.map_or_else(|| self.in_words(), |(words, _)| words.into())
     }
 
     /// One of its values, for people.

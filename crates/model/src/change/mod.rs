@@ -1,6 +1,8 @@
 //! One description of every edit. The diff, the impact, the patch, the command and the undo all come from it.
 
 mod command;
+mod diff;
+mod download;
 mod draft;
 mod field;
 mod line_breaks;
@@ -11,7 +13,9 @@ mod typed;
 
 use std::collections::BTreeMap;
 
-pub use draft::{Conflict, Draft, Resolution, Row};
+pub use diff::{LAST_APPLIED, Line, edits_between, last_applied};
+pub use download::Download;
+pub use draft::{Conflict, Draft, Resolution, Row, check_whole};
 pub use field::{Family, Field};
 pub use line_breaks::{keep_line_breaks, keep_pasted_breaks};
 pub use plan::Plan;
@@ -100,10 +104,16 @@ impl Change {
     }
 }
 
-/// Each edit once, in order of field.
+/// "node", or "object" for writes to several kinds.
+pub fn noun_of<'a>(writes: impl IntoIterator<Item = &'a ObjectChange>) -> &'static str {
+    let mut kinds = writes.into_iter().map(|write| write.target.kind);
+    kinds.next().filter(|first| kinds.all(|kind| kind == *first)).map_or("object", crate::object::Kind::noun)
+}
+
+/// Each edit once, in order of field. The record that `oc apply` keeps is no edit to a reader.
 pub fn distinct_edits<'a>(writes: impl Iterator<Item = &'a ObjectChange>) -> Vec<SharedEdit> {
     let mut distinct: BTreeMap<(&Field, &Value), (usize, FxHashSet<&Value>)> = BTreeMap::new();
-    for edit in writes.flat_map(|object| &object.edits) {
+    for edit in writes.flat_map(|object| &object.edits).filter(|edit| !edit.is_record()) {
         let (objects, before) = distinct.entry((&edit.field, &edit.after)).or_default();
         *objects += 1;
         before.insert(&edit.before);
@@ -117,6 +127,10 @@ pub fn distinct_edits<'a>(writes: impl Iterator<Item = &'a ObjectChange>) -> Vec
 }
 
 impl Edit {
+    /// Whether it only records the manifest that an import applies.
+    pub fn is_record(&self) -> bool {
+        self.after.is_some() && matches!(&self.field, Field::Annotation(key) if &**key == LAST_APPLIED)
+    }
     pub fn new(field: Field, before: Value, after: Value) -> Self {
         Self { field, before, after, time_added: None }
     }

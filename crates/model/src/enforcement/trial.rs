@@ -136,7 +136,12 @@ impl<'a> Trial<'a> {
             _ => unclear(other_cause(&answer).into()),
         };
         let kind = body.get("kind").and_then(|kind| kind.as_str()).unwrap_or_default();
-        let asked = format!("A {kind} that adds {} to {} of {}", unit.long(charge), unit.short(used), unit.long(hard));
+        let asked = format!(
+            "A {kind} that adds {}, with {} of {} in use",
+            unit.long(charge),
+            unit.short(used),
+            unit.long(hard)
+        );
         Attempt {
             project,
             resource,

@@ -2,7 +2,7 @@
 
 mod undo;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 pub use undo::{Skip, Undo};
 
@@ -146,14 +146,31 @@ impl Entry {
             }
             (field, None) => format!("remove {}", field.in_words()),
         };
+        let created: FxHashSet<(Kind, &Text)> = self
+            .plan
+            .writes()
+            .filter(|each| each.verb.makes_object())
+            .map(|each| (each.target.kind, &each.target.name))
+            .collect();
+        let of_others = self.plan.writes().filter(|each| !created.contains(&(each.target.kind, &each.target.name)));
         let text = match first.verb {
-            Verb::Create | Verb::Request => "create".into(),
             Verb::Delete => "delete".into(),
             _ if self.plan.evictions() > 0 => "drain".into(),
-            Verb::Update | Verb::Evict => {
-                distinct_edits(self.plan.writes()).iter().take(10).map(edit).collect::<Vec<_>>().join("; ")
+            _ => {
+                let edits = distinct_edits(of_others.clone());
+                (!created.is_empty())
+                    .then(|| "create".into())
+                    .into_iter()
+                    .chain(edits.iter().take(10).map(edit))
+                    .collect::<Vec<_>>()
+                    .join("; ")
             }
         };
+        let is_mixed = self
+            .plan
+            .steps()
+            .first()
+            .is_some_and(|step| step.objects.iter().any(|each| each.target.kind != first.target.kind));
         let title = match (&self.undoes, text.split_at_checked(1)) {
             (None, Some((first, rest))) => first.to_uppercase() + rest,
             _ => format!("Undo: {text}"),
@@ -170,9 +187,11 @@ impl Entry {
                 .writes()
                 .all(|each| each.target.name == first.target.name || each.verb == Verb::Evict)
                 .then(|| first.target.name.clone()),
-            is_reversible: self.plan.writes().all(|each| matches!(each.verb, Verb::Update | Verb::Evict)),
+            is_reversible: of_others.clone().any(|each| each.verb == Verb::Update),
             evictions: self.plan.evictions(),
-            has_stages: self.plan.has_stages(),
+            has_stages: self.plan.has_stages()
+                || is_mixed
+                || self.plan.steps().len() > 1 && created.len() + of_others.count() > 1 && self.plan.evictions() == 0,
             states: self.states.clone(),
             undoes: self.undoes.clone(),
         })

@@ -1,6 +1,6 @@
 //! Taking an entry back.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, WriteState};
 use crate::change::{Change, Edit, Field, Plan};
@@ -33,6 +33,12 @@ impl Entry {
         let (mut skipped, mut steps, mut end) = (Vec::new(), Vec::new(), self.plan.len());
         // Objects as the undo's earlier steps will leave them.
         let mut undone: FxHashMap<&Target, Object> = FxHashMap::default();
+        let created: FxHashSet<_> = self
+            .plan
+            .writes()
+            .filter(|each| each.verb.makes_object())
+            .map(|each| (each.target.kind, &each.target.name))
+            .collect();
         for step in self.plan.steps().iter().rev() {
             end -= step.objects.len();
             let mut reversed = Change::default();
@@ -52,6 +58,8 @@ impl Entry {
                     // An evicted pod cannot be brought back.
                     _ if write.verb == Verb::Evict => {}
                     _ if write.verb != Verb::Update => skip(Skip::NotReversible),
+                    // A new project stays, and so do the labels that it was given.
+                    _ if created.contains(&(write.target.kind, &write.target.name)) => {}
                     (WriteState::Unknown, _) => skip(Skip::Unknown),
                     (_, None) => skip(Skip::Deleted),
                     (_, Some(object)) if object.meta().uid != write.target.uid => skip(Skip::Replaced),

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::change::{Change, Edit, Field, ObjectChange, Verb};
 use crate::gap::Gap;
-use crate::meta::{FromDyn, position};
+use crate::meta::{FromDyn, named, position};
 use crate::node::{Node, Taint};
 use crate::object::{Kind, Object};
+use crate::placement::Scheduler;
 use crate::project::{Coverage, Project, REQUESTER};
 use crate::quota::{Quota, QuotaCoverage};
 use crate::text::Text;
@@ -23,11 +24,60 @@ pub struct Cluster {
     pub gaps: BTreeMap<Kind, Gap>,
     pub coverage: Coverage,
     pub quota_coverage: QuotaCoverage,
+    /// Each with the reason. One with no name stands for some that could not even be listed.
+    pub unreadable_quotas: Vec<(Text, String)>,
     /// Who becomes the requester of a project that is requested.
     pub user: Option<Text>,
 }
 
 impl Cluster {
+    /// Notes why a list was not read, or else which of its objects could not be. Tells whether the list may be used.
+    pub fn take_list(&mut self, kind: Kind, gap: Option<Gap>, hole: Option<String>) -> bool {
+        let is_usable = gap.as_ref().is_none_or(|gap| *gap == Gap::NotInstalled)
+            && (hole.is_none() || matches!(kind, Kind::Project | Kind::Quota));
+        match kind {
+            Kind::Project if hole.is_some() => self.coverage = Coverage::Partial,
+            Kind::Quota if hole.is_some() => self.quota_coverage = QuotaCoverage::Partial,
+            _ => {}
+        }
+        self.gaps.extend(gap.or(hole.map(Gap::Failed)).map(|gap| (kind, gap)));
+        is_usable
+    }
+
+    pub fn set_schedulers(&mut self, all: Option<Arc<Vec<Arc<Scheduler>>>>) {
+        self.default_node_selector =
+            all.map(|all| named(&all, "cluster").map(|it| it.default_node_selector.clone()).unwrap_or_default());
+    }
+
+    pub fn known_projects(&self) -> &[Arc<Project>] {
+        self.projects.as_ref().map_or(&[], |all| all)
+    }
+
+    pub fn known_quotas(&self) -> &[Arc<Quota>] {
+        self.quotas.as_ref().map_or(&[], |all| all)
+    }
+
+    /// A node, a project or a quota.
+    pub fn get(&self, kind: Kind, name: &str) -> Option<Object> {
+        match kind {
+            Kind::Node => named(self.nodes.as_ref()?, name).cloned().map(Object::Node),
+            Kind::Project => named(self.projects.as_ref()?, name).cloned().map(Object::Project),
+            Kind::Quota => named(self.quotas.as_ref()?, name).cloned().map(Object::Quota),
+            Kind::Pod | Kind::Scheduler => None,
+        }
+    }
+
+    /// Whether an object that is not here does not exist.
+    pub fn has_all(&self, kind: Kind) -> bool {
+        self.gaps.get(&kind).is_none_or(|gap| *gap == Gap::NotInstalled)
+            && match kind {
+                Kind::Node => self.nodes.is_some(),
+                Kind::Project => self.projects.is_some() && self.coverage == Coverage::Whole,
+                Kind::Quota => self.quotas.is_some() && self.quota_coverage == QuotaCoverage::Whole,
+                Kind::Pod | Kind::Scheduler => false,
+            }
+    }
+
     pub fn after(&self, change: &Change) -> Self {
         let mut after = self.clone();
         for write in &change.objects {

@@ -4,6 +4,7 @@ mod cluster;
 mod evictions;
 mod focus;
 mod membership;
+mod owners;
 mod placement;
 mod pods;
 mod quotas;
@@ -68,6 +69,8 @@ pub struct Assessment {
     pub unchecked: Vec<(String, Gap)>,
     /// Which kinds of selector were checked, and which were not. Empty if no label changes.
     pub coverage: String,
+    /// Whether `coverage` names a kind that was not checked.
+    pub has_unread_selectors: bool,
 }
 
 impl Assessment {
@@ -125,7 +128,9 @@ pub fn draws_on(plan: &Plan) -> BTreeSet<Kind> {
     let placement =
         plan.steps().iter().any(placement::is_touched).then_some([Kind::Node, Kind::Project, Kind::Scheduler]);
     let quotas = plan.steps().iter().any(touches_quotas).then_some([Kind::Project, Kind::Quota]);
-    placement.into_iter().flatten().chain(quotas.into_iter().flatten()).collect()
+    // An object's own list tells which tool manages it.
+    let written = plan.writes().map(|write| write.target.kind).filter(|kind| *kind != Kind::Pod);
+    placement.into_iter().flatten().chain(quotas.into_iter().flatten()).chain(written).collect()
 }
 
 /// The cluster before and after one step.
@@ -183,9 +188,10 @@ impl Impact {
         let mut assessment = Assessment::default();
         for (at, (transition, change)) in self.transitions.iter().zip(self.plan.steps()).enumerate() {
             let mut consequences = placement::assess(transition, change);
-            consequences.extend(quotas::assess(transition, inventory, now));
+            consequences.extend(quotas::assess(transition, change, inventory, now));
             consequences.extend(evictions::assess(change, inventory, now));
             consequences.extend(side_effects::assess(&transition.before, change, inventory));
+            consequences.extend(owners::assess(&transition.before, change));
             assessment.consequences.extend(numbered(consequences, self.step_number(at)));
             transition.record_lists(change, &mut assessment);
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::membership::Revision;
 use super::{Consequence, Severity, Transition, subject};
 use crate::amount::Unit;
+use crate::change::Change;
 use crate::gap::Gap;
 use crate::meta::named;
 use crate::object::{Kind, Target};
@@ -16,7 +17,7 @@ use crate::quota::{Fullness, Gauge, Quota, QuotaCoverage, QuotaIndex, SELECTS_NO
 use crate::text::{Text, counted};
 use crate::usage::{Counter, Inventory, Need, ProjectInventory};
 
-pub fn assess(transition: &Transition, inventory: &Inventory, now: i64) -> Vec<Consequence> {
+pub fn assess(transition: &Transition, change: &Change, inventory: &Inventory, now: i64) -> Vec<Consequence> {
     let mut all: Vec<Consequence> = unlimited(transition).into_iter().collect();
     for revision in &transition.revisions {
         match &revision.after {
@@ -26,7 +27,19 @@ pub fn assess(transition: &Transition, inventory: &Inventory, now: i64) -> Vec<C
                     [revision.joined(quota, inventory, now), refusals, revision.left(quota)].into_iter().flatten(),
                 );
             }
-            _ => all.extend(revision.edited(transition.after.coverage, inventory, now)),
+            // Among several objects, "this quota" would not say which.
+            after => {
+                let name = after
+                    .as_ref()
+                    .or(revision.before.as_ref())
+                    .filter(|_| change.objects.len() > 1)
+                    .map(|quota| &quota.meta.name);
+                let named = |each: Consequence| Consequence {
+                    title: name.map_or(each.title.clone(), |name| format!("{name}: {}", each.title)),
+                    ..each
+                };
+                all.extend(revision.edited(transition.after.coverage, inventory, now).into_iter().map(named));
+            }
         }
         all.extend(revision.stalled_rollouts(inventory, now));
     }

@@ -89,6 +89,20 @@ impl Inventory {
         }
     }
 
+    /// So that what cannot be read again does not pass for current. Only what quotas count is dropped.
+    pub fn forget(&mut self, needs: &Needs) {
+        for (need, name) in needs.iter().flat_map(|(need, names)| names.iter().map(move |name| (need, name))) {
+            let held = self.project_mut(name);
+            match need {
+                Need::Pods => held.pods = None,
+                Need::Services => held.services = None,
+                Need::Claims => held.claims = None,
+                Need::Count(kind) => _ = held.counts.remove(kind),
+                _ => {}
+            }
+        }
+    }
+
     /// Takes what meets a need for each of these projects or nodes, out of a sorted list of the whole cluster.
     pub fn insert_all(&mut self, need: &Need, names: &BTreeSet<Text>, objects: &[DynObject]) {
         if *need != Need::PodsOnNode {

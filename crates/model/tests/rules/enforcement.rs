@@ -84,7 +84,7 @@ fn the_probe_goes_by_the_true_usage_and_the_missed_project_comes_first() {
     let test = run(trial(&quota, &held, 1), |_| (201, String::new()));
     assert_eq!(
         (&*test.probes[0].project, &*test.probes[0].asked),
-        ("b", "A Pod that adds 1.001 cores to 9 of 10 cores")
+        ("b", "A Pod that adds 1.001 cores, with 9 of 10 cores in use")
     );
     assert!(test.sample.starts_with("The sample is 1 of its 2 projects"));
     assert!(test.untested[0].reason.starts_with("It still has room for 6"));

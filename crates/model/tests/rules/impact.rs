@@ -16,6 +16,7 @@ fn cluster() -> Cluster {
     let status = json!({ "total": { "used": { "pods": 2, "cpu": 1 } },
         "namespaces": [{ "namespace": "edge", "status": { "used": { "pods": 2, "cpu": 1 } } }] });
     Cluster {
+        unreadable_quotas: Vec::new(),
         gaps: Default::default(),
         coverage: Default::default(),
         quota_coverage: Default::default(),

@@ -65,6 +65,9 @@ impl Type {
 pub fn read(bytes: &[u8], place: &Place, on_part: &mut dyn FnMut(Part), on_progress: fn(f32)) {
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
     let taken = match ARCHIVE_STARTS.iter().any(|start| bytes.starts_with(start)) {
+        true if matches!(place, Place::Import { .. }) => {
+            Err(Malformed::whole("It is a workbook or an archive. Save the sheet as CSV UTF-8, or unpack the archive."))
+        }
         true => Err(Malformed::whole(UNPACK_FIRST)),
         false => take_apart(without_fence(&text), is_garbled, place, on_part, on_progress),
     };
@@ -98,8 +101,12 @@ fn take_apart(
         }
         _ if is_garbled || text.contains('\0') => Err(Malformed {
             line: text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).map(|at| at + 1),
-            reason: "It is not text in UTF-8, or in UTF-16 with a byte-order mark.".into(),
+            reason: "It is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it again as UTF-8.".into(),
         }),
+        Place::Import { is_sheet } if is_sheet.unwrap_or_else(|| !is_json && !text.lines().any(is_type_line)) => {
+            on_part(Part::Sheet(text.into()));
+            return Ok(());
+        }
         _ if text.trim().is_empty() => Err(Malformed::whole("It is empty.")),
         _ if starts_with_log_line(text) => Err(Malformed {
             line: Some(1),
@@ -114,6 +121,10 @@ fn take_apart(
         return Err(Malformed::whole(
             "It is only one page of a longer list. Save it with oc get, which reads them all.",
         ));
+    }
+    if let Place::Import { .. } = place {
+        documents.into_iter().for_each(|document| object::take_manifests(document, on_part));
+        return Ok(());
     }
     let headers: Vec<Header> =
         documents.iter().filter_map(|each| each.header.clone()).map(header).collect::<Result<_, _>>()?;
@@ -130,6 +141,10 @@ fn take_apart(
         });
     }
     Ok(())
+}
+
+fn is_type_line(line: &str) -> bool {
+    ["apiVersion:", "kind:"].iter().any(|key| line.trim_start_matches([' ', '-']).starts_with(key))
 }
 
 /// Such as "I0102 10:00:00.000001 … Waited for 1.1s", or a deprecation warning.

@@ -58,6 +58,19 @@ pub fn take_all(document: Document<'_>, namespace: &str, on_part: &mut dyn FnMut
     take(document, namespace, true, on_part);
 }
 
+/// Each item whole, with its list's type if it has none of its own.
+pub fn take_manifests(Document { item_type, items, .. }: Document<'_>, on_part: &mut dyn FnMut(Part)) {
+    for Item { line, json } in items {
+        let typed = item_type.kind.as_ref().and_then(|kind| {
+            let mut members: serde_json::Map<String, Value> = serde_json::from_str(&json).ok()?;
+            members.entry("kind").or_insert(json!(kind));
+            members.entry("apiVersion").or_insert(json!(item_type.api_version));
+            Some(Value::Object(members).to_string())
+        });
+        on_part(Part::Manifest { line, json: typed.unwrap_or_else(|| json.into()) });
+    }
+}
+
 fn take(
     Document { item_type, items, is_list: is_in_list, .. }: Document<'_>,
     namespace: &str,

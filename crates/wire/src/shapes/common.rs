@@ -158,6 +158,8 @@ shape! {
         #[prost(message, repeated, tag = "13")]
         #[serde(deserialize_with = "nullable")]
         pub owner_references: Vec<Owner>,
+        #[prost(message, required, tag = "17")]
+        managed_fields: super::managers::Managers,
     }
 }
 
@@ -221,6 +223,7 @@ pub fn meta(metadata: Option<ObjectMeta>) -> Result<Meta, DecodeError> {
         deleted: seconds(metadata.deletion_timestamp),
         labels: pairs(&metadata.labels),
         annotations: pairs(&metadata.annotations),
+        managers: metadata.namespace.is_empty().then(|| metadata.managed_fields.into_model()).flatten(),
         is_placeholder: false,
     })
 }

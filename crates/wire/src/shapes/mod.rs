@@ -63,6 +63,7 @@ macro_rules! decode {
 mod budget;
 mod common;
 mod entries;
+mod managers;
 mod metrics;
 mod node;
 mod pod;

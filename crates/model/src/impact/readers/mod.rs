@@ -135,6 +135,7 @@ impl Impact {
             return;
         }
         assessment.coverage = readers.coverage(&subjects);
+        assessment.has_unread_selectors = subjects.iter().any(|subject| readers.is_partial(*subject));
         let mut told = 0;
         for (at, (transition, change)) in self.transitions.iter().zip(self.plan.steps()).enumerate() {
             let [nodes, projects] =
