@@ -5,7 +5,7 @@ TEST_TOOLS := $(CACHE)/test-env
 RUN := env PATH="$(TOOLS)/bin:$(PATH):$(TEST_TOOLS)/bin"
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 SOURCES := Cargo.toml Cargo.lock Trunk.toml build.rs \
-	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src client/src snapshot/src reader/src bundle/src))
+	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src client/src snapshot/src import/src reader/src bundle/src))
 
 .PHONY: demo serve dev dist package test test-fresh lint test-rules test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
@@ -32,8 +32,8 @@ package: dist
 	@$(RUN) scripts/package.sh "$(TOOLS)"
 
 native: toolchain
-	@echo "Building the sandbox and the launcher" >&2
-	@$(RUN) cargo build --locked --package sandbox --package launcher
+	@echo "Building the sandbox, the launcher and the command" >&2
+	@$(RUN) cargo build --locked --package sandbox --package launcher --package shiftmeter
 
 toolchain:
 	@scripts/toolchain.sh "$(TOOLS)"
@@ -53,7 +53,7 @@ lint: node_modules/.package-lock.json toolchain test-tools
 	@$(RUN) scripts/lint.sh
 
 test-rules: toolchain
-	$(RUN) cargo test --locked --package model --package wire --package snapshot --package client
+	$(RUN) cargo test --locked --package model --package wire --package snapshot --package import --package client
 
 test-native: toolchain
 	$(RUN) cargo test --locked --workspace
@@ -64,7 +64,7 @@ test-browser: package native browser test-tools
 test-fresh:
 	scripts/fresh-demo.sh
 
-bench: dist native browser
+bench: package native browser
 	@$(RUN) node tests/bench/main.js $(ARGS)
 
 screenshots: dist native browser

@@ -5,7 +5,9 @@ import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 
 import { executablePath, startSandbox } from "../support/launch.js";
+import { COMMAND, BASELINES as COMMAND_BASELINES } from "./command.js";
 import { FEATURES } from "./features.js";
+import { FILES } from "./files.js";
 import { BASELINES as FIT_BASELINES, FIT } from "./fit.js";
 import { LABELS } from "./labels.js";
 import { underLoad } from "./load.js";
@@ -25,6 +27,8 @@ export const SUITES = {
   fit: { measures: FIT, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   labels: { measures: LABELS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   quotas: { measures: QUOTAS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
+  files: { measures: FILES, openTab: drivenTab, runs: 5, sizes: ["small", "large"] },
+  command: { measures: COMMAND, openTab: plainTab, runs: 3, sizes: ["small", "large"] },
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },
@@ -49,7 +53,7 @@ export async function report(browser, cluster, { measures, openTab, runs }) {
     }
   }
   for (const [name, figures] of Object.entries(samples)) {
-    const base = samples[BASELINES[name] ?? REQUEST_BASELINES[name] ?? FIT_BASELINES[name]];
+    const base = samples[BASELINES[name] ?? REQUEST_BASELINES[name] ?? FIT_BASELINES[name] ?? COMMAND_BASELINES[name]];
     const ratio = base ? `${(median(figures) / median(base)).toFixed(2)} × baseline` : "";
     console.log(`    ${name.padEnd(64)}${median(figures).toFixed(0).padStart(7)}  ${ratio}`);
   }

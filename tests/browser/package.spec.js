@@ -21,6 +21,8 @@ test("the package, unpacked elsewhere, serves a cluster with nothing on PATH but
   ).toEqual([]);
 
   const env = { PATH: `${folder}/path`, KUBECONFIG: cluster.kubeconfigs.admin };
+  const audit = execFileSync(`${folder}/shiftmeter`, ["audit", "all-prod"], { env: { ...env, PATH: "" } });
+  expect(String(audit)).toContain("all-prod: Status agrees");
   const launcher = spawn(`${folder}/shiftmeter-serve`, ["--port", "0"], { cwd: "/", env });
   try {
     [ui.address] = await once(createInterface(launcher.stdout), "line");

@@ -30,8 +30,10 @@ async function start(program, args, env) {
   return { line, pid: child.pid, stop };
 }
 
-export async function startLauncher(kubeconfig, port = 0) {
-  const { line, ...launcher } = await start("shiftmeter-serve", ["--port", String(port)], { KUBECONFIG: kubeconfig });
+export async function startLauncher(kubeconfig, port = 0, ...args) {
+  const { line, ...launcher } = await start("shiftmeter-serve", ["--port", String(port), ...args], {
+    KUBECONFIG: kubeconfig,
+  });
   return { address: line, ...launcher };
 }
 

@@ -57,8 +57,13 @@ impl Pages {
     }
 }
 
-/// Serves the console for `kubeconfig`, or for the one that kubectl would use.
-pub async fn serve(pages: &Pages, kubeconfig: Option<&Path>, preferred_port: u16) -> Result<Console> {
+/// Serves the console for `kubeconfig` and `context`, or for those that kubectl would use.
+pub async fn serve(
+    pages: &Pages,
+    kubeconfig: Option<&Path>,
+    context: Option<&str>,
+    preferred_port: u16,
+) -> Result<Console> {
     let (snippet, dist) = pages.snippet()?;
     let client = client()?;
     let client_command = || {
@@ -67,7 +72,9 @@ pub async fn serve(pages: &Pages, kubeconfig: Option<&Path>, preferred_port: u16
         command
     };
     // With no context, kubectl would quietly proxy to localhost:8080.
-    let context = client_command().args(["config", "current-context"]).output().await?;
+    let chosen = context.map(|name| format!("--context={name}"));
+    let naming = context.map_or(vec!["current-context"], |name| vec!["get-contexts", "--output=name", "--", name]);
+    let context = client_command().arg("config").args(naming).output().await?;
     ensure!(
         context.status.success(),
         "no cluster to serve: {}\nLog in with `oc login`, set KUBECONFIG, or try `make demo`.",
@@ -79,7 +86,10 @@ pub async fn serve(pages: &Pages, kubeconfig: Option<&Path>, preferred_port: u16
     let socket = folder.path().join("api.sock");
     // Caddy alone can reach the socket and does the filtering. kubectl's own would refuse a pod named "exec".
     let mut proxy = client_command();
-    processes.start("kubectl-proxy", proxy.args(["proxy", "--reject-paths=^$", "--unix-socket"]).arg(&socket))?;
+    processes.start(
+        "kubectl-proxy",
+        proxy.args(["proxy", "--reject-paths=^$", "--unix-socket"]).arg(&socket).args(chosen),
+    )?;
 
     let port = free_port(preferred_port)?;
     let secret = secret();

@@ -114,7 +114,7 @@ async fn run(arguments: Arguments) -> Result<()> {
     rest::wait(&mut cluster).await?;
     let kubeconfig = cluster.kubeconfig(arguments.role.user());
     let pages = arguments.dev_server.map_or(launcher::Pages::Folder(arguments.dist), launcher::Pages::DevServer);
-    let mut console = launcher::serve(&pages, Some(&kubeconfig), arguments.port).await?;
+    let mut console = launcher::serve(&pages, Some(&kubeconfig), None, arguments.port).await?;
     let mut restarts = signal(SignalKind::user_defined1())?;
 
     if arguments.json {

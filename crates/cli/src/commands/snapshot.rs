@@ -1,0 +1,33 @@
+//! `shiftmeter snapshot`.
+
+use anyhow::{Result, bail};
+use clap::Args;
+use client::Saving;
+use model::text::Text;
+
+use super::Status;
+use crate::render;
+use crate::source::Source;
+use crate::terminal::{print, progress, remark};
+
+#[derive(Args)]
+pub struct Options {
+    /// Save only this quota, and the projects that bear on it
+    #[arg(value_name = "QUOTA")]
+    quota: Option<String>,
+}
+
+pub async fn run(options: Options, source: &Source) -> Result<Status> {
+    let Source::Live(live) = source else { bail!("a snapshot is saved from a live cluster, so --from does not apply") };
+    let quota = options.quota.map(|name| Text::from(name.trim()));
+    let saving = live.client.save(quota.as_ref(), &|what| progress(&format!("Reading {what}…"))).await;
+    let Saving { mut header, objects } = saving.map_err(|failure| live.explain(failure))?;
+    (header.cluster, header.user) = live.cluster_and_user();
+    print(snapshot::write(&header, &objects).map(|piece| render::json(&piece)))?;
+    header.failures.iter().for_each(|(resource, reason)| remark(&format!("not saved: {resource}. {reason}")));
+    let is_of_tenant = quota.is_none() && !header.has_all_projects();
+    if is_of_tenant {
+        remark("Only some of the cluster’s projects can be seen.");
+    }
+    Ok(Status::of(false, is_of_tenant || !header.failures.is_empty()))
+}
