@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use client::SEPARATE_LISTS_LIMIT;
 use leptos::prelude::*;
 use model::admission::allowances;
 use model::admission::blocked::{self, Blocked};
 use model::gap::Gap;
 use model::resource::FAILED_CREATIONS;
 use model::text::Text;
-use model::usage::{Need, Needs};
+use model::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
 use super::Store;
 

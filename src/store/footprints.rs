@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use client::{SEPARATE_LISTS_LIMIT, Scope};
+use client::Scope;
 use leptos::prelude::*;
 use model::footprint::{self, ByProject, Footprints, Origin};
 use model::gap::Gap;
@@ -10,7 +10,7 @@ use model::meta::{downcast_all, names_of};
 use model::quota::QuotaCoverage;
 use model::resource::CLAIMS;
 use model::supply::{self, Supply};
-use model::usage::{Need, Needs};
+use model::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
 use super::{Pods, Store};
 use crate::platform::reactive::derived;

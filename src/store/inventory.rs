@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use client::{SEPARATE_LISTS_LIMIT, Scope};
+use client::Scope;
 use leptos::prelude::*;
 use model::access::Permission;
 use model::gap::Gap;
 use model::object::Kind;
 use model::text::Text;
-use model::usage::{Inventory, Need, Needs};
+use model::usage::{Inventory, Need, Needs, SEPARATE_LISTS_LIMIT};
 
 use crate::platform::reactive::derived;
 use crate::store::{Collection, Load, Store};

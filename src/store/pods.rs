@@ -14,7 +14,7 @@ use model::object::Kind;
 use model::pod::Pod;
 use model::resource::PODS;
 use model::text::{Text, counted};
-use model::usage::{Need, Needs};
+use model::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
 use super::{Collection, LINGER_SECONDS, Load, Store};
 use crate::platform::clock::now;
@@ -174,7 +174,7 @@ impl Store {
             is_tenant.then(|| self.projects.with_all(names_of)).flatten()
         });
         let needs = Memo::new(move |_| {
-            let few = of_own_projects.get().filter(|names| names.len() <= client::SEPARATE_LISTS_LIMIT);
+            let few = of_own_projects.get().filter(|names| names.len() <= SEPARATE_LISTS_LIMIT);
             few.map(|names| (Need::Pods, names.into_iter().collect())).into_iter().collect::<Needs>()
         });
         let own = self.inventory(needs.into(), true.into()).current;

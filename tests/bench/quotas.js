@@ -28,7 +28,9 @@ async function review(run) {
     "Group projects by quota": await groupedBy(page, "quota"),
     "Longest task while grouping": await longestTask(page),
   };
-  const [{ metadata, status }] = (await cluster.get("/apis/quota.openshift.io/v1/clusterresourcequotas?limit=1")).items;
+  // A team's quota. The sandbox's admission takes most of each probe's time, which would swamp a test of all-prod.
+  const { items } = await cluster.get("/apis/quota.openshift.io/v1/clusterresourcequotas?limit=20");
+  const { metadata, status } = items.findLast((quota) => quota.status?.namespaces?.length);
   await visited(page, `#/projects/${status.namespaces[0].namespace}?tab=room`, ".admission input");
   await typed(page, ".admission input", "2");
   await shown(page, ".admission .notice");

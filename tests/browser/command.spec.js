@@ -1,7 +1,11 @@
 // The `shiftmeter` command, on the same cluster as the console.
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import { resolve } from "node:path";
+import { pipeline } from "node:stream";
 
 import { apply, oc } from "../support/files.js";
 import { expect, test } from "../support/fixtures.js";
@@ -195,6 +199,19 @@ test("it takes a credential plugin, is an oc plugin, and survives a closed pipe"
   });
   const { status } = await asked.then((response) => response.json()).finally(launcher.stop);
   expect(status.userInfo.username).toBe("reader");
+});
+
+test("it goes through HTTPS_PROXY", async ({ cluster }) => {
+  const [tunnels, { host, port }] = [[], new URL(cluster.server.server)];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(socket, connect(port, "127.0.0.1"), socket, () => {});
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const env = { KUBECONFIG: cluster.kubeconfigs.admin, HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}` };
+  const { code } = await run(COMMAND, ["audit", "team-ledger"], env).finally(() => proxy.close());
+  expect([code, ...new Set(tunnels)]).toEqual([0, host]);
 });
 
 test("the shipped roles are enough, and what they may not count is not passed", async ({ cluster }) => {

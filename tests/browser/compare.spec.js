@@ -1,7 +1,7 @@
 // A snapshot against the cluster, and against other snapshots.
 import { expect, test } from "../support/fixtures.js";
 import { file, oc } from "../support/files.js";
-import { forcePod, freeze, makeNode, makeProject, NODES, QUOTAS } from "../support/objects.js";
+import { forcePod, freeze, makeNode, makeProject, NAMESPACES, NODES, QUOTAS } from "../support/objects.js";
 
 async function save(ui, name) {
   await ui.open("#/open");
@@ -33,6 +33,9 @@ test("a snapshot against the cluster shows what came, went, moved, grew and was 
   await cluster.patch(`${NODES}/worker-4`, {
     metadata: { annotations: { "machineconfiguration.openshift.io/state": "Working", note: "=<b>1" } },
   });
+  await cluster.patch(`${NAMESPACES}/dma`, {
+    metadata: { labels: { "pod-security.kubernetes.io/enforce-version": "v1.30" } },
+  });
   await freeze(cluster, "team-search", false);
   const used = async (name) => (await cluster.get(`${QUOTAS}/${name}`)).status.total.used.pods;
   await expect.poll(() => Promise.all(["team-search", "team-ledger"].map(used))).toEqual(["6", "9"]);
@@ -49,6 +52,7 @@ test("a snapshot against the cluster shows what came, went, moved, grew and was 
   await ui.expectRow("Differences", { Object: "quota limit-bob", Before: "10", After: "12" });
   await ui.expectRow("Usage by quota", { Quota: "team-ledger", Resource: "pods", Before: "8", After: "9" });
   await ui.expectRow("Usage by team", { Team: "ledger", Resource: "Pods", Before: "8", After: "9" });
+  await ui.expectRow("Differences", { Change: "Changed", Object: "project dma", After: "v1.30" });
   await expect(ui.table("Differences")).not.toContainText("Working");
   await expect(differences(ui)).toContainText("1 set by the system");
 
@@ -62,6 +66,14 @@ test("what one side did not collect is no difference", async ({ ui, cluster }) =
   await compare(ui, file("nodes.json", oc(cluster, ["get", "nodes", "-o", "json"])));
   await expect(summary(ui)).toHaveText("No differences in what could be compared", SLOW);
   await expect(differences(ui)).toContainText("The whole list of projects: not known of nodes.json.");
+});
+
+test("a side that was only partly audited gives no all-clear", async ({ ui }) => {
+  const saved = await save(ui, "before.json");
+  await ui.fail(/\/secrets\?/, 403);
+  await compare(ui, saved);
+  await expect(summary(ui)).toHaveText("No differences in what could be compared", SLOW);
+  await expect(differences(ui)).toContainText("owner-payments: one side or both were only partly audited.");
 });
 
 test("a list that cannot be read does not make its objects seem gone", async ({ ui, cluster }) => {

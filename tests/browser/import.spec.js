@@ -82,6 +82,7 @@ test("while the projects cannot be read, no name is called unknown", async ({ ui
   await choose(ui, file("a.csv", "name,label:a\ndma,1\n"));
   await expect(ui.main).toContainText("The projects could not be read");
   await expect(ui.main).not.toContainText("not found");
+  await expect(title(ui)).toHaveText("Not known yet");
   mend();
   await expect(title(ui)).toHaveText("1 project to change", { timeout: 30_000 });
 });
@@ -171,5 +172,5 @@ test("a sheet past the limit is refused, and leaves no plan", async ({ ui }) => 
   await expect(title(ui)).toHaveText("1 project to change");
   await choose(ui, file("a.csv", "name,label:a\n" + "dma,1\n".repeat(100_001)));
   await expect(notes(ui)).toContainText("more than 100,000 rows");
-  await expect(title(ui)).toHaveText("Nothing to change");
+  await expect(title(ui)).toHaveText("Nothing to apply yet");
 });

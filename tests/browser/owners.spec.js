@@ -24,7 +24,10 @@ test("each tool is named in the list and the panel, and a copied mark is not", a
 });
 
 test("a preview says whether the tool holds the key", async ({ ui, cluster }) => {
-  const manifest = namespace("held", { labels: { team: "a" }, annotations: tracked("held") });
+  const manifest = namespace("held", {
+    labels: { team: "a", "pod-security.kubernetes.io/warn": "baseline" },
+    annotations: tracked("held"),
+  });
   apply(cluster, [manifest], "--server-side", "--field-manager=argocd-controller");
   await ui.open("#/projects/held");
   await ui.stage("label", "other=1");
@@ -32,6 +35,9 @@ test("a preview says whether the tool holds the key", async ({ ui, cluster }) =>
   await expect(ui.preview).not.toContainText("may put it back");
   await ui.stage("label", "team=b");
   await expect(ui.preview).toContainText("Argo CD holds the label team, and may put it back");
+  const download = await ui.download("Download manifests");
+  expect(download).toContain("pod-security.kubernetes.io/warn: baseline");
+  expect(download).not.toContain("tracking-id");
 });
 
 const cases = {

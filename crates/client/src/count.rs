@@ -9,13 +9,13 @@ use model::gap::Gap;
 use model::meta::DynObject;
 use model::resource::Resource;
 use model::text::Text;
-use model::usage::{COUNTED_VERBS, Inventory, Need};
+use model::usage::{COUNTED_VERBS, Inventory, Need, SEPARATE_LISTS_LIMIT};
 use serde_json::Value;
 use wire::{DecodeError, Decoder};
 
 use crate::retry::ATTEMPTS;
 use crate::transport::{group_path, path_below, segment};
-use crate::{Client, Failure, Request, SEPARATE_LISTS_LIMIT, Scope};
+use crate::{Client, Failure, Request, Scope};
 
 /// Twice what a browser allows over HTTP/1.1, so that its connections never idle.
 const READS_AT_ONCE: usize = 12;

@@ -1,9 +1,9 @@
 //! Meets a set of needs once, for a caller that does not follow the cluster.
 
 use model::text::Text;
-use model::usage::{Inventory, Needs};
+use model::usage::{Inventory, Needs, SEPARATE_LISTS_LIMIT};
 
-use crate::{Client, Failure, Held, SEPARATE_LISTS_LIMIT, Scope};
+use crate::{Client, Failure, Held, Scope};
 
 impl Client {
     /// Adds to `inventory`, whose counts are not taken again.

@@ -44,7 +44,7 @@ pub use count::Held;
 pub use enforcement::{Step, Tested};
 pub use failure::Failure;
 pub use identity::Identity;
-pub use list::{FirstRequest, SEPARATE_LISTS_LIMIT, Scope, first_requests};
+pub use list::{FirstRequest, Scope, first_requests};
 use model::access::Permission;
 use model::resource::Resource;
 use model::text::Text;

@@ -12,8 +12,6 @@ use crate::retry::ATTEMPTS;
 use crate::transport::{JSON, collection_path, object_path};
 use crate::{Client, Failure, Pacer, Request};
 
-/// Past this many projects or nodes, one list of the whole cluster is lighter than a list for each.
-pub const SEPARATE_LISTS_LIMIT: usize = 24;
 /// A page is held in the server's memory, and must be sent within a minute. One that is not is followed by smaller ones.
 const FIRST_PAGE_SIZE: usize = 10_000;
 const LEAST_PAGE_SIZE: usize = 100;

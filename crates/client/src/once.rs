@@ -15,7 +15,7 @@ use model::project::Coverage;
 use model::quota::{Quota, QuotaCoverage};
 use model::resource::Resource;
 use model::text::Text;
-use model::usage::{Inventory, Need, Needs};
+use model::usage::{Inventory, Need, Needs, SEPARATE_LISTS_LIMIT};
 use wire::{Decode, List};
 
 use crate::applied::AppliedQuotas;
@@ -119,14 +119,20 @@ impl Client {
             if auditor.doubts_members() {
                 let projects = self.read_cluster(&BTreeSet::new()).await?;
                 (cluster.projects, cluster.coverage) = (projects.projects, projects.coverage);
+                cluster.gaps.extend(projects.gaps);
             }
             self.reread_quotas(&mut cluster, &quotas).await?;
         }
     }
 
     async fn reread_quotas(&self, cluster: &mut Cluster, quotas: &[(Text, Option<Text>)]) -> Result<(), Failure> {
-        if quotas.len() > crate::SEPARATE_LISTS_LIMIT || cluster.quota_coverage != QuotaCoverage::Whole {
+        if quotas.len() > SEPARATE_LISTS_LIMIT || cluster.quota_coverage != QuotaCoverage::Whole {
             let fresh = self.read_cluster(&[Kind::Quota].into()).await?;
+            // A list that can no longer be read whole must not make its findings vanish.
+            let reach = |it: &Cluster| (it.quota_coverage, it.gaps.get(&Kind::Quota).cloned());
+            if reach(&fresh) != reach(cluster) {
+                return Err(Failure::status(409, "The quotas that can be read changed during the audit."));
+            }
             (cluster.quotas, cluster.unreadable_quotas) = (fresh.quotas, fresh.unreadable_quotas);
             return Ok(());
         }

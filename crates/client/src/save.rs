@@ -10,12 +10,13 @@ use model::project::{Coverage, Project};
 use model::quota::{NearMisses, Quota, QuotaIndex};
 use model::resource::{NAMESPACES, QUOTAS, Resource};
 use model::text::Text;
+use model::usage::SEPARATE_LISTS_LIMIT;
 use snapshot::{Collected, Header};
 use wire::{Decode, List, Slim, slimmer_of};
 
 use crate::applied::AppliedQuotas;
 use crate::count::each_of;
-use crate::{Auditor, Client, Failure, Held, Pacer, SEPARATE_LISTS_LIMIT, Scope, Subjects};
+use crate::{Auditor, Client, Failure, Held, Pacer, Scope, Subjects};
 
 #[derive(Default)]
 pub struct Saving {

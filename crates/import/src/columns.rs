@@ -18,14 +18,10 @@ pub enum Role {
 
 /// Without regard to letter case, or to what parts the words.
 fn is_spelled(title: &str, words: &str) -> bool {
-    let letters = |text: &str| {
-        trim(text)
-            .chars()
-            .filter(|c| !c.is_whitespace() && !"-_".contains(*c))
-            .flat_map(char::to_lowercase)
-            .collect::<String>()
-    };
-    letters(title) == letters(words)
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        trim(text).chars().filter(|c| !c.is_whitespace() && !"-_".contains(*c)).map(|c| c.to_ascii_lowercase())
+    }
+    letters(title).eq(letters(words))
 }
 
 /// For a title of a column of names, the kind that it says they are.

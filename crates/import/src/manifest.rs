@@ -1,10 +1,10 @@
 //! What `oc apply` would make of one document.
 
 use model::change::{Edit, Field, LAST_APPLIED, Verb, edits_between, last_applied};
-use model::meta::HasMeta;
+use model::meta::{HasMeta, Space};
 use model::object::{Kind, Object};
 use model::project::NAME_LABEL;
-use model::resource::PROJECTS;
+use model::resource::{PROJECTS, Resource};
 use model::text::quoted;
 use model::validate;
 use serde_json::{Value, json};
@@ -59,10 +59,12 @@ fn kind_of(document: &Value) -> Result<Option<Kind>, String> {
         .into_iter()
         .chain([(Kind::Project, PROJECTS)]);
     let group = version.split_once('/').map_or("", |(group, _)| group);
-    match known
-        .into_iter()
-        .find(|(_, resource)| resource.kind.eq_ignore_ascii_case(named) && ["", resource.group()].contains(&group))
-    {
+    // No other project uses the name ClusterResourceQuota, so there another group is a slip.
+    let is_meant = |(kind, resource): &(Kind, Resource)| {
+        resource.kind.eq_ignore_ascii_case(named)
+            && (*kind == Kind::Quota || ["", "core", resource.group()].contains(&group))
+    };
+    match known.into_iter().find(is_meant) {
         Some((kind, resource)) if (version, named) == (resource.api_version, resource.kind) => Ok(Some(kind)),
         Some((_, resource)) => {
             Err(format!("It must have apiVersion: {} and kind: {}.", resource.api_version, resource.kind))
@@ -183,6 +185,14 @@ impl Planner<'_> {
             (&after, verb == Verb::Create || edits.iter().any(|edit| edit.field.is_quota_spec()))
         {
             quota.validate().map_err(|reason| format!("{name}: {reason}"))?;
+        }
+        // What the manifest states and the cluster has already is kept too, since a sheet may contradict it.
+        for (space, pointer) in [(Space::Label, "/metadata/labels"), (Space::Annotation, "/metadata/annotations")] {
+            let stated = manifest.pointer(pointer).and_then(Value::as_object).into_iter().flatten();
+            let same = stated
+                .map(|(key, _)| Field::new(space, key.as_str().into()))
+                .filter(|field| field.read(&object) == field.read(&after));
+            edits.extend(same.map(|field| Edit::new(field.clone(), field.read(&object), field.read(&object))));
         }
         self.wish(&object, verb, edits).map(|wish| wish.manifest = Some(manifest))
     }

@@ -52,6 +52,12 @@ impl Planner<'_> {
             planner.layout(file, sheet).map(|it| layout = Some(it))
         });
         let Some(layout) = layout else { return };
+        if layout.fields.is_empty() && layout.width > 1 {
+            self.caveat(format!(
+                "No column of {} is mapped to anything but the name.",
+                Spot { file, line: None }.in_words(self.files)
+            ));
+        }
         for row in &sheet.rows {
             self.take(Spot { file, line: Some(row.line) }, |planner| planner.row(&layout, row));
         }
@@ -97,6 +103,14 @@ impl Planner<'_> {
         let Some((object, verb)) = self.object_named(name, layout)? else {
             self.outcome.unknown.push((self.spot, name.into()));
             self.outcome.can_create |= layout.may_be_new;
+            if !layout
+                .kind
+                .map_or(vec![Kind::Project, Kind::Node], |kind| vec![kind])
+                .into_iter()
+                .all(|kind| self.setting.cluster.has_all(kind))
+            {
+                self.caveat("Not all projects and nodes can be seen, so a name that was not found may exist.");
+            }
             return Ok(());
         };
         let edits: Vec<Edit> =

@@ -1,5 +1,7 @@
 //! A table as people save or paste it: any usual separator, a title above the header, and empty rows.
 
+use std::borrow::Cow;
+
 use csv::ReaderBuilder;
 use model::text::count;
 
@@ -46,6 +48,37 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     })
 }
 
+/// The reader would drop the quotes of `"Blue" team`, which is how a spreadsheet pastes that text. So such a cell is quoted whole.
+fn with_stray_quotes_kept(text: &str, separator: u8) -> String {
+    let (mut mended, mut rest, ends) = (String::with_capacity(text.len()), text, [char::from(separator), '\n']);
+    while !rest.is_empty() {
+        let closed = rest.strip_prefix('"').map(after_closing_quote);
+        let is_stray = closed.flatten().is_some_and(|after| !after.trim_start_matches(' ').starts_with(ends));
+        let from = closed.filter(|_| !is_stray).map_or(rest, Option::unwrap_or_default);
+        let after = from.trim_start_matches(|c| !ends.contains(&c));
+        let (cell, _) = rest.split_at(rest.len() - after.len());
+        mended += &if is_stray { Cow::from(format!("\"{}\"", cell.replace('"', "\"\""))) } else { cell.into() };
+        let mut chars = after.chars();
+        mended.extend(chars.next());
+        rest = chars.as_str();
+    }
+    mended
+}
+
+fn after_closing_quote(mut inside: &str) -> Option<&str> {
+    loop {
+        let (_, after) = inside.split_once('"')?;
+        let Some(more) = after.strip_prefix('"') else { return Some(after) };
+        inside = more;
+    }
+}
+
+/// It has a column of names, and another that maps itself.
+fn is_like_header(row: &Row) -> bool {
+    row.cells.iter().any(|cell| names_objects(cell).is_some())
+        && row.cells.iter().any(|cell| matches!(Role::of_title(cell), Some(Role::Key(..))))
+}
+
 /// After a separator and a space, the reader takes a cell's quotes for its text.
 fn unquoted(cell: &str) -> String {
     let inside = cell.strip_prefix(' ').and_then(|rest| rest.trim().strip_prefix('"')?.strip_suffix('"'));
@@ -78,10 +111,17 @@ impl Sheet {
         }
         let is_header =
             |row: &Row| row.cells.iter().map(|cell| trim(cell)).eq(header.cells.iter().map(|cell| trim(cell)));
-        let mut rows: Vec<Row> = rows(&text, separator)
-            .filter(|row| row.line > header.line && !is_header(row))
-            .take(ROWS_LIMIT + 2)
-            .collect();
+        let text = with_stray_quotes_kept(&text, separator);
+
+        let is_kept = |row: &Row| !is_header(row) && (row.line > header.line || is_like_header(row));
+        let mut rows: Vec<Row> = rows(&text, separator).filter(is_kept).take(ROWS_LIMIT + 2).collect();
+        if let Some(other) = rows.iter().find(|row| is_like_header(row)) {
+            let reason = format!(
+                "This header differs from the one on line {}. Put each table in a file of its own.",
+                header.line
+            );
+            return Err((Some(other.line), reason));
+        }
         match rows.pop() {
             _ if rows.len() > ROWS_LIMIT => {
                 Err((None, format!("It has more than {} rows, which is the limit. Split it.", count(ROWS_LIMIT))))

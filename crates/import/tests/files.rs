@@ -19,14 +19,21 @@ fn cluster(projects: &[(&str, Value)]) -> Cluster {
     collector.finish().unwrap().cluster()
 }
 
-fn plan_on(cluster: &Cluster, bytes: &[u8]) -> Outcome {
-    let mut file = File::new("file");
-    snapshot::read(bytes, &Place::Import { is_sheet: None }, &mut |part| file.add(part), |_| {});
-    import::plan(&[file], &Choices::default(), &Setting { cluster, creation: Verb::Request, removal_gap: None })
+fn plan_on(cluster: &Cluster, contents: &[&[u8]]) -> Outcome {
+    let read = |bytes: &&[u8]| {
+        let mut file = File::new("file");
+        snapshot::read(bytes, &Place::Import { is_sheet: None }, &mut |part| file.add(part), |_| {});
+        file
+    };
+    import::plan(
+        &contents.iter().map(read).collect::<Vec<_>>(),
+        &Choices::default(),
+        &Setting { cluster, creation: Verb::Request, removal_gap: None },
+    )
 }
 
 fn plan(bytes: impl AsRef<[u8]>) -> Outcome {
-    plan_on(&cluster(&[("web", json!({ "note": "a" })), ("shop", json!({}))]), bytes.as_ref())
+    plan_on(&cluster(&[("web", json!({ "note": "a" })), ("shop", json!({}))]), &[bytes.as_ref()])
 }
 
 fn lines(outcome: &Outcome) -> Vec<String> {
@@ -64,6 +71,14 @@ fn a_problem_names_its_line_and_its_cause() {
         ("name,description\nweb,\"a\nshop,b\n".into(), 2, "never closed"),
         ("name,label:a b\nweb,1\n".into(), 1, "The column for the label"),
         ("name,label:a\n,1\n".into(), 2, "no name"),
+        (
+            "name,node selector\nweb,a=b\nname,display name,description\nshop,a,b\n".into(),
+            1,
+            "differs from the one on line 3",
+        ),
+        ("name,label:a,label:b\nweb,1,2\nname,label:b,label:a\nshop,1,2\n".into(), 3, "differs from the one on line 1"),
+        ("apiVersion: quota.openshift.com/v1\nkind: ClusterResourceQuota\n".into(), 1, "quota.openshift.io/v1"),
+        (namespace.replace("v1", "core/v1"), 1, "apiVersion: v1"),
         ("NAME,ANNOTATION:NOTE\nweb,b\n".into(), 2, "Letter case counts"),
         (namespace.replace("Namespace", "Namespace."), 1, "is no kind"),
         ("name,node selector\nweb,a in (b)\n".into(), 2, "The node selector of web"),
@@ -82,13 +97,33 @@ fn a_problem_names_its_line_and_its_cause() {
     }
 }
 
+#[test]
+fn pasted_quotes_stay_in_their_cell() {
+    let outcome = plan("name\tdescription\nweb\t\"Blue\" team\nshop\t\"a\t\"\"b\"\"\"\n");
+    assert_eq!(lines(&outcome), ["shop description=a\t\"b\"", "web description=\"Blue\" team"]);
+}
+
+#[test]
+fn a_sheet_with_no_mapped_column_is_not_taken_for_no_change() {
+    assert_eq!(plan("name,labels:a\nweb,1\n").caveats, ["No column of file is mapped to anything but the name."]);
+}
+
+#[test]
+fn a_sheet_may_not_contradict_a_manifest_that_changes_nothing() {
+    let manifest = b"apiVersion: v1\nkind: Namespace\nmetadata: {name: web, annotations: {note: a}}\n";
+    let cluster = cluster(&[("web", json!({ "note": "a" }))]);
+    assert_eq!(plan_on(&cluster, &[manifest]).unchanged, 1);
+    let problems = plan_on(&cluster, &[manifest, b"name,annotation:note\nweb,b\n"]).problems;
+    assert!(matches!(&problems[..], [only] if only.text.contains("“b” here, and “a” in file, line 1")), "{problems:?}");
+}
+
 proptest! {
     #![proptest_config(Config { cases: 256, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn an_export_imports_with_no_change(value in "[ a0=+'\",;\t\r\n\u{202e}é↵-]{0,8}") {
         let rows = [["Name", "annotation:note"], ["web", or_quotes(&value)]].map(|row| row.map(String::from).to_vec());
-        let outcome = plan_on(&cluster(&[("web", json!({ "note": value }))]), to_csv(rows.into_iter()).as_bytes());
+        let outcome = plan_on(&cluster(&[("web", json!({ "note": value }))]), &[to_csv(rows.into_iter()).as_bytes()]);
         prop_assert_eq!((lines(&outcome), outcome.unchanged), (vec![], 1));
     }
 

@@ -7,7 +7,7 @@ use client::{Outcome, Recorder, WriteResult};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
-use model::change::{Field, ObjectChange, Plan, Verb};
+use model::change::{Change, Field, ObjectChange, Plan, Verb};
 use model::history::{Summary, WriteState};
 use model::object::{Kind, Object, Target};
 use model::text::Text;
@@ -92,11 +92,15 @@ impl Writer {
     /// itself, since a hidden tab tells no view of a change.
     fn stop_if_uncordoned(&self) {
         self.run.try_maybe_update(|run| {
-            let Some(run) = run.as_mut().filter(|run| run.plan.evictions() > 0 && run.uncordoned.is_none()) else {
+            let is_drain = |run: &Run| run.plan.steps().last().is_some_and(Change::is_eviction);
+            let Some(run) = run.as_mut().filter(|run| is_drain(run) && run.uncordoned.is_none()) else {
                 return (false, ());
             };
             let is_open = |node: &Object| Field::Cordon.read(node).is_none();
-            let cordoned = run.results().filter(|(write, outcome)| write.verb == Verb::Update && outcome.is_success());
+            let cordoned = run
+                .results()
+                .take_while(|(write, _)| write.verb == Verb::Update)
+                .filter(|(_, outcome)| outcome.is_success());
             let open = cordoned
                 .map(|(write, _)| &write.target)
                 .find(|node| untrack(|| self.store.get(node)).as_ref().is_some_and(is_open));

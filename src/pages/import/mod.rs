@@ -74,7 +74,7 @@ pub fn page(console: Console) -> AnyView {
             {move || (!has_files.get()).then(|| start(imports, choosers()))}
             {keyed(move || has_files.get().then_some(()), body)}
         </section>
-        {keyed(move || has_files.get().then_some(()), move |()| panel(console, imports, outcome))}
+        {keyed(move || has_files.get().then_some(()), move |()| panel(console, imports, outcome, is_planned))}
     }
     .into_any()
 }
@@ -113,7 +113,12 @@ fn start(imports: Imports, choosers: AnyView) -> AnyView {
     .into_any()
 }
 
-fn panel(console: Console, imports: Imports, outcome: Memo<Arc<Outcome>>) -> AnyView {
+fn panel(console: Console, imports: Imports, outcome: Memo<Arc<Outcome>>, is_planned: Memo<bool>) -> AnyView {
+    let title = move || match &*outcome.get() {
+        _ if !is_planned.get() => "Not known yet".into(),
+        Outcome { plan, problems, .. } if plan.is_empty() && !problems.is_empty() => "Nothing to apply yet".into(),
+        outcome => outcome.summary(),
+    };
     let apply_state = Memo::new(move |_| match &**outcome.read() {
         Outcome { problems, .. } if !problems.is_empty() => {
             ApplyState::Blocked(format!("Mend or leave out {} first", counted(problems.len(), "problem")))
@@ -130,7 +135,7 @@ fn panel(console: Console, imports: Imports, outcome: Memo<Arc<Outcome>>) -> Any
         review.forget_last_run();
     });
     view! {
-        <Panel title=Signal::derive(move || outcome.read().summary()) kicker="Plan".into_any() actions=().into_any()>
+        <Panel title=Signal::derive(title) kicker="Plan".into_any() actions=().into_any()>
             <div class="panel-body">{review::preview(review)}</div>
             <div class="panel-alerts" role="alert">{review::alerts(review)}</div>
             {review::footer(review, "Apply", ().into_any(), move || review.request())}

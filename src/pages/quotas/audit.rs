@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use client::SEPARATE_LISTS_LIMIT;
 use leptos::prelude::*;
 use model::audit::{Depth, QuotaReport, Verdict};
 use model::text::Text;
+use model::usage::SEPARATE_LISTS_LIMIT;
 
 use crate::features::audit::{Audit, tables};
 use crate::features::console::Console;

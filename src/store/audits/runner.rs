@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use client::{Auditor, Freshness, SEPARATE_LISTS_LIMIT, Subjects};
+use client::{Auditor, Freshness, Subjects};
 use futures::StreamExt;
 use futures::channel::mpsc;
 use gloo_timers::future::sleep;
@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use model::audit::{Depth, PATIENCE, Report, Verdict};
 use model::quota::Quota;
 use model::text::Text;
-use model::usage::Needs;
+use model::usage::{Needs, SEPARATE_LISTS_LIMIT};
 use wire::Decode;
 
 use super::{Demand, Round};

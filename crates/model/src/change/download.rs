@@ -9,7 +9,7 @@ use super::{Field, LAST_APPLIED, ObjectChange, Plan, Verb, edits_between, last_a
 use crate::export::to_yaml;
 use crate::meta::HasMeta;
 use crate::object::{Kind, Object, Target};
-use crate::owner::is_mark;
+use crate::owner::{Holdings, is_mark, owners};
 use crate::project::NAME_LABEL;
 use crate::system_keys::is_system;
 use crate::text::Text;
@@ -98,14 +98,19 @@ impl Outcome {
         let (kind, meta) = (self.after.kind(), self.after.meta());
         let applied = last_applied(self.before.meta()).unwrap_or_default();
         let was_applied = |path: &[&str]| path.iter().try_fold(&applied, |json, key| json.get(key)).is_some();
-        let is_kept = |field: &Field| match (field.as_pair(), field.paths().iter().any(|path| was_applied(path))) {
+        let holdings: Vec<Holdings> =
+            owners(kind, meta).iter().filter_map(|owner| Holdings::of(owner.tool, meta)).collect();
+        let is_in_git = |field: &Field| {
+            field.paths().iter().any(|path| was_applied(path)) || holdings.iter().any(|held| held.has(field))
+        };
+        let is_kept = |field: &Field| match (field.as_pair(), is_in_git(field)) {
             (Some((space, key)), _)
                 if [LAST_APPLIED, NAME_LABEL].contains(&&**key) || is_mark(kind, meta, space, key) =>
             {
                 false
             }
-            (Some((space, key)), was_applied) => was_applied || !is_system(space, key),
-            (None, was_applied) => was_applied || kind != Kind::Node,
+            (Some((space, key)), is_in_git) => is_in_git || field.is_set_by_admins() || !is_system(space, key),
+            (None, is_in_git) => is_in_git || kind != Kind::Node,
         };
         let mut manifest = self.after.manifest(is_kept);
         // The console knows all of a quota's spec, and only some fields of the other kinds'.

@@ -176,6 +176,15 @@ impl Field {
         named.map_or_else(|| self.in_words(), |(words, _)| words.into())
     }
 
+    /// Whether it is one of the few under the system's prefixes that the system never writes.
+    pub fn is_set_by_admins(&self) -> bool {
+        match self {
+            Self::Label(key) => key.starts_with("pod-security.kubernetes.io/enforce"),
+            Self::Taint { key, .. } => &**key == "node.kubernetes.io/out-of-service",
+            _ => false,
+        }
+    }
+
     /// One of its values, for people.
     pub fn show(&self, value: &Text) -> Text {
         let value = &Some(value.clone());

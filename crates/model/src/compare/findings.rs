@@ -22,7 +22,10 @@ impl Comparison {
         if !self.requires(sides, "The audit’s findings", |side| side.audit.is_some()) {
             return;
         }
-        let mut unsure = BTreeSet::new();
+        // What was not checked may hide a finding.
+        let audits = || sides.into_iter().filter_map(|side| side.audit.as_deref());
+        let partial = audits().flat_map(|audit| &audit.quotas).filter(|report| !report.unchecked.is_empty());
+        let mut unsure: BTreeSet<&str> = partial.map(|report| &*report.quota.meta.name).collect();
         for (topic, own, other) in [(Topic::Appeared, new, old), (Topic::Cured, old, new)] {
             for report in own.audit.iter().flat_map(|audit| &audit.quotas) {
                 let name = &report.quota.meta.name;
@@ -51,7 +54,7 @@ impl Comparison {
         let unsure = Vec::from_iter(unsure);
         self.uncompared.extend(
             (!unsure.is_empty())
-                .then(|| format!("Some findings of {}: the other side was not checked for them.", listed(&unsure))),
+                .then(|| format!("Some findings of {}: one side or both were only partly audited.", listed(&unsure))),
         );
     }
 }

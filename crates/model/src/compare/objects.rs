@@ -27,9 +27,8 @@ fn topic(Edit { field, before, after, .. }: &Edit) -> Option<Topic> {
         // A saved snapshot leaves these out.
         Field::Annotation(key) if holds_manifest(key) => None,
         Field::Limit(_) if amount(before).is_some() && amount(before) == amount(after) => None,
+        _ if field.is_set_by_admins() => Some(Topic::Changed),
         Field::Taint { key, .. } if key.starts_with("node.kubernetes.io/") => Some(Topic::Churned),
-        // The syncer writes the other levels, and this one only an admin sets.
-        Field::Label(key) if &**key == "pod-security.kubernetes.io/enforce" => Some(Topic::Changed),
         _ if field.as_pair().is_some_and(|(space, key)| is_system(space, key)) => Some(Topic::Churned),
         _ => Some(Topic::Changed),
     }

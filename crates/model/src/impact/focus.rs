@@ -13,10 +13,7 @@ use crate::object::Kind;
 use crate::placement::{Origin, Rule, governing};
 use crate::pod::Pod;
 use crate::text::Text;
-use crate::usage::{Need, Needs};
-
-/// Each takes a request and a watch of its own.
-const LISTS_LIMIT: usize = 24;
+use crate::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
 #[derive(Default)]
 pub(super) struct Focus {
@@ -65,7 +62,7 @@ impl Focus {
 
     pub fn add_needs(&self, needs: &mut Needs) {
         for (need, names) in [(Need::PodsOnNode, &self.nodes), (Need::Pods, &self.projects)] {
-            if (1..=LISTS_LIMIT).contains(&names.len()) {
+            if (1..=SEPARATE_LISTS_LIMIT).contains(&names.len()) {
                 needs.entry(need).or_default().extend(names.iter().cloned());
             }
         }

@@ -15,6 +15,9 @@ use crate::quota::LocalQuota;
 use crate::resource::{CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS, PODS, RESOURCES, Resource, SERVICES};
 use crate::text::Text;
 
+/// Past this many projects or nodes, one list of the whole cluster is lighter than a list for each.
+pub const SEPARATE_LISTS_LIMIT: usize = 24;
+
 /// Objects that are read for each project, or for `PodsOnNode`, for each node.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Need {

@@ -7,7 +7,7 @@ mod scope;
 use std::sync::Arc;
 
 pub use counter::{COUNTED_VERBS, Counter, is_counted_elsewhere};
-pub use inventory::{Inventory, Need, Needs};
+pub use inventory::{Inventory, Need, Needs, SEPARATE_LISTS_LIMIT};
 use rustc_hash::FxHashMap;
 pub use scope::Scope;
 

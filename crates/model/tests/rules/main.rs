@@ -3,6 +3,7 @@ mod audit;
 mod authoring;
 mod capacity;
 mod change;
+mod compare;
 mod drain;
 mod enforcement;
 mod explain;
