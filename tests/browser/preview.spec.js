@@ -86,7 +86,7 @@ test("a dry run tries at most three objects, writes nothing, and delays nothing"
 
 async function runCommand({ ui, page, context, cluster }) {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.getByRole("region", { name: "Same as" }).getByRole("button").click();
+  await page.getByRole("region", { name: "Same as" }).getByRole("button", { name: "Copy command" }).click();
   await expect(ui.button("Copied")).toBeVisible();
   const input = await page.evaluate(() => navigator.clipboard.readText());
   execFileSync("sh", ["-e"], { input, env: { ...process.env, KUBECONFIG: cluster.kubeconfigs.admin } });

@@ -66,6 +66,8 @@ for (const expiry of ["expireCookies", "expireTokens"]) {
     await signIn(ui, "#/nodes/waiting");
     await ui.stage("label", "mine=1");
     await expect(ui.panel).toContainText("Server dry run passed");
+    // The API server may close a connection that brought a bad token, which fails the other requests on it.
+    if (expiry === "expireTokens") ui.expectErrors(/status of 502/);
     pod[expiry]();
     pod.closeSockets();
     const [tab] = await Promise.all([

@@ -87,6 +87,13 @@ export async function remember(cluster) {
     const after = await read(cluster);
     const projects = before[COLLECTIONS.indexOf(NAMESPACES)];
     if (!isDeepStrictEqual(placesOfPods(before, projects), placesOfPods(after, projects))) return false;
+    // A frozen status that has been thawed is true from then on.
+    const [quotas, quotasAfter] = [before, after].map((all) => all[COLLECTIONS.indexOf(QUOTAS)]);
+    const hasThawed = ([path, { metadata, status }]) =>
+      metadata.annotations?.["sandbox.shiftmeter.example/frozen"] &&
+      quotasAfter.has(path) &&
+      !isDeepStrictEqual(status, quotasAfter.get(path).status);
+    if ([...quotas].some(hasThawed)) return false;
     const isSame = (at, path) => before[at].get(path)?.metadata.uid === after[at].get(path)?.metadata.uid;
     for (const [at, objects] of after.entries()) {
       await Promise.all([...objects].map(([path, object]) => isSame(at, path) || remove(cluster, path, object)));
