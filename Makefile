@@ -61,7 +61,7 @@ test-native: toolchain
 test-browser: package native browser test-tools
 	$(RUN) npx playwright test $(ARGS)
 
-test-fresh:
+test-fresh: toolchain
 	scripts/fresh-demo.sh
 
 bench: package native browser

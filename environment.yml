@@ -1,11 +1,9 @@
-# Everything that builds, runs and tests Shiftmeter. `make` installs it in the user's cache folder.
+# The programs besides Rust that build and run Shiftmeter. `make` installs them in the user's cache folder.
 name: shiftmeter
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - rust=1.96.0
-  - rust-std-wasm32-unknown-unknown=1.96.0
   - trunk=0.21.14
   - dart-sass=1.100.0
   - binaryen=121
@@ -14,5 +12,4 @@ dependencies:
   - openshift-cli=4.20.2
   - etcd=3.4
   - caddy=2.11
-  - nodejs=24
   - shellcheck=0.11

@@ -5,6 +5,8 @@ cd "$(dirname "$0")/.."
 
 home=$(mktemp -d)
 git clone --quiet "file://$PWD" "$home/shiftmeter"
+# That user may not be able to read this one's Rust.
+cp -R "$(rustc --print sysroot)" "$home/rust"
 as_user=()
 if [ "$(id -u)" = 0 ]; then
   chown -R nobody "$home"
@@ -14,8 +16,8 @@ installer=$(dirname "$(command -v micromamba mamba conda | head -n 1)")
 
 # A job of its own, so that it and all that it starts can be stopped together.
 set -m
-"${as_user[@]}" env -i HOME="$home" PATH="$installer:/usr/bin:/bin" ${SSL_CERT_FILE:+"SSL_CERT_FILE=$SSL_CERT_FILE"} \
-  make --no-print-directory -C "$home/shiftmeter" demo >"$home/output" &
+"${as_user[@]}" env -i HOME="$home" PATH="$home/rust/bin:$installer:/usr/bin:/bin" \
+  ${SSL_CERT_FILE:+"SSL_CERT_FILE=$SSL_CERT_FILE"} make --no-print-directory -C "$home/shiftmeter" demo >"$home/output" &
 demo=$!
 trap 'kill -INT -- -$demo 2>/dev/null; wait $demo || true; rm -rf "$home"' EXIT
 

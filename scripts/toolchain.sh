@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs environment.yml and wasm-bindgen into the given folder, unless they are there already.
+# Adds the wasm target to Rust, and installs environment.yml and wasm-bindgen into the given folder. Each is done once.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=$1
@@ -12,7 +12,13 @@ if ! command -v cc >/dev/null; then
   exit 1
 fi
 
-scripts/environment.sh environment.yml "$tools" "the toolchain (about 3 GB)"
+if ! command -v cargo >/dev/null; then
+  echo "Shiftmeter needs Rust 1.100 or later, and found no cargo on PATH. Get it from https://rustup.rs" >&2
+  exit 1
+fi
+[ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] || rustup target add wasm32-unknown-unknown
+
+scripts/environment.sh environment.yml "$tools" "the toolchain (about 1 GB)"
 
 export PATH="$tools/bin:$PATH"
 # The tool must be of exactly the library's version.

@@ -14,6 +14,10 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - run: rustup default 1.100
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -59,7 +59,7 @@ impl Readings {
             on_cleanup(move || _ = self.readers.try_update_value(|readers| *readers = (readers.0 - 1, now())));
             spawn_scoped(async move {
                 self.read(client, &self.select(&needs, |reading| reading.is_none())).await;
-                for turn in 0.. {
+                for turn in 0..=usize::MAX {
                     sleep(PAUSE).await;
                     if is_on_screen.get_untracked() {
                         client.wait_for_turn().await;

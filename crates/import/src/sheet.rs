@@ -11,7 +11,7 @@ pub const ROWS_LIMIT: usize = 100_000;
 const COLUMNS_LIMIT: usize = 500;
 /// The header is looked for among so many rows.
 const ROWS_SEARCHED: usize = 30;
-const SEPARATORS: [u8; 3] = [b'\t', b',', b';'];
+const SEPARATORS: [u8; 3] = *b"\t,;";
 /// A row that is put after the text. A quote that is never closed swallows it.
 const END: &str = "\0";
 

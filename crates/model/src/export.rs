@@ -48,7 +48,7 @@ pub fn to_yaml(json: &serde_json::Value) -> String {
 }
 
 /// A page that needs no other file, runs no script and loads nothing.
-pub(crate) fn html_page(heading: &str, subject: &str, body: maud::Markup) -> String {
+pub(crate) fn html_page(heading: &str, subject: &str, body: maud::Html) -> String {
     let page = maud::html! {
         (maud::DOCTYPE)
         html lang="en" {
@@ -57,7 +57,7 @@ pub(crate) fn html_page(heading: &str, subject: &str, body: maud::Markup) -> Str
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 meta name="viewport" content="width=device-width";
                 title { (heading) ", " (reveal(subject)) }
-                style { (maud::PreEscaped(include_str!("report.css"))) }
+                style { (maud::Html::from_already_escaped(include_str!("report.css").into())) }
             }
             body { h1 { (heading) } (body) }
         }

@@ -13,7 +13,7 @@ use crate::store::Store;
 /// How many things read each key. It loads nothing, and so is empty until an edit or a tab has had them loaded.
 pub fn counts(store: Store, kind: Kind) -> Memo<FxHashMap<Text, usize>> {
     let subject =
-        Memo::new(move |_| Some(kind).filter(|_| matches!(kind, Kind::Node | Kind::Project) && store.has_readers()));
+        Memo::new(move |_| (matches!(kind, Kind::Node | Kind::Project) && store.has_readers()).then_some(kind));
     let readers = store.all_readers(subject.into());
     Memo::new(move |_| {
         let (readers, mut counts) = (readers.read(), FxHashMap::<&Text, (usize, Option<&Reader>)>::default());

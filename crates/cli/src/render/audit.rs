@@ -1,6 +1,6 @@
 //! An audit's report for a terminal, and as JUnit XML.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use model::audit::{QuotaReport, Report, Verdict};
 use model::enforcement::{self, Enforcement};
 use model::text::{counted, reveal};
@@ -94,11 +94,11 @@ pub fn junit(report: &Report) -> String {
     let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
     // XML has no place for these two, even as escapes.
     let safe = |text: &str| reveal(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    let details = |case: &Case| -> Markup {
+    let details = |case: &Case| -> Html {
         html! { @for line in &case.details { (safe(line)) "\n" } }
     };
     let xml = html! {
-        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        (Html::from_already_escaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".into()))
         testsuites {
             testsuite name="shiftmeter audit" timestamp=(report.time()) tests=(cases.len())
                 failures=(count(Verdict::Differs)) errors="0" skipped=(count(Verdict::Partial)) {

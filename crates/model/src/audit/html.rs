@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{QuotaReport, Report, Verdict};
 use crate::enforcement::{self, Enforcement};
@@ -45,7 +45,7 @@ impl Report {
     }
 }
 
-fn section(report: &QuotaReport) -> Markup {
+fn section(report: &QuotaReport) -> Html {
     let (quota, verdict) = (&report.quota, report.verdict());
     let breakdown = Breakdown::new(quota, None, Coverage::Whole);
     let kinds: BTreeSet<_> = report.findings.iter().map(|finding| finding.check.kind).collect();
@@ -78,7 +78,7 @@ fn section(report: &QuotaReport) -> Markup {
     }
 }
 
-fn enforcement(test: &Enforcement) -> Markup {
+fn enforcement(test: &Enforcement) -> Html {
     let class = match test.verdict {
         enforcement::Verdict::NotEnforced => "differs",
         enforcement::Verdict::Inconclusive => "partial",
@@ -104,7 +104,7 @@ fn enforcement(test: &Enforcement) -> Markup {
     }
 }
 
-fn gauge(split: &Split, leaders: &[Text], correction: Option<String>) -> Markup {
+fn gauge(split: &Split, leaders: &[Text], correction: Option<String>) -> Html {
     let gauge = &split.gauge;
     html! {
         tr {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::{Comparison, Difference, Growth, Side, Topic};
 use crate::export::{html_page, or_quotes, to_csv};
@@ -96,7 +96,7 @@ impl Comparison {
     }
 }
 
-fn differences(all: &[&Arc<Difference>]) -> Markup {
+fn differences(all: &[&Arc<Difference>]) -> Html {
     html! {
         table {
             tr { th { "Change" } th { "Object" } th { "What" } th { "Before" } th { "After" } }

@@ -49,9 +49,8 @@ async fn only_the_quota_refuses_a_probe_and_the_least_more_room_admits_it() -> R
             apply(client, &range).await?;
         }
         let names = ["Terminating", "NotTerminating", "NotBestEffort", "CrossNamespacePodAffinity", "PriorityClass"];
-        let scope =
-            Some(json!({ "matchExpressions": [{ "scopeName": pick(rng, json!(names)), "operator": "Exists" }] }))
-                .filter(|_| may_be_scoped && rng.bool());
+        let selector = json!({ "matchExpressions": [{ "scopeName": pick(rng, json!(names)), "operator": "Exists" }] });
+        let scope = (may_be_scoped && rng.bool()).then_some(selector);
         let spec = |hard: &str| json!({ "hard": { resource: hard }, "scopeSelector": scope });
         let quota: Arc<Quota> =
             api::decode::<Quota>(&json!({ "metadata": { "name": "q" }, "spec": { "quota": spec(hard) } }))?.into();
