@@ -49,11 +49,11 @@ impl Body {
         self.rows.iter().find(|(_, drawn)| *drawn.node() == *focused).map(|(name, _)| name.clone())
     }
 
-    /// An element that moves is styled and laid out anew. So where few rows stay, all but the focused are drawn over.
+    /// An element that moves is styled and laid out anew. So where most rows go, all but the focused are drawn over.
     fn worth_keeping(&self, wanted: &[(Text, Markup)]) -> Vec<Text> {
         let is_wanted = |old: &&Text| wanted.iter().any(|(name, _)| name == *old);
         let staying: Vec<Text> = self.rows.iter().map(|(name, _)| name).filter(is_wanted).cloned().collect();
-        if staying.len() * 2 < wanted.len() {
+        if staying.len() * 2 < self.rows.len() {
             return self.focused().into_iter().filter(|focused| staying.contains(focused)).collect();
         }
         staying
