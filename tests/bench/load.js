@@ -1,28 +1,13 @@
 // 500 node events a second and `all-prod` twice a second, while the user types and scrolls. The lists come from the
 // API server. The events are copies of its objects, since on two cores it cannot take that many writes.
-import { once } from "node:events";
-import http from "node:http";
 import { setTimeout } from "node:timers/promises";
 
-import { WebSocketServer } from "ws";
-
 import { NODES, QUOTAS } from "../support/objects.js";
+import { startRelay } from "./relay.js";
 import { loaded, longestTask, rendererMemory, settled, visited } from "./steps.js";
 
 async function startFlood(cluster) {
-  const real = new URL(cluster.address);
-  const server = http.createServer((request, response) => {
-    const headers = { ...request.headers, host: real.host, origin: real.origin };
-    const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-    request.pipe(http.request(real.origin + request.url, { method: request.method, headers }, relay));
-  });
-  const sockets = {};
-  new WebSocketServer({ server }).on("connection", (socket, { url }) => {
-    sockets[url.match(/(\w+)\?/)[1]] = socket;
-    setTimeout(25_000, null, { ref: false }).then(() => socket.close());
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-
+  const relay = await startRelay(cluster);
   const template = (object) => {
     const metadata = {
       ...object.metadata,
@@ -36,21 +21,17 @@ async function startFlood(cluster) {
     template(await cluster.get(`${QUOTAS}/all-prod`)),
   ];
   let [version, ticks, timer] = [1e9, 0, null];
-  const send = (kind, text) => sockets[kind]?.send(text.replace("VERSION", ++version).replace("SENT", Date.now()));
+  const send = (kind, text) => relay.send(kind, text.replace("VERSION", ++version).replace("SENT", Date.now()));
   const tick = () => {
     send("nodes", nodes[0]);
     Array.from({ length: 9 }, () => send("nodes", nodes[version % nodes.length]));
     if (++ticks % 25 === 0) send("clusterresourcequotas", quota);
   };
   return {
-    address: `http://127.0.0.1:${server.address().port}${real.pathname}`,
+    address: relay.address,
     start: () => (timer = setInterval(tick, 20)),
     sent: () => version - 1e9,
-    stop: () => (
-      clearInterval(timer),
-      Object.values(sockets).forEach((socket) => socket.terminate()),
-      server.close().closeAllConnections()
-    ),
+    stop: () => (clearInterval(timer), relay.stop()),
   };
 }
 

@@ -5,11 +5,13 @@ import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 
 import { executablePath, startSandbox } from "../support/launch.js";
+import { CHURN } from "./churn.js";
 import { COMMAND, BASELINES as COMMAND_BASELINES } from "./command.js";
 import { FEATURES } from "./features.js";
 import { FILES } from "./files.js";
 import { BASELINES as FIT_BASELINES, FIT } from "./fit.js";
 import { LABELS } from "./labels.js";
+import { atTheLimit } from "./limit.js";
 import { underLoad } from "./load.js";
 import { NETWORK } from "./network.js";
 import { BASELINES, PAGES } from "./pages.js";
@@ -18,11 +20,11 @@ import { BASELINES as REQUEST_BASELINES, REQUESTS } from "./requests.js";
 import { SHAPES } from "./shapes.js";
 import { atRest, drivenTab, plainTab } from "./tabs.js";
 
-const SIZES = ["small", "medium", "large"];
+const SIZES = ["small", "medium", "large", "limit"];
 
 /** `sizes` are those that a suite runs on unless it is asked for by name. */
 export const SUITES = {
-  pages: { measures: PAGES, openTab: plainTab, runs: 5, sizes: SIZES },
+  pages: { measures: PAGES, openTab: plainTab, runs: 5, sizes: ["small", "medium", "large"] },
   features: { measures: FEATURES, openTab: drivenTab, runs: 5, sizes: ["medium", "large"] },
   fit: { measures: FIT, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
   labels: { measures: LABELS, openTab: plainTab, runs: 5, sizes: ["medium", "large"] },
@@ -32,6 +34,7 @@ export const SUITES = {
   network: { measures: NETWORK, openTab: drivenTab, runs: 5, sizes: ["large"] },
   shapes: { measures: SHAPES, openTab: drivenTab, runs: 5, sizes: ["large"] },
   load: { measures: [underLoad(10)], openTab: plainTab, runs: 5, sizes: ["large"] },
+  churn: { measures: CHURN, openTab: plainTab, runs: 3, sizes: ["large", "limit"] },
   requests: { measures: REQUESTS, openTab: drivenTab, runs: 1, sizes: ["small"] },
   soak: { measures: [underLoad(600)], openTab: plainTab, runs: 1, sizes: [] },
 };
@@ -66,7 +69,8 @@ if (import.meta.main) {
   for (const size of asked(SIZES).length ? asked(SIZES) : SIZES) {
     const seed = randomInt(1_000_000);
     console.log(`${size}, seed ${seed}`);
-    const cluster = await startSandbox("--cluster", size, "--seed", String(seed), "--no-project-api");
+    const start = (size) => startSandbox("--cluster", size, "--seed", String(seed), "--no-project-api");
+    const cluster = await (size === "limit" ? start("large").then(atTheLimit) : start(size));
     const [all, named] = [Object.keys(SUITES), asked(Object.keys(SUITES))];
     for (const suite of named.length ? named : all.filter((name) => SUITES[name].sizes.includes(size))) {
       console.log(`  ${suite}`);

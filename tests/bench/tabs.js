@@ -57,6 +57,12 @@ export async function plainTab(browser) {
       await send("Input.dispatchKeyEvent", { type: "keyDown", key, ...details });
       await send("Input.dispatchKeyEvent", { type: "keyUp", key });
     },
+    downloadTo: (downloadPath) =>
+      session.send("Browser.setDownloadBehavior", { behavior: "allow", browserContextId, downloadPath }),
+    async pickFiles(selector, files) {
+      const { result } = await send("Runtime.evaluate", { expression: `document.querySelector("${selector}")` });
+      await send("DOM.setFileInputFiles", { files, objectId: result.objectId });
+    },
     close: () => session.send("Target.disposeBrowserContext", { browserContextId }),
   };
 }
