@@ -143,7 +143,7 @@ impl Client {
         resource: Resource,
         projects: &BTreeSet<Text>,
     ) -> (Vec<DynObject>, BTreeSet<Text>) {
-        let decoder = slimmer_of(resource);
+        let decoder = wire::slimmer_of_many(resource);
         if projects.len() > SEPARATE_LISTS_LIMIT || resource.is_auxiliary() {
             match self.whole_list(resource, &Scope::Cluster, decoder).await {
                 Ok(mut all) => {

@@ -10,6 +10,8 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync};
 /// The page takes in a message within one frame.
 const BATCH_BYTES: usize = 256 * 1024;
 
+const SLICE_BYTES: usize = 4 << 20;
+
 /// Shares of all the bytes.
 #[derive(Clone, Copy, Default)]
 struct Progress {
@@ -34,6 +36,16 @@ fn tell_progress(of_this_file: f32) {
         PROGRESS.set(Progress { told: now, ..progress });
         post(&Message::Progress(now));
     }
+}
+
+/// A slice at a time, so that the file is not in memory twice.
+fn bytes_of(file: &Blob, reader: &FileReaderSync) -> Result<Vec<u8>, JsValue> {
+    let mut bytes = vec![0; file.size() as usize];
+    for (start, room) in (0..).step_by(SLICE_BYTES).zip(bytes.chunks_mut(SLICE_BYTES)) {
+        let slice = file.slice_with_f64_and_f64(start as f64, (start + room.len()) as f64)?;
+        Uint8Array::new(&reader.read_as_array_buffer(&slice)?.into()).copy_to(room);
+    }
+    Ok(bytes)
 }
 
 /// `places` is a JSON array with the place of each file.
@@ -61,8 +73,8 @@ pub fn read_files(files: Vec<Blob>, places: &str) -> Result<(), JsValue> {
                 size = 0;
             }
         };
-        match reader.read_as_array_buffer(file) {
-            Ok(buffer) => snapshot::read(&Uint8Array::new(&buffer).to_vec(), &place, &mut on_part, tell_progress),
+        match bytes_of(file, &reader) {
+            Ok(bytes) => snapshot::read(&bytes, &place, &mut on_part, tell_progress),
             Err(_) => on_part(Part::Failure {
                 resources: Default::default(),
                 line: None,

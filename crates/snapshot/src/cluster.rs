@@ -22,7 +22,7 @@ pub fn take_list<T: FromDyn>(
         cluster.unreadable_quotas =
             list.unreadable.iter().map(|each| (each.name.clone(), each.reason.0.clone())).collect();
     }
-    let hole = list.unreadable.first().map(|bad| bad.describe(kind.resource()));
+    let hole = list.hole(kind.resource());
     cluster.take_list(kind, gap, hole).then(|| list.typed().items.into())
 }
 

@@ -1,5 +1,6 @@
 //! Gathers the parts of many files into one snapshot, in which each object counts once.
 
+use crate::packed::Sample;
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::meta::Meta;
@@ -18,6 +19,8 @@ pub struct Collector {
     /// Each way that a cluster was told apart, with what the first file to use that way says.
     clusters: BTreeMap<&'static str, (String, String)>,
     mismatch: Option<Problem>,
+    /// By resource.
+    samples: BTreeMap<String, Sample>,
 }
 
 #[derive(Default)]
@@ -43,7 +46,7 @@ impl Collector {
         let files =
             picks.read.into_iter().map(|(at, place)| File { path: path(at), place, ..File::default() }).collect();
         let snapshot = Snapshot { problems, passed_over: picks.passed_over, ..Snapshot::default() };
-        Self { files, snapshot, clusters: BTreeMap::new(), mismatch: None }
+        Self { files, snapshot, clusters: BTreeMap::new(), mismatch: None, samples: BTreeMap::new() }
     }
 
     /// `at` is the file's position among those picked to be read.
@@ -52,13 +55,14 @@ impl Collector {
         let mut problem = |line, reason| self.snapshot.problems.push(Problem { path: file.path.clone(), line, reason });
         match part {
             Part::Object { resource, line, json } => {
-                let json = Box::<str>::from(json);
-                let decoded = Resource::named(&resource).map(|resource| decode(resource, &json)).transpose();
+                let json = json.get();
+                let decoded = Resource::named(&resource).map(|resource| decode(resource, json)).transpose();
                 let identity = match &decoded {
                     Ok(Some(object)) => identity(object.meta()),
                     _ => identity(&Meta::from_json(json.as_bytes()).unwrap_or_default()),
                 };
-                let content = decoded.map(|object| object.map(|object| (object, json)));
+                let sample = self.samples.entry(resource.clone()).or_insert_with(|| Sample::new(json));
+                let content = decoded.map(|object| object.map(|object| (object, sample.pack(json))));
                 self.shelve(&resource, line, Entry { identity, file: at, content });
             }
             Part::Unreadable { resource, line, namespace, name, reason } => {
@@ -124,7 +128,9 @@ impl Collector {
         let shelf = self.snapshot.objects.entry(filed.into()).or_default().entry(namespace).or_default();
         // Manifests have no version to tell which of two definitions is the later.
         let is_rival = |known: &&Entry| known.is_manifest() && entry.is_manifest() && known.json() != entry.json();
-        if let Some(rival) = shelf.get(&name).filter(is_rival).and_then(|known| self.files.get(known.file)) {
+        if let Some(rival) =
+            shelf.get(&name).map(Box::as_ref).filter(is_rival).and_then(|known| self.files.get(known.file))
+        {
             let cure = "If one is a patch, open the output of oc kustomize instead.";
             entry.content = Err(DecodeError(format!("It is defined twice, in {} and in {path}. {cure}", rival.path)));
         }
@@ -136,7 +142,7 @@ impl Collector {
             });
         }
         if shelf.get(&name).is_none_or(|known| !entry.identity.is_older_than(&known.identity)) {
-            shelf.insert(name, entry);
+            shelf.insert(name, entry.into());
         }
     }
 

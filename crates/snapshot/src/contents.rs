@@ -1,5 +1,6 @@
 //! What a snapshot holds. A kind that it lacks is "not collected", which is never the same as none.
 
+use crate::packed::PackedJson;
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::audit::{Check, FindingKind, QuotaReport, Unchecked};
@@ -30,12 +31,12 @@ pub(crate) struct Entry {
     /// The position of the file that it came from.
     pub file: usize,
     /// The object and its JSON. Nothing for a kind that is only counted.
-    pub content: Result<Option<(DynObject, Box<str>)>, DecodeError>,
+    pub content: Result<Option<(DynObject, PackedJson)>, DecodeError>,
 }
 
 impl Entry {
-    pub fn json(&self) -> Option<&str> {
-        Some(&self.content.as_ref().ok()?.as_ref()?.1)
+    pub fn json(&self) -> Option<String> {
+        self.content.as_ref().ok()?.as_ref()?.1.unpack()
     }
 
     pub fn is_manifest(&self) -> bool {
@@ -43,7 +44,8 @@ impl Entry {
     }
 }
 
-type Shelf = BTreeMap<Text, Entry>;
+/// Most hold a few objects, and the map makes room for eleven at a time.
+type Shelf = BTreeMap<Text, Box<Entry>>;
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -78,7 +80,12 @@ impl Snapshot {
     }
 
     fn entries(&self, resource: &str, namespace: &str) -> impl Iterator<Item = &Entry> + use<'_> {
-        self.objects.get(resource).and_then(|all| all.get(namespace)).into_iter().flat_map(Shelf::values)
+        self.objects
+            .get(resource)
+            .and_then(|all| all.get(namespace))
+            .into_iter()
+            .flat_map(Shelf::values)
+            .map(Box::as_ref)
     }
 
     /// Why the snapshot does not tell what objects of the resource there are in the namespace.
@@ -123,13 +130,12 @@ impl Snapshot {
     /// Fails if an object cannot be read, since a sum without it would be wrong.
     fn whole(&self, resource: Resource, namespace: &str) -> Result<Vec<DynObject>, Gap> {
         let list: List = self.list(resource, namespace)?;
-        list.unreadable.first().map_or(Ok(()), |bad| Err(Gap::NotCollected(bad.describe(resource))))?;
-        Ok(list.items)
+        list.hole(resource).map_or(Ok(list.items), |reason| Err(Gap::NotCollected(reason)))
     }
 
     pub fn json(&self, target: &Target) -> Option<String> {
         let resource = target.kind.resource();
-        Some(with_type(resource, self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?.json()?))
+        Some(with_type(resource, &self.objects.get(resource.name)?.get(&target.namespace)?.get(&target.name)?.json()?))
     }
 
     pub fn has_hole_in(&self, resource: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What the files vouch for. Only a list says that there are no other objects; a file of one object never does.
 
+use crate::packed::Sample;
 use std::sync::Arc;
 
 use model::meta::{DynObject, Meta};
@@ -100,9 +101,10 @@ impl Snapshot {
             self.collect(NAMESPACES.name, Collected::NOWHERE);
             let identity = Meta { name: name.clone(), is_placeholder: true, ..Meta::default() };
             let project: DynObject = Arc::new(Project { meta: identity.clone(), ..Project::default() });
-            let content = Ok(Some((project, json!({ "metadata": { "name": name } }).to_string().into())));
+            let content =
+                Ok(Some((project, Sample::default().pack(&json!({ "metadata": { "name": name } }).to_string()))));
             let shelf = self.objects.entry(NAMESPACES.name.into()).or_default().entry(Text::default()).or_default();
-            shelf.entry(name).or_insert(Entry { identity, file: 0, content });
+            shelf.entry(name).or_insert(Entry { identity, file: 0, content }.into());
         }
     }
 

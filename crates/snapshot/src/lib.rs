@@ -7,6 +7,7 @@ mod collector;
 mod contents;
 mod coverage;
 mod header;
+mod packed;
 mod part;
 mod pick;
 #[cfg(feature = "read")]

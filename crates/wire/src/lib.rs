@@ -15,7 +15,7 @@ pub use event::Event;
 pub use list::{Encoding, List, ListReader, Unreadable};
 use model::meta::{AnyObject, DynObject};
 pub use status::Status;
-pub use table::{BRIEF_PODS, Slim, decoder_of, decoder_of_many, slimmer_of};
+pub use table::{Slim, decoder_of, decoder_of_many, slimmer_of, slimmer_of_many};
 use thiserror::Error;
 pub use yaml::without_managed_fields;
 

@@ -1,5 +1,7 @@
 //! The decoders of the model's table of resources.
 
+use crate::shapes::{brief_pod, brief_slim_pod};
+use model::resource::PODS;
 use std::sync::Arc;
 
 use model::meta::{DynObject, HasMeta, Meta};
@@ -75,10 +77,12 @@ macro_rules! lookups {
 
 model::with_resources!(lookups);
 
-/// Reads pods without their annotations, which would be most of the memory that a whole cluster's take.
-pub const BRIEF_PODS: Decoder = Decoder { reads_protobuf: true, decode: crate::shapes::brief_pod };
-
-/// For a list of the whole cluster.
+/// For a list of the whole cluster. Pods lose their annotations, which would be most of the memory that they take.
 pub fn decoder_of_many(resource: Resource) -> Decoder {
-    if resource == model::resource::PODS { BRIEF_PODS } else { decoder_of(resource) }
+    if resource == PODS { Decoder { reads_protobuf: true, decode: brief_pod } } else { decoder_of(resource) }
+}
+
+/// The same, for `Slim`.
+pub fn slimmer_of_many(resource: Resource) -> Decoder {
+    if resource == PODS { Decoder { reads_protobuf: true, decode: brief_slim_pod } } else { slimmer_of(resource) }
 }

@@ -53,6 +53,11 @@ impl List {
         List { items: items.into_iter().filter_map(T::from_dyn).collect(), unreadable, resource_version, continuation }
     }
 
+    /// Why an object is missing from it, if one is.
+    pub fn hole(&self, resource: Resource) -> Option<String> {
+        Some(self.unreadable.first()?.describe(resource))
+    }
+
     pub fn sort(&mut self) {
         order::sort_by(&mut self.items, |a, b| a.meta().key().cmp(&b.meta().key()));
     }

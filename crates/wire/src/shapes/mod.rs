@@ -76,4 +76,4 @@ mod usage;
 mod volume;
 mod workload;
 
-pub(crate) use pod::brief_pod;
+pub(crate) use pod::{brief_pod, brief_slim_pod};

@@ -1,11 +1,14 @@
 mod rules;
 mod size;
 
+use crate::Slim;
 use model::meta::DynObject;
+use model::meta::Meta;
 use model::pod::{HostPort, Pod, Waiting};
 pub use rules::TolerationShape;
 use rules::{Affinity, SpreadShape};
 use size::{ContainerStatus, Requirements, SizeShape};
+use std::sync::Arc;
 
 use super::common::{AmountEntry, Condition, ObjectMeta, Present, TextEntry, entries, meta, nullable, seconds};
 use crate::intern::intern;
@@ -146,16 +149,25 @@ shape! {
 
 /// A pod without its annotations, for the lists that no panel is opened from.
 pub fn brief_pod(encoding: Encoding, bytes: &[u8]) -> Result<DynObject, DecodeError> {
-    let shape: PodShape = match encoding {
-        Encoding::Json => serde_json::from_slice(bytes)?,
-        Encoding::Protobuf => prost::Message::decode(bytes)?,
-    };
-    Ok(std::sync::Arc::new(
-        PodShape { metadata: shape.metadata.map(ObjectMeta::without_annotations), ..shape }.into_model()?,
-    ))
+    Ok(Arc::new(PodShape::without_annotations(encoding, bytes)?.into_model()?))
+}
+
+/// The same, to be saved. Its `meta` has only the name and the namespace.
+pub fn brief_slim_pod(encoding: Encoding, bytes: &[u8]) -> Result<DynObject, DecodeError> {
+    let shape = PodShape::without_annotations(encoding, bytes)?;
+    let json = serde_json::to_string(&shape)?;
+    let Meta { name, namespace, .. } = meta(shape.metadata)?;
+    Ok(Arc::new(Slim { meta: Meta { name, namespace, ..Meta::default() }, json: json.as_str().into() }))
 }
 
 impl PodShape {
+    fn without_annotations(encoding: Encoding, bytes: &[u8]) -> Result<Self, DecodeError> {
+        let shape: Self = match encoding {
+            Encoding::Json => serde_json::from_slice(bytes)?,
+            Encoding::Protobuf => prost::Message::decode(bytes)?,
+        };
+        Ok(Self { metadata: shape.metadata.map(ObjectMeta::without_annotations), ..shape })
+    }
     fn into_model(self) -> Result<Pod, DecodeError> {
         let (spec, status) = (self.spec.unwrap_or_default(), self.status.unwrap_or_default());
         let condition =
