@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use model::access::Permission;
 use model::fit::{Occupancy, World};
 use model::gap::Gap;
-use model::meta::{DynObject, HasMeta, downcast_all, names_of};
+use model::meta::{DynObject, downcast_all, names_of};
 use model::object::Kind;
 use model::pod::Pod;
 use model::resource::PODS;
@@ -44,12 +44,15 @@ impl AllPods {
     }
 
     fn occupancy(self, objects: &[DynObject]) -> Arc<Occupancy> {
-        let is_current = |known: &Arc<Occupancy>| {
-            known.pods.len() == objects.len()
-                && known.pods.iter().zip(objects).all(|(a, b)| std::ptr::eq(a.meta(), b.meta()))
+        let is_current = |known: &Occupancy| {
+            let is_same = |(a, b)| std::ptr::addr_eq(Arc::as_ptr(a), Arc::as_ptr(b));
+            known.pods.len() == objects.len() && known.pods.iter().zip(objects).all(is_same)
         };
-        let known = self.latest.read_value().upgrade().filter(is_current);
-        let occupancy = known.unwrap_or_else(|| Arc::new(Occupancy::new(downcast_all(objects), true)));
+        let occupancy = match self.latest.read_value().upgrade() {
+            Some(known) if is_current(&known) => known,
+            Some(known) => Arc::new(known.updated(downcast_all(objects))),
+            None => Arc::new(Occupancy::new(downcast_all(objects), true)),
+        };
         self.latest.set_value(Arc::downgrade(&occupancy));
         occupancy
     }

@@ -125,9 +125,11 @@ pub fn of_pods(pods: &[Arc<Pod>], now: i64) -> ByProject {
             (Measure::Pods, 1),
         ])
     };
-    for pod in pods.iter().filter(|pod| pod.is_charged(now)) {
-        let footprint = by_size.entry(Arc::as_ptr(&pod.size)).or_insert_with(|| weigh(&pod.size));
-        all.entry(pod.meta.namespace.clone()).or_default().add(footprint);
+    for of_project in pods.chunk_by(|a, b| a.meta.namespace == b.meta.namespace) {
+        let mut charged = of_project.iter().filter(|pod| pod.is_charged(now)).peekable();
+        let Some(first) = charged.peek() else { continue };
+        let sum = all.entry(first.meta.namespace.clone()).or_default();
+        charged.for_each(|pod| sum.add(by_size.entry(Arc::as_ptr(&pod.size)).or_insert_with(|| weigh(&pod.size))));
     }
     all
 }

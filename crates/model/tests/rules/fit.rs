@@ -110,6 +110,17 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
+    fn an_occupancy_that_is_updated_equals_one_that_is_made_anew(changes in prop::collection::vec((0..60usize, 0..5usize, 0..4usize), 0..8)) {
+        let pod = |at: usize, node: usize, cores| Arc::new(sized_pod(&format!("p{at:02}"), ["", "a", "b", "c"][node % 4], cores, "", json!({})));
+        let mut slots: Vec<Option<Arc<Pod>>> = (0..60).map(|at| (at % 7 > 0).then(|| pod(at, at, 1))).collect();
+        let before = Occupancy::new(slots.iter().flatten().cloned().collect(), true);
+        changes.into_iter().for_each(|(at, node, cores)| slots[at] = (node < 4).then(|| pod(at, node, cores)));
+        let pods: Vec<Arc<Pod>> = slots.into_iter().flatten().collect();
+        let seen = |all: Occupancy| (["a", "b", "c"].map(|node| (all.on(node).requested.clone(), all.on(node).pods.clone())), all.unscheduled, all.pods);
+        prop_assert_eq!(seen(before.updated(pods.clone())), seen(Occupancy::new(pods, true)));
+    }
+
+    #[test]
     fn any_message_can_be_read(list in "([0-9]{0,25} ?(Insufficient |taint \\{|\\}|[é,. ]|node)*){0,5}") {
         let causes = message::causes(&format!("0/1 nodes are available: {list}"));
         prop_assert!(causes.len() <= list.matches(',').count() + 1);
