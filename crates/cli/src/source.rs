@@ -1,6 +1,5 @@
 //! Where the objects come from: a cluster, or files.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -52,8 +51,8 @@ impl Source {
         match self {
             Self::Files(snapshot) => Ok(snapshot.cluster()),
             Self::Live(live) => {
-                let kinds = BTreeSet::from([Kind::Project, Kind::Quota, Kind::Node, Kind::Scheduler]);
-                let cluster = live.client.read_cluster(&kinds).await.map_err(|failure| live.explain(failure))?;
+                let cluster =
+                    live.client.read_cluster(&Kind::CLUSTER.into()).await.map_err(|failure| live.explain(failure))?;
                 Ok(Cluster { user: live.identity.user.clone(), ..cluster })
             }
         }
@@ -90,7 +89,8 @@ impl Source {
             (Self::Live(live), _) => live.client.read_everywhere(resource).await,
             (Self::Files(snapshot), _) => {
                 let (list, gap) = snapshot.everywhere(resource);
-                (list.items, gap.or(list.unreadable.first().map(|bad| Gap::Failed(bad.describe(resource)))))
+                let gap = gap.or(list.hole(resource).map(Gap::Failed));
+                (list.items, gap)
             }
         };
         let kinds = READER_KINDS.iter().filter(|kind| subjects.iter().any(|subject| kind.reads(*subject)));

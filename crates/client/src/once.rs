@@ -62,7 +62,10 @@ impl Client {
     /// All the cluster's objects of a resource, and why there may be more.
     pub async fn read_everywhere(&self, resource: Resource) -> (Vec<DynObject>, Option<Gap>) {
         match self.list_with_retries(resource, &Scope::Cluster, wire::decoder_of_many(resource)).await {
-            Ok(list) => (list.items, list.unreadable.first().map(|bad| Gap::Failed(bad.describe(resource)))),
+            Ok(list) => {
+                let gap = list.hole(resource).map(Gap::Failed);
+                (list.items, gap)
+            }
             Err(failure) => (Vec::new(), Some(failure.gap())),
         }
     }
@@ -150,8 +153,7 @@ impl Client {
 
     /// The cluster as it is now, as one side of a comparison.
     pub async fn side(&self, tell: &dyn Fn(&str)) -> Result<Side, Failure> {
-        let kinds = [Kind::Project, Kind::Quota, Kind::Node, Kind::Scheduler].into();
-        let Audited { cluster, report, inventory, met } = self.audit(&kinds, &[], tell).await?;
+        let Audited { cluster, report, inventory, met } = self.audit(&Kind::CLUSTER.into(), &[], tell).await?;
         tell("Reading pods and claims…");
         let needs = unmet(&footprint::needs(cluster.known_projects()), &met);
         let footprints = footprint::of_inventory(&self.read_inventory(&needs, inventory).await, self.seconds());

@@ -101,20 +101,13 @@ pub fn of_audit(report: &Report) -> Vec<Concern> {
     let differing = report.quotas.iter().filter(|each| each.verdict() == Verdict::Differs);
 
     let concern = |report: &Arc<QuotaReport>| {
-        let check = &report.findings.first()?.check;
-        let about =
-            [&check.project, &check.resource].into_iter().flatten().map(|text| &**text).collect::<Vec<_>>().join(", ");
+        let first = report.findings.first()?;
         let more = if report.findings.len() > 1 {
             format!(", among {}", counted(report.findings.len(), "finding"))
         } else {
             String::new()
         };
-        Some(concern(
-            Topic::WrongStatus,
-            Kind::Quota,
-            &report.quota.meta.name,
-            format!("{}: {about}{more}", check.kind.title()),
-        ))
+        Some(concern(Topic::WrongStatus, Kind::Quota, &report.quota.meta.name, first.title() + &more))
     };
     differing.filter_map(concern).collect()
 }

@@ -24,6 +24,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The kinds that make up a `Cluster`. The console always watches them.
+    pub const CLUSTER: [Self; 4] = [Self::Project, Self::Quota, Self::Node, Self::Scheduler];
     pub fn resource(self) -> Resource {
         match self {
             Self::Node => NODES,

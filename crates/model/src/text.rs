@@ -15,6 +15,15 @@ pub fn is_hidden(c: char) -> bool {
         || matches!(c, '\u{205f}'..='\u{206f}' | '\u{feff}')
 }
 
+/// The same JSON, with escapes for the hidden characters that JSON itself allows in a string.
+pub fn reveal_in_json(json: &str) -> String {
+    let mut plain = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c >= '\x7f' && is_hidden(c) { plain += &format!("\\u{:04x}", u32::from(c)) } else { plain.push(c) }
+    }
+    plain
+}
+
 /// Spells out hidden characters, so that text on one line is what it looks like.
 pub fn reveal(text: &str) -> Cow<'_, str> {
     if !text.chars().any(is_hidden) {

@@ -3,7 +3,7 @@
 use client::Outcome;
 use leptos::prelude::*;
 use model::change::Verb;
-use model::object::{Kind, Target};
+use model::object::Target;
 use model::text::{count, counted};
 
 use super::Review;
@@ -35,8 +35,7 @@ fn progress(run: &Run, is_running: bool) -> AnyView {
     };
     let trouble = |tone, what: &str, is_meant: fn(&Outcome) -> bool| {
         let line = |(target, outcome): (&Target, &Outcome)| {
-            let name = if target.kind == Kind::Pod { target.full_name() } else { target.name.to_string() };
-            view! { <li>{code(&name)} ": " {outcome.to_string()}</li> }
+            view! { <li>{code(&target.full_name())} ": " {outcome.to_string()}</li> }
         };
         let lines =
             run.results().map(|(write, outcome)| (&write.target, outcome)).filter(|(_, outcome)| is_meant(outcome));

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use model::change::Download;
 use model::gap::Gap;
+use model::impact::unchecked_title;
 use model::impact::{Assessment, Consequence, WEIGHED};
 use model::object::Target;
 use model::text::{count, shorten};
@@ -113,10 +114,6 @@ fn remark(assessment: &Assessment) -> Option<String> {
         (true, false) if !checked.is_empty() => Some(format!("No effect was found on {}.", checked.join(", "))),
         _ => None,
     }
-}
-
-fn unchecked_title(what: &str) -> String {
-    format!("The effect on {what} is not known")
 }
 
 pub(super) fn unchecked((what, gap): &(String, Gap)) -> AnyView {

@@ -1,5 +1,6 @@
 //! `shiftmeter audit`.
 
+use model::text::reveal_in_json;
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
@@ -60,7 +61,7 @@ pub async fn run(options: Options, source: &Source) -> Result<Status> {
     }
     print([match options.output {
         Format::Text => render::audit::text(&report),
-        Format::Json => render::json(&report.to_json()),
+        Format::Json => reveal_in_json(&report.to_json()),
         Format::Junit => render::audit::junit(&report),
         Format::Html => report.to_html(),
     }])?;

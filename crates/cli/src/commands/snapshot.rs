@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 use client::Saving;
 use model::text::Text;
+use model::text::reveal_in_json;
 
 use super::Status;
-use crate::render;
 use crate::source::Source;
 use crate::terminal::{print, progress, remark};
 
@@ -23,7 +23,7 @@ pub async fn run(options: Options, source: &Source) -> Result<Status> {
     let saving = live.client.save(quota.as_ref(), &|what| progress(&format!("Reading {what}…"))).await;
     let Saving { mut header, objects } = saving.map_err(|failure| live.explain(failure))?;
     (header.cluster, header.user) = live.cluster_and_user();
-    print(snapshot::write(&header, &objects).map(|piece| render::json(&piece)))?;
+    print(snapshot::write(&header, &objects).map(|piece| reveal_in_json(&piece)))?;
     header.failures.iter().for_each(|(resource, reason)| remark(&format!("not saved: {resource}. {reason}")));
     let is_of_tenant = quota.is_none() && !header.has_all_projects();
     if is_of_tenant {

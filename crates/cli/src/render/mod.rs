@@ -6,7 +6,7 @@ mod markdown;
 pub mod preview;
 
 use anstyle::{AnsiColor, Style};
-use model::text::{is_hidden, reveal};
+use model::text::reveal;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const WARN: Style = AnsiColor::Yellow.on_default();
@@ -30,18 +30,6 @@ impl Lines {
     }
 }
 
-/// The same JSON, with escapes for the invisible characters that JSON itself allows in a string.
-pub fn json(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c >= '\x7f' && (c.is_control() || is_hidden(c)) {
-            true => safe.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-            false => safe.push(c),
-        }
-    }
-    safe
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -54,7 +42,7 @@ mod tests {
 
         #[test]
         fn json_keeps_its_value_and_no_form_holds_a_control(text in "[a\"\\\\\x00-\x1f\x7f-\u{9f}\u{202e}\u{e0041}é]{0,12}") {
-            let written = json(&serde_json::to_string(&text).unwrap());
+            let written = model::text::reveal_in_json(&serde_json::to_string(&text).unwrap());
             prop_assert_eq!(&serde_json::from_str::<String>(&written).unwrap(), &text);
             let mut lines = Lines::default();
             lines.add(0, PLAIN, &text);

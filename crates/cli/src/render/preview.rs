@@ -3,6 +3,7 @@
 use import::{File, Outcome};
 use model::change::Line;
 use model::export::or_quotes;
+use model::impact::unchecked_title;
 use model::impact::{Assessment, Consequence, Severity};
 use model::text::{count, counted, listed, shorten};
 
@@ -48,8 +49,7 @@ fn detail(Consequence { detail, objects, names, .. }: &Consequence) -> String {
 impl Preview<'_> {
     /// Why there may be more to it than is shown.
     pub fn gaps(&self) -> Vec<String> {
-        let unchecked =
-            self.assessment.unchecked.iter().map(|(what, gap)| format!("The effect on {what} is not known. {gap}"));
+        let unchecked = self.assessment.unchecked.iter().map(|(what, gap)| format!("{}. {gap}", unchecked_title(what)));
         let unknown = self.outcome.unknown.iter().map(|(spot, name)| {
             let hint = if self.outcome.can_create { " --create-projects takes it for a new project." } else { "" };
             format!("{}: {name} was not found.{hint}", spot.in_words(self.files))

@@ -146,7 +146,7 @@ fn standing<'a>(
         Cause::Exceeded(asked) => {
             let short = asked.iter().filter_map(|(resource, needed)| {
                 let left = allowance.map(|it| it.left(resource).filter(|left| left < needed));
-                (left != Some(None)).then(|| shortage(quota, resource, *needed, left.flatten()))
+                (left != Some(None)).then(|| shortage(quota, "has", resource, *needed, left.flatten()))
             });
             short.reduce(|all, next| format!("{all}; it {next}")).map(|all| format!("Its next pod {all}"))
         }

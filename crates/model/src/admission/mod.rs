@@ -172,10 +172,10 @@ impl Charge {
         self.hard + (self.used + self.need() - self.hard)
     }
 
-    /// "needs 4 GiB of requests.memory, and owner-web has 3.5 GiB left".
-    pub fn shortage(&self) -> String {
+    /// "needs 4 GiB of requests.memory, and owner-web has 3.5 GiB left". `has` is that verb, in the tense wanted.
+    pub fn shortage(&self, has: &str) -> String {
         match self.need() > Quantity::ZERO {
-            true => shortage(&self.quota, &self.resource, self.need(), Some(self.left())),
+            true => shortage(&self.quota, has, &self.resource, self.need(), Some(self.left())),
             false => format!("needs {} to be back within its limit on {}", self.quota, self.resource),
         }
     }
@@ -193,12 +193,12 @@ pub fn raise_command(project: &str, charges: &[&Charge]) -> String {
         .unwrap_or_default()
 }
 
-fn shortage(quota: &str, resource: &str, needed: Quantity, left: Option<Quantity>) -> String {
+fn shortage(quota: &str, has: &str, resource: &str, needed: Quantity, left: Option<Quantity>) -> String {
     let unit = Unit::of(resource);
     let rest = match left {
-        Some(left) if left.is_zero() => format!("{quota} has none left"),
-        Some(left) if unit.long(left) == unit.long(needed) => format!("{quota} has just under that left"),
-        Some(left) => format!("{quota} has {} left", unit.long(left)),
+        Some(left) if left.is_zero() => format!("{quota} {has} none left"),
+        Some(left) if unit.long(left) == unit.long(needed) => format!("{quota} {has} just under that left"),
+        Some(left) => format!("{quota} {has} {} left", unit.long(left)),
         None => format!("{quota} had no room"),
     };
     match unit {

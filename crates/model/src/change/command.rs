@@ -1,5 +1,6 @@
 //! A change as the `oc` commands that would make it, for a POSIX shell.
 
+use crate::text::reveal_in_json;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -27,12 +28,8 @@ fn quote(text: &str) -> String {
     shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
-/// JSON with no character that a terminal could act on or hide.
 fn plain_json(json: &Json) -> String {
-    json.to_string().chars().fold(String::new(), |mut text, c| {
-        _ = if is_hidden(c) { write!(text, "\\u{:04x}", u32::from(c)) } else { text.write_char(c) };
-        text
-    })
+    reveal_in_json(&json.to_string())
 }
 
 fn is_plain(value: &Value) -> bool {

@@ -58,6 +58,11 @@ impl Consequence {
     }
 }
 
+/// The heading for one of an assessment's `unchecked`.
+pub fn unchecked_title(what: &str) -> String {
+    format!("The effect on {what} is not known")
+}
+
 /// What a change would do, with what that rests on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assessment {

@@ -67,11 +67,7 @@ impl Revision {
                     };
                     if Answer::new(&rollout, ranges, before, now).verdict() != Verdict::Refused {
                         first.get_or_insert_with(|| {
-                            format!(
-                                "To roll, {} in {project} {}.",
-                                workload.meta.name,
-                                short.shortage().replace(" has ", " would have ")
-                            )
+                            format!("To roll, {} in {project} {}.", workload.meta.name, short.shortage("would have"))
                         });
                         names.push(format!("{} {project}/{}", kind.kind, workload.meta.name));
                         projects.insert(project);

@@ -45,7 +45,7 @@ pub fn view(console: Console, project: &str, Outlook { answer, rolls, doubts }: 
         Verdict::Admitted if *rolls => (Tone::Good, "The rollout would be admitted, with its surge".into()),
         Verdict::Admitted => (Tone::Good, format!("{pods} would be admitted")),
     };
-    let shortages = answer.short().map(|charge| format!("{subject} {}.", charge.shortage()));
+    let shortages = answer.short().map(|charge| format!("{subject} {}.", charge.shortage("has")));
     let sentences = answer.refusal.clone().into_iter().chain(shortages).chain(size(answer));
     let caveats = gap.map(|gap| gap.to_string()).into_iter().chain(doubts.iter().map(|doubt| (*doubt).to_owned()));
     let short: Vec<Charge> = answer.short().cloned().collect();
