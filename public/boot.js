@@ -67,6 +67,21 @@ async function fetchEarly(section, name) {
   }
 }
 
+/**
+ * The further wasm files that the page at this address needs. The parts are those of `src/app/lazy.rs`.
+ * @param {string} section
+ * @param {string} name
+ * @returns {Set<string>}
+ */
+function laterFiles(section, name) {
+  /** @type {Record<string, string[]>} */
+  const parts = JSON.parse(document.getElementById("parts")?.textContent ?? "{}");
+  if (!name && ["nodes", "projects", "quotas"].includes(section)) return new Set();
+  const hasPanel = ["nodes", "projects"].includes(section);
+  const part = hasPanel ? "panels" : ["import", "compare", "open"].includes(section) ? "files" : "pages";
+  return new Set([...parts.services, ...parts[part]]);
+}
+
 /** @type {Promise<unknown>} */
 const parsed = new Promise((resolve) =>
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve(true),
@@ -79,8 +94,8 @@ async function start() {
   const [, section = "", name = ""] = location.hash.match(/^#\/([a-z]*)(?:\/([a-z0-9][a-z0-9.-]*))?/) ?? [];
   // The console tells of a bad config.json itself.
   const asked = fetchEarly(section, name).catch(() => {});
-  if (name || !["nodes", "projects", "quotas"].includes(section)) {
-    const later = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: `${assets}split_lazy.wasm` };
+  for (const file of laterFiles(section, name)) {
+    const later = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: `${assets}${file}.wasm` };
     document.head.append(Object.assign(document.createElement("link"), later));
   }
   /** @type {[{ default: (options: { module_or_path: Promise<Response> }) => Promise<unknown> }, ...unknown[]]} */

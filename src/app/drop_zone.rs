@@ -6,7 +6,6 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{DataTransfer, DragEvent};
 
-use crate::app::lazy;
 use crate::features::console::Console;
 use crate::platform::picker::dropped;
 use crate::platform::reactive::set_if_changed;
@@ -39,8 +38,8 @@ pub fn drop_zone(console @ Console { navigation, .. }: Console, section: Memo<Se
         navigation.before_leaving(move |may_leave| {
             if let Some(offers) = offers.try_update_value(Option::take).flatten().filter(|_| may_leave) {
                 spawn_local(async move {
-                    match lazy::load().await {
-                        Some(lazy) => (lazy.take_files)(console, section, offers.boxed_local()),
+                    match console.lazy.files.load().await {
+                        Some(files) => (files.take)(console, section, offers.boxed_local()),
                         None => navigation.go(Route::to(Section::Open)),
                     }
                 });

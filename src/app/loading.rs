@@ -1,21 +1,20 @@
 //! Starts the watches, with what the open page needs ahead of the rest.
 
+use crate::platform::reactive::until;
 use std::time::Duration;
 
 use client::{Client, Interest, Scope};
 use gloo_timers::future::sleep;
 use leptos::ev;
 use leptos::prelude::*;
-use model::node::Node;
 use model::object::Kind;
 use model::placement::Scheduler;
 use model::quota::Quota;
-use model::resource::{NODES, SCHEDULERS};
+use model::resource::SCHEDULERS;
 use model::text::Text;
 use wire::Decode;
 
 use crate::features::console::Console;
-use crate::features::lazy;
 use crate::platform::clock::{until_visible, yield_to_browser};
 use crate::platform::reactive::{set_if_changed, spawn_scoped};
 use crate::route::{Page, Route, Section};
@@ -25,15 +24,17 @@ const AUDIT_HEAD_START_SECONDS: i64 = 5;
 const API_RECHECK: Duration = Duration::from_secs(10);
 
 pub fn start(console: Console) {
-    let Console { source, store, has_api, .. } = console;
+    let Console { lazy, source, store, has_api, .. } = console;
     work_ahead(store);
-    lazy::once_loaded(move |lazy| (lazy.start_services)(console));
+    lazy.services.once_loaded(move |services| (services.start)(console));
     let Some(client) = source.client() else {
-        // The second wasm has opened the snapshot, so it is here.
-        return lazy::loaded()
+        // That part has opened the snapshot, so it is here.
+        return lazy
+            .files
+            .loaded()
             .zip(source.snapshot())
             .into_iter()
-            .for_each(|(lazy, snapshot)| (lazy.fill_store)(store, &snapshot));
+            .for_each(|(files, snapshot)| (files.fill_store)(store, &snapshot));
     };
     spawn_scoped(look_for_api(console, client));
     // Someone else who signs in has other rights, and may see other things.
@@ -67,7 +68,7 @@ async fn look_for_api(Console { has_api, navigation, .. }: Console, client: &Cli
 
 /// What the other pages draw on is worked out as soon as the lists are here, so that no click waits for it.
 fn work_ahead(store: Store) {
-    let is_ready = Memo::new(move |_| Store::KINDS.into_iter().all(|kind| !store.load(kind).is_arriving()));
+    let is_ready = Memo::new(move |_| !Kind::CLUSTER.into_iter().any(|kind| store.is_arriving(kind)));
     Effect::new(move || {
         if is_ready.get() {
             spawn_scoped(async move {
@@ -112,6 +113,11 @@ fn watch_identity(store: Store, client: &'static Client) {
 fn watch_cluster(console: Console, client: &'static Client) {
     let Console { store, navigation, .. } = console;
     watch_identity(store, client);
+    Effect::new(move || {
+        if !can_do_with_node_labels(&navigation.route()) {
+            store.want_whole_nodes();
+        }
+    });
     spawn_scoped(store.schedulers.take_events(client.watch(SCHEDULERS, Scope::Cluster, Scheduler::decoder())));
     // One quota is a small part of the list, and is all that its page needs at first.
     let is_held = RwSignal::new(false);
@@ -128,7 +134,7 @@ fn watch_cluster(console: Console, client: &'static Client) {
         });
     }
     when_due(console, is_held, Kind::Node, move || {
-        store.nodes.take_events(client.watch(NODES, Scope::Cluster, Node::decoder()))
+        store.nodes.take_events(client.watch_nodes(until(store.wants_whole_nodes.into())))
     });
     when_due(console, is_held, Kind::Project, move || store.projects.take_events(client.watch_projects()));
     when_due(console, is_held, Kind::Quota, move || {
@@ -147,6 +153,14 @@ fn interest(Console { store, navigation, .. }: Console) -> Option<Interest> {
         _ => (route.section() == Section::Projects).then(|| route.name().into()),
     };
     Some(Interest { projects, focus })
+}
+
+/// Whole nodes are most of the bytes that the console reads, and these pages only count nodes by their labels.
+fn can_do_with_node_labels(route: &Route) -> bool {
+    matches!(route.section(), Section::Projects | Section::Quotas | Section::Audit)
+        && route.name().is_empty()
+        && route.form.is_none()
+        && route.measures.is_empty()
 }
 
 fn order(route: &Route) -> [Kind; 3] {

@@ -9,7 +9,6 @@ use model::text::{Text, counted};
 use web_sys::KeyboardEvent;
 
 use crate::features::console::Console;
-use crate::features::lazy;
 use crate::features::pods::scheduling_of;
 use crate::platform::dom::first_on_page;
 use crate::route::{Form, Route, Section};
@@ -93,7 +92,7 @@ pub fn palette(
     let (query, highlighted) = (RwSignal::new(String::new()), RwSignal::new(0));
     let pending = RwSignal::new(Vec::new());
     let has_pending = Memo::new(move |_| !pending.read().is_empty());
-    lazy::once_loaded(move |lazy| (lazy.follow_pending_pods)(console.store, pending));
+    console.lazy.services.once_loaded(move |services| (services.follow_pending_pods)(console.store, pending));
     // A list that changed under the highlight would send Enter somewhere else, so only a first load is followed.
     let found = Memo::new(move |_| {
         let query = query.get();

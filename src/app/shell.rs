@@ -7,7 +7,6 @@ use super::loading;
 use super::sidebar::sidebar;
 use crate::features::availability;
 use crate::features::console::Console;
-use crate::features::lazy::{lazy, load_on_first_move};
 use crate::pages::{nodes, projects, quotas};
 use crate::platform::clock::yield_to_browser;
 use crate::platform::config::Config;
@@ -23,7 +22,7 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
     let api = Api::new(config);
     let (navigation, opener) = (Navigation::start(), Opener::new());
     let (imports, comparisons) = (StoredValue::new(Imports::default()), StoredValue::new(Comparisons::default()));
-    load_on_first_move(super::lazy::load);
+    let lazy = super::lazy::parts();
     if opener.was_closed_by_reload.get_untracked() {
         navigation.adjust(|route| *route = Route::to(Section::Open));
     }
@@ -35,6 +34,7 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
             (Store::new(source), RwSignal::new(true), RwSignal::new(None), StoredValue::new(None));
         frame(Console {
             config,
+            lazy,
             source,
             has_api,
             opener,
@@ -50,13 +50,13 @@ pub fn Shell(config: &'static Config) -> impl IntoView {
     view! {
         {keyed(move || Some(opener.open.read().as_ref().map(|(number, _)| *number)), frame)}
 
-        {lazy(move || navigation.question.read().is_some(), move |lazy| (lazy.leave_question)(navigation))}
-        <div class="toasts" aria-live="assertive">{lazy(has_toasts, |lazy| (lazy.toasts)())}</div>
+        {lazy.services.view(move || navigation.question.read().is_some(), move |it| (it.leave_question)(navigation))}
+        <div class="toasts" aria-live="assertive">{lazy.services.view(has_toasts, |services| (services.toasts)())}</div>
     }
 }
 
 fn frame(console: Console) -> AnyView {
-    let Console { config, has_api, opener, navigation, .. } = console;
+    let Console { config, lazy, has_api, opener, navigation, .. } = console;
     loading::start(console);
     let title = navigation.part(|route| {
         let name = if route.section() == Section::Changes { "" } else { route.name() };
@@ -91,21 +91,19 @@ fn frame(console: Console) -> AnyView {
         Section::Nodes => nodes::page(console),
         Section::Projects => projects::page(console),
         Section::Quotas => quotas::page(console),
-        Section::Overview
-        | Section::Labels
-        | Section::Capacity
-        | Section::Audit
-        | Section::Changes
-        | Section::Import
-        | Section::Compare
-        | Section::Open => lazy(|| true, move |lazy| (lazy.page)(console, section)),
+        Section::Overview | Section::Labels | Section::Capacity | Section::Audit | Section::Changes => {
+            lazy.pages.view(|| true, move |pages| (pages.page)(console, section))
+        }
+        Section::Import | Section::Compare | Section::Open => {
+            lazy.files.view(|| true, move |files| (files.page)(console, section))
+        }
         Section::Unknown => empty("There is no such page", link(Route::default().href(), "Go to the start")),
     };
     view! {
             <div class="shell">
                 {sidebar(console, shortcut_buttons)}
                 <main tabindex="-1">
-                    {lazy(has_files, move |lazy| (lazy.snapshot_banner)(console))}
+                    {lazy.files.view(has_files, move |files| (files.snapshot_banner)(console))}
                     <div class="workspace" hidden=is_replaced>
                         {keyed(move || has_frame.get().then(|| section.get()), page)}
                     </div>

@@ -56,7 +56,7 @@ pub fn progress(store: Store, kind: Kind, others: &[Kind]) -> Progress {
     match store.load(kind) {
         Load::Loading | Load::Failed(_) => Progress::RowsArriving,
         Load::NamesOnly => Progress::ColumnsArriving,
-        _ if others.iter().any(|other| store.load(*other).is_arriving()) => Progress::ColumnsArriving,
+        _ if others.iter().any(|other| store.is_arriving(*other)) => Progress::ColumnsArriving,
         _ => Progress::Done,
     }
 }
@@ -74,7 +74,7 @@ pub fn unreadable_notice(kind: Kind, list: ListState) -> impl IntoView {
 }
 
 fn watched(store: Store) -> impl Iterator<Item = ListState> {
-    Store::KINDS
+    Kind::CLUSTER
         .into_iter()
         .map(move |kind| store.state(kind))
         .chain(store.lists.all().into_iter().map(|list| list.state))

@@ -11,6 +11,7 @@ use crate::store::{Comparisons, Imports, Journal, Opener, Source, Store};
 #[derive(Clone, Copy)]
 pub struct Console {
     pub config: &'static Config,
+    pub lazy: super::lazy::Parts,
     pub source: Source,
     /// False while a static host answers in the API's place.
     pub has_api: RwSignal<bool>,

@@ -1,7 +1,7 @@
-//! Everything but the three lists is in a second wasm file. It loads when it is needed, or at the user's first move.
+//! Everything but the three lists is in further wasm files. Each part loads when it is needed, or after the user's first
+//! move. The first file calls a part only through these functions, which `app::lazy` fills in.
 
 use futures::future::LocalBoxFuture;
-use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::footprint::Footprints;
@@ -17,82 +17,133 @@ use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::table::{Selection, Sheet};
 
-type Loader = fn() -> LocalBoxFuture<'static, Option<&'static Lazy>>;
-type Part = fn(Console) -> AnyView;
+type View = fn(Console) -> AnyView;
 
-/// The functions in the second file that the first one calls. `app::lazy` fills them in.
-pub struct Lazy {
-    pub page: fn(Console, Section) -> AnyView,
-    pub quota_page: fn(Console, String) -> AnyView,
-    pub node_panel: Part,
+#[derive(Clone, Copy)]
+pub struct Parts {
+    /// It loads with each of the others.
+    pub services: Part<Services>,
+    pub panels: Part<Panels>,
+    pub pages: Part<Pages>,
+    pub files: Part<Files>,
+}
+
+/// What works behind the lists.
+pub struct Services {
+    /// Starts the change log, the audit and the store's upkeep.
+    pub start: fn(Console),
     pub node_figures: fn(Console, RwSignal<NodeFigures>) -> AnyView,
+    pub project_figures: fn(Console, RwSignal<Footprints>) -> AnyView,
     /// Keeps the signal filled with the pods that wait for a node, for as long as the calling view lives.
     pub follow_pending_pods: fn(Store, RwSignal<Vec<Target>>),
-    pub project_panel: Part,
-    pub project_figures: fn(Console, RwSignal<Footprints>) -> AnyView,
-    pub quota_form: Part,
-    pub bulk_panel: fn(Console, Kind, Sheet, Selection) -> AnyView,
-    pub snapshot_banner: Part,
     pub leave_question: fn(Navigation) -> AnyView,
     pub toasts: fn() -> AnyView,
+}
+
+/// What opens beside the nodes and the projects.
+pub struct Panels {
+    pub node: View,
+    pub project: View,
+    pub bulk: fn(Console, Kind, Sheet, Selection) -> AnyView,
+}
+
+pub struct Pages {
+    pub page: fn(Console, Section) -> AnyView,
+    pub quota_page: fn(Console, String) -> AnyView,
+    pub quota_form: View,
+}
+
+/// The pages that read files.
+pub struct Files {
+    pub page: fn(Console, Section) -> AnyView,
+    pub snapshot_banner: View,
     /// Files that were dropped on that section's page.
-    pub take_files: fn(Console, Section, Offers),
-    /// Starts the change log, the audit and the store's upkeep.
-    pub start_services: fn(Console),
+    pub take: fn(Console, Section, Offers),
     pub fill_store: fn(Store, &Snapshot),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
     Unwanted,
     Loading,
-    Loaded(&'static Lazy),
+    Loaded,
     Failed,
 }
 
-thread_local! {
-    static STATE: ArcRwSignal<State> = ArcRwSignal::new(State::Unwanted);
-    static LOADER: std::cell::Cell<Option<Loader>> = const { std::cell::Cell::new(None) };
+type Loader<T> = Box<dyn Fn() -> LocalBoxFuture<'static, Option<&'static T>> + Send + Sync>;
+
+pub struct Part<T: 'static> {
+    state: RwSignal<State>,
+    functions: StoredValue<Option<&'static T>>,
+    loader: &'static Loader<T>,
 }
 
-pub async fn load() -> Option<&'static Lazy> {
-    let lazy = LOADER.get()?().await;
-    if loaded().is_none() {
-        STATE.with(|state| state.set(lazy.map_or(State::Failed, State::Loaded)));
+impl<T> Clone for Part<T> {
+    fn clone(&self) -> Self {
+        *self
     }
-    lazy
 }
 
-pub fn loaded() -> Option<&'static Lazy> {
-    if let State::Loaded(lazy) = STATE.with(GetUntracked::get_untracked) { Some(lazy) } else { None }
-}
+impl<T> Copy for Part<T> {}
 
-pub fn start_loading() {
-    STATE.with(|state| {
-        if matches!(state.get_untracked(), State::Unwanted | State::Failed) {
-            *state.write_untracked() = State::Loading;
-            spawn_local(async { _ = load().await });
+impl<T: Sync> Part<T> {
+    pub fn new(loader: Loader<T>) -> Self {
+        let loader = Box::leak(Box::new(loader));
+        Self { state: RwSignal::new(State::Unwanted), functions: StoredValue::new(None), loader }
+    }
+
+    pub async fn load(self) -> Option<&'static T> {
+        let functions = (self.loader)().await;
+        if self.loaded().is_none() {
+            self.functions.set_value(functions);
+            self.state.set(if functions.is_some() { State::Loaded } else { State::Failed });
         }
-    });
-}
+        functions
+    }
 
-/// By the time that the user clicks, it is usually here.
-pub fn load_on_first_move(loader: Loader) {
-    LOADER.set(Some(loader));
-    let start = || {
-        if matches!(STATE.with(GetUntracked::get_untracked), State::Unwanted) {
-            start_loading();
+    pub fn loaded(self) -> Option<&'static T> {
+        self.functions.get_value()
+    }
+
+    pub fn start_loading(self) {
+        if matches!(self.state.get_untracked(), State::Unwanted | State::Failed) {
+            *self.state.write_untracked() = State::Loading;
+            spawn_local(async move { _ = self.load().await });
         }
-    };
-    window_event_listener(ev::pointermove, move |_| start());
-    window_event_listener(ev::pointerdown, move |_| start());
-    window_event_listener(ev::keydown, move |_| start());
+    }
+
+    /// Builds the view while it `is_wanted`, as soon as its code is here.
+    pub fn view(
+        self,
+        is_wanted: impl Fn() -> bool + Send + Sync + 'static,
+        build: impl Fn(&T) -> AnyView + Send + Sync + 'static,
+    ) -> AnyView {
+        let build = move || self.loaded().map_or_else(|| failure(Box::new(move || self.start_loading())), &build);
+        once_settled(
+            self.state,
+            Box::new(is_wanted),
+            Box::new(move || self.start_loading()),
+            Callback::new(move |()| build()),
+        )
+    }
+
+    /// Runs once the part is here, and does not ask for it.
+    pub fn once_loaded(self, run: impl Fn(&T) + 'static) {
+        let has_loaded = Memo::new(move |_| self.state.get() == State::Loaded);
+        Effect::new(move || {
+            if let Some(functions) = has_loaded.get().then(|| self.loaded()).flatten() {
+                untrack(|| run(functions));
+            }
+        });
+    }
 }
 
-/// Builds the view while it `is_wanted`, as soon as its code is here.
-pub fn lazy(
-    is_wanted: impl Fn() -> bool + Send + Sync + 'static,
-    build: impl Fn(&Lazy) -> AnyView + Clone + Send + 'static,
+/// It is not generic, so that the first file holds it only once.
+fn once_settled(
+    state: RwSignal<State>,
+    is_wanted: Box<dyn Fn() -> bool + Send + Sync>,
+    start_loading: Box<dyn Fn() + Send + Sync>,
+    build: Callback<(), AnyView>,
 ) -> AnyView {
     let is_wanted = Memo::new(move |was_wanted| {
         let is_wanted = is_wanted();
@@ -101,24 +152,18 @@ pub fn lazy(
         }
         is_wanted
     });
-    let has_loaded = move || match is_wanted.get().then(|| STATE.with(Get::get))? {
+    let has_loaded = move || match is_wanted.get().then(|| state.get())? {
         State::Unwanted | State::Loading => None,
-        state => Some(matches!(state, State::Loaded(_))),
+        state => Some(state == State::Loaded),
     };
-    keyed(has_loaded, move |_| loaded().map_or_else(failure, &build))
+    keyed(has_loaded, move |_| build.run(()))
 }
 
-/// Runs once the second wasm is here, and does not ask for it.
-pub fn once_loaded(run: impl Fn(&Lazy) + 'static) {
-    let has_loaded = Memo::new(|_| matches!(STATE.with(Get::get), State::Loaded(_)));
-    Effect::new(move || has_loaded.get().then(loaded).flatten().into_iter().for_each(|lazy| untrack(|| run(lazy))));
-}
-
-fn failure() -> AnyView {
+fn failure(try_again: Box<dyn Fn()>) -> AnyView {
     let body = view! {
         <p>"The server is out of reach, your sign-in has expired, or Shiftmeter has been upgraded."</p>
         <div class="actions">
-            {button("small", "Try again", start_loading)}
+            {button("small", "Try again", try_again)}
             {button("small", "Reload the page", || _ = window().location().reload())}
         </div>
     };

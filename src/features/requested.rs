@@ -119,7 +119,7 @@ pub fn requested_column<T: 'static>(
     }
 }
 
-/// What the node list knows of pods and of actual use. The second wasm file fills it in.
+/// What the node list knows of pods and of actual use. A later wasm file fills it in.
 pub struct NodeFigures {
     pub pods: Result<Arc<Occupancy>, Gap>,
     pub usage: Option<Arc<UsageByName>>,

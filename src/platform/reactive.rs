@@ -1,7 +1,5 @@
 //! Patterns that the pages and widgets share.
 
-use std::hash::Hash;
-
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -17,13 +15,34 @@ pub fn spawn_scoped(task: impl Future<Output = ()> + 'static) {
     leptos::task::spawn_local(task.map(drop));
 }
 
+/// Ends once the condition has held. It belongs to the calling view or effect.
+pub fn until(condition: Signal<bool>) -> impl Future<Output = ()> {
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    let mut sender = Some(sender);
+    Effect::new(move || _ = sender.take_if(|_| condition.get()).map(|sender| sender.send(())));
+    receiver.map(drop)
+}
+
 /// Builds a view afresh, with state of its own, for each key; and nothing while there is no key.
-pub fn keyed<K: Clone + Eq + Hash + Send + Sync + 'static>(
+pub fn keyed<K: Clone + PartialEq + Send + Sync + 'static>(
     key: impl Fn() -> Option<K> + Send + Sync + 'static,
     build: impl Fn(K) -> AnyView + Clone + Send + 'static,
 ) -> AnyView {
-    let key = Memo::new(move |_| key());
-    view! { <For each=move || key.get() key=K::clone children=build /> }.into_any()
+    let numbered = Memo::new(move |before: Option<&(usize, Option<K>)>| match (before, key()) {
+        (Some((number, before)), key) => (number + usize::from(*before != key), key),
+        (None, key) => (0, key),
+    });
+    by_number(Box::new(move || {
+        let ((number, key), build) = (numbered.get(), build.clone());
+        key.map(|key| (number, Box::new(move || build(key)) as Builder))
+    }))
+}
+
+type Builder = Box<dyn FnOnce() -> AnyView + Send>;
+
+/// It is not generic, since `For` is 2 kB of wasm for each type that it is used with.
+fn by_number(current: Box<dyn Fn() -> Option<(usize, Builder)> + Send>) -> AnyView {
+    view! { <For each=current key=|(number, _)| *number children=|(_, build)| build() /> }.into_any()
 }
 
 /// Tells no reader unless the value is another.

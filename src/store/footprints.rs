@@ -1,5 +1,6 @@
 //! What each project holds and uses, and what the quotas allow, for the views that show or sum it.
 
+use model::object::Kind;
 use std::sync::Arc;
 
 use client::Scope;
@@ -29,7 +30,7 @@ impl Store {
         );
         Memo::new(move |_| {
             let of_lists =
-                Self::KINDS.into_iter().filter_map(|kind| self.state(kind).gap_or_hole(kind.resource())).max();
+                Kind::CLUSTER.into_iter().filter_map(|kind| self.state(kind).gap_or_hole(kind.resource())).max();
             let is_whole = self.sees_all_projects() && self.quota_coverage() == QuotaCoverage::Whole;
             of_lists
                 .or_else(|| {

@@ -74,6 +74,8 @@ pub struct Store {
     pub audits: Audits,
     pub enforcements: enforcements::Enforcements,
     pub identity: RwSignal<Option<Identity>>,
+    /// Until a view sets it, only the nodes' names and labels are read.
+    pub wants_whole_nodes: RwSignal<bool>,
 
     /// Absent while the Scheduler cannot be read; empty when there is no default.
     pub default_node_selector: Memo<Option<Text>>,
@@ -108,9 +110,6 @@ macro_rules! on_collection {
 }
 
 impl Store {
-    /// The kinds that are always watched.
-    pub const KINDS: [Kind; 4] = [Kind::Project, Kind::Quota, Kind::Node, Kind::Scheduler];
-
     pub fn new(source: Source) -> Self {
         let (nodes, projects, quotas) = (Collection::new(), Collection::<Project>::new(), Collection::new());
         let schedulers = Collection::<Scheduler>::new();
@@ -139,6 +138,7 @@ impl Store {
             audits: Audits::new(),
             enforcements: enforcements::Enforcements::new(),
             identity: RwSignal::new(None),
+            wants_whole_nodes: RwSignal::new(false),
 
             default_node_selector,
             placements: derived(move || nodes.with_whole(place).flatten()),
@@ -153,7 +153,7 @@ impl Store {
     }
 
     pub fn fill(self, snapshot: &Snapshot) {
-        Self::KINDS
+        Kind::CLUSTER
             .into_iter()
             .for_each(|kind| on_collection!(self, kind, "", |all| all.fill(snapshot, kind.resource(), "")));
         let user = Some(Text::from(snapshot.header.user.as_str())).filter(|user| !user.is_empty());
@@ -278,7 +278,29 @@ impl Store {
 
     /// Whether the list is on its way and worth waiting for, which one that keeps failing is not.
     pub fn is_loading(self, kind: Kind) -> bool {
-        self.state(kind).gap() == Some(Gap::Loading)
+        self.state(kind).gap() == Some(Gap::Loading) && !self.has_all_that_is_wanted(kind)
+    }
+
+    /// The same, but also while it fails and is tried again.
+    pub fn is_arriving(self, kind: Kind) -> bool {
+        self.load(kind).is_arriving() && !self.has_all_that_is_wanted(kind)
+    }
+
+    fn has_all_that_is_wanted(self, kind: Kind) -> bool {
+        self.load(kind) == Load::NamesOnly && !self.wants_whole_nodes.get()
+    }
+
+    pub fn want_whole_nodes(self) {
+        set_if_changed(self.wants_whole_nodes, true);
+    }
+
+    pub fn is_loading_any(self) -> bool {
+        Kind::CLUSTER.into_iter().any(|kind| self.is_loading(kind))
+    }
+
+    /// Turns true once none of the main lists is loading, and stays so.
+    pub fn has_settled(self) -> Memo<bool> {
+        Memo::new(move |had_settled| had_settled == Some(&true) || !self.is_loading_any())
     }
 
     pub fn count(self, kind: Kind) -> Option<usize> {
@@ -313,7 +335,7 @@ impl Store {
 
     /// Tells readers now of every change that would wait for its batch.
     pub fn announce(self) {
-        Self::KINDS.into_iter().for_each(|kind| on_collection!(self, kind, "", |collection| collection.announce()));
+        Kind::CLUSTER.into_iter().for_each(|kind| on_collection!(self, kind, "", |collection| collection.announce()));
         untrack(|| self.lists.all()).into_iter().for_each(Collection::announce);
     }
 }

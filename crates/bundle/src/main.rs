@@ -24,7 +24,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let Arguments { profile, stage, target_dir } = Arguments::parse();
     let (is_release, assets, page) = (profile == "release", stage.join("assets"), stage.join("index.html"));
-    wasm::build(&target_dir, &assets, is_release)?;
+    let parts = wasm::build(&target_dir, &assets, is_release)?;
 
     // One name for all of them, so that a page never mixes the files of two builds.
     let name = format!("assets-{:016x}", files::fingerprint(&assets)?);
@@ -34,5 +34,5 @@ fn main() -> Result<()> {
     fs::rename(&assets, stage.join(&name))?;
     let signed_out = stage.join("signed-out.html");
     fs::write(&signed_out, fs::read_to_string(&signed_out)?.replace("assets/", &format!("{name}/")))?;
-    Ok(fs::write(&page, page::finish(&fs::read_to_string(&page)?, &name, is_release))?)
+    Ok(fs::write(&page, page::finish(&fs::read_to_string(&page)?, &name, &parts, is_release))?)
 }

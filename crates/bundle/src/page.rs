@@ -3,11 +3,15 @@
 use client::FirstRequest;
 use serde_json::{Value, json};
 
+use crate::wasm::Parts;
+
+const PARTS: &str = r#"id="parts">"#;
 const FIRST_REQUESTS: &str = r#"id="first-requests">"#;
 
-pub fn finish(page: &str, assets: &str, is_release: bool) -> String {
+pub fn finish(page: &str, assets: &str, parts: &Parts, is_release: bool) -> String {
     let page = page
         .replace("assets/", &format!("{assets}/"))
+        .replace(PARTS, &format!("{PARTS}{}", json!(parts)))
         .replace(FIRST_REQUESTS, &format!("{FIRST_REQUESTS}{}", first_requests()));
     // `trunk serve` reloads the page with an inline script, so `make dev` has its proxy set a policy that allows one.
     if is_release { page } else { page.replace("http-equiv=\"Content-Security-Policy\"", "name=\"unused-policy\"") }

@@ -15,7 +15,10 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-pub fn build(target_dir: &Path, assets: &Path, is_release: bool) -> Result<()> {
+/// By the name of each later part, the files that it needs. Code that parts share is in files of its own.
+pub type Parts = std::collections::BTreeMap<String, Vec<String>>;
+
+pub fn build(target_dir: &Path, assets: &Path, is_release: bool) -> Result<Parts> {
     let profile = if is_release { "release" } else { "quick" };
     run(Command::new("cargo").args([
         "build",
@@ -33,7 +36,7 @@ pub fn build(target_dir: &Path, assets: &Path, is_release: bool) -> Result<()> {
     let mut options = wasm_split_cli_support::Options::new(&whole);
     (options.output_dir, options.main_out_path) = (assets, &first_part);
     (options.main_module, options.link_name) = ("./shiftmeter.js", "./parts.js");
-    wasm_split_cli_support::transform(options).map_err(|error| anyhow!("splitting the wasm: {error:#}"))?;
+    let split = wasm_split_cli_support::transform(options).map_err(|error| anyhow!("splitting the wasm: {error:#}"))?;
 
     // The later parts find the first through the linker's exports.
     run(bindgen(&first_part, assets).args(["--keep-lld-exports", "--no-demangle"]))?;
@@ -48,7 +51,8 @@ pub fn build(target_dir: &Path, assets: &Path, is_release: bool) -> Result<()> {
             .arg(module)
             .arg("-o")
             .arg(module))
-    })
+    })?;
+    Ok(split.prefetch_map.into_iter().collect())
 }
 
 fn bindgen(module: &Path, assets: &Path) -> Command {

@@ -1,7 +1,9 @@
 //! List, then watch from the list's version, for as long as the caller listens. Each fault has its own way back.
 
+use model::node::Node;
 use std::pin::pin;
 use std::time::Duration;
+use wire::Decode;
 
 use futures::channel::mpsc::unbounded;
 use futures::future::{Either, select};
@@ -30,7 +32,7 @@ pub(crate) const REFUSAL_RECHECK: Duration = Duration::from_secs(30);
 pub(crate) const REFUSALS_DOUBTED: usize = 4;
 
 pub enum WatchEvent {
-    /// Every object's metadata. The whole objects follow.
+    /// Every object's metadata. The whole objects follow once they are wanted.
     Named(List),
     /// Every object. It replaces all that came before.
     Listed(List),
@@ -76,18 +78,30 @@ pub(crate) fn events<'a>(run: impl AsyncFnOnce(Emit<'_>) + 'a) -> LocalBoxStream
 impl Client {
     /// Never ends.
     pub fn watch(&self, resource: Resource, scope: Scope, decoder: Decoder) -> LocalBoxStream<'_, WatchEvent> {
+        events(async move |emit| self.keep_watching(resource, scope, decoder, emit).await)
+    }
+
+    /// Never ends. Names and labels are a twentieth of the list of nodes, so they come first. They are followed until
+    /// `whole_is_wanted` ends, and only then is the rest read.
+    pub fn watch_nodes<'a>(&'a self, whole_is_wanted: impl Future<Output = ()> + 'a) -> LocalBoxStream<'a, WatchEvent> {
         events(async move |emit| {
-            // Names and labels are a twentieth of the list of nodes, so they come first.
-            if resource == NODES
-                && let Ok(list) = self.list_metadata(resource, decoder).await
-            {
+            let decoder = Node::decoder();
+            if let Ok(list) = self.list_metadata(NODES, decoder).await {
+                let version = list.resource_version.clone();
                 emit(WatchEvent::Named(list));
+                let watcher =
+                    Watcher { version, has_listed: true, ..Watcher::new(self, NODES, Scope::Cluster, decoder, emit) };
+                select(pin!(whole_is_wanted), pin!(watcher.run())).await;
             }
-            loop {
-                let refusal = Watcher::new(self, resource, scope.clone(), decoder, emit).run().await;
-                self.give_up_for_now(&refusal, emit).await;
-            }
+            self.keep_watching(NODES, Scope::Cluster, decoder, emit).await;
         })
+    }
+
+    async fn keep_watching(&self, resource: Resource, scope: Scope, decoder: Decoder, emit: Emit<'_>) {
+        loop {
+            let refusal = Watcher::new(self, resource, scope.clone(), decoder, emit).run().await;
+            self.give_up_for_now(&refusal, emit).await;
+        }
     }
 
     pub(crate) async fn give_up_for_now(&self, refusal: &Failure, emit: Emit<'_>) {
@@ -137,7 +151,7 @@ impl<'a> Watcher<'a> {
 
     /// Ends when the list is refused.
     pub async fn run(mut self) -> Failure {
-        let mut step = Step::List;
+        let mut step = if self.has_listed { Step::Watch } else { Step::List };
         loop {
             // A socket on a cluster-scoped list stays open in a hidden tab, since those lists are costly to read again.
             if self.resource.is_namespaced || !matches!(step, Step::Watch) && self.has_listed {

@@ -1,10 +1,10 @@
 //! A status that cannot be trusted is marked wherever its figures are drawn.
 
+use crate::features::console::Console;
 use leptos::prelude::*;
 use model::audit::Depth;
 use model::quota::{Gauge, Quota};
 
-use crate::features::lazy;
 use crate::features::tones::fullness_tone;
 use crate::store::{Demand, Store};
 use crate::widgets::message::Tone;
@@ -31,12 +31,10 @@ pub fn status_mark(store: Store, quota: &Quota, resource: &str) -> Option<Status
 }
 
 /// For a view that draws statuses. It keeps the cheapest audit going, which reads nothing unless a status differs.
-pub fn survey(store: Store) {
-    // The audit is in the second wasm file, and neither may slow the lists down.
-    let is_due = Memo::new(move |was_due| {
-        was_due == Some(&true) || Store::KINDS.into_iter().all(|kind| !store.is_loading(kind))
-    });
-    Effect::new(move || _ = is_due.get().then(lazy::start_loading));
+pub fn survey(Console { store, lazy, .. }: Console) {
+    // Neither the audit nor the download of its code may slow the lists down.
+    let is_due = store.has_settled();
+    Effect::new(move || _ = is_due.get().then(|| lazy.services.start_loading()));
     store.audits.want(move || is_due.get().then_some(Demand::All(Depth::Status)));
 }
 

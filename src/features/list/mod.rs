@@ -18,7 +18,6 @@ use model::text::count;
 
 use super::availability;
 use crate::features::console::Console;
-use crate::features::lazy::lazy;
 use crate::platform::reactive::derived;
 use crate::route::{Route, Section, TabId};
 use crate::store::Collection;
@@ -185,9 +184,9 @@ fn frame(console: Console, Frame { parts, sheet, sort, query, filter }: Frame) -
                 when_empty
             />
         </section>
-        {lazy(
+        {console.lazy.panels.view(
             move || !selection.names.read().is_empty(),
-            move |lazy| (lazy.bulk_panel)(console, kind, sheet, selection),
+            move |panels| (panels.bulk)(console, kind, sheet, selection),
         )}
     }
     .into_any()

@@ -123,7 +123,7 @@ fn tab(editor: Editor) -> AnyView {
         }
         .into_any(),
         (Some(placement), _) => {
-            let (tone, text) = reach(&placement);
+            let (tone, text) = reach(store, &placement);
             status(tone, if is_overridden(editor) { format!("Without Kubernetes’ annotation: {text}") } else { text })
         }
         _ if is_unfinished.get() => "Type labels, or pick from those in use.".into_any(),

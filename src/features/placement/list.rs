@@ -36,7 +36,7 @@ fn with_placement<R>(store: Store, project: &Project, read: impl FnOnce(&Placeme
 pub fn column(Console { store, .. }: Console) -> Column<Project> {
     let cell = move |project: &Project| {
         let (origin, rule) = rule_of(store, &project.meta);
-        let nodes = with_placement(store, project, |placement| (placement.matching, reach(placement).1));
+        let nodes = with_placement(store, project, |placement| (placement.matching, reach(store, placement).1));
         let selector = match origin {
             Origin::Default if rule != Rule::Any => format!("default {rule}"),
             _ => rule.to_string(),

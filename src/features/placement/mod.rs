@@ -5,6 +5,7 @@ mod list;
 mod tables;
 mod tolerations;
 
+use crate::store::Load;
 pub use form::PLACEMENT;
 use leptos::prelude::*;
 pub use list::{column, filter_menu, flagged_banner, narrow};
@@ -27,7 +28,7 @@ use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::code;
 
 /// "9 nodes match, 6 usable", or what is wrong.
-fn reach(placement: &Placement) -> (Tone, String) {
+fn reach(store: Store, placement: &Placement) -> (Tone, String) {
     match (&placement.rule, placement.matching) {
         (Rule::Unknown, _) => (Tone::Quiet, "Unknown: the cluster default cannot be read".into()),
         (Rule::Invalid { .. }, _) => (Tone::Bad, "Invalid: it refuses every new pod".into()),
@@ -35,6 +36,10 @@ fn reach(placement: &Placement) -> (Tone, String) {
             (Tone::Bad, "Its default tolerations are malformed, so every new pod is refused".into())
         }
         (_, 0) => (Tone::Bad, "No node matches".into()),
+        // Readiness and taints come with the whole nodes.
+        (_, nodes) if store.load(Kind::Node) == Load::NamesOnly => {
+            (Tone::Plain, format!("{} by label", counted(nodes, "node")))
+        }
         (_, nodes) if placement.tolerations.iter().any(|all| !all.is_empty()) => (
             Tone::Plain,
             format!(
@@ -75,7 +80,7 @@ pub fn runs_on(Console { store, .. }: Console, project: &Meta) -> AnyView {
     let figures = match &rule {
         Rule::Unknown => None,
         Rule::Invalid { reason, .. } => Some((Tone::Bad, format!("Invalid, so new pods are being refused. {reason}"))),
-        _ => store.placements.read().as_ref().and_then(|all| all.of(project)).map(|placement| reach(placement)),
+        _ => store.placements.read().as_ref().and_then(|all| all.of(project)).map(|placement| reach(store, placement)),
     };
     view! {
         <div>{selector}</div>

@@ -52,6 +52,7 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn new(store: Store, plan: Memo<Arc<Plan>>, may_try: Memo<bool>, is_writing: Memo<bool>) -> Self {
+        store.want_whole_nodes();
         let kinds = Memo::new(move |_| impact::draws_on(&plan.read()));
         let read = move || store.cluster(&kinds.read());
         // The plan's own writes would otherwise have it all worked out again for each frame.

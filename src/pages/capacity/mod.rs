@@ -42,7 +42,7 @@ pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {
             {keyed(move || has_pools.get().then_some(()), move |()| pools::table(figures, pools, key, losses))}
             {move || (has_pools.get() && open.read().is_none()).then(|| view! { <p class="hint">"Open a pool for its nodes, its projects and what is free."</p> })}
             {keyed(move || open.get().filter(|_| has_pools.get()), move |name| pool::section(figures, pools, losses, name))}
-            {keyed(move || open.read().is_none().then_some(()), move |()| (groups::section(console), quotas::supply(store), quotas::unused(store)).into_any())}
+            {keyed(move || open.read().is_none().then_some(()), move |()| (groups::section(console), quotas::supply(store), quotas::unused(console)).into_any())}
         </section>
     }
     .into_any()

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 use crate::features::audit::{status_mark, survey};
 use crate::features::availability::coverage_note;
+use crate::features::console::Console;
 use crate::features::links::object_column;
 use crate::features::pods::gap_notice;
 use crate::platform::reactive::{derived, keyed};
@@ -54,8 +55,8 @@ fn section(
     keyed(move || gap.get().map_or(has_rows.get(), |gap| gap != Gap::NotInstalled).then_some(()), body)
 }
 
-pub fn unused(store: Store) -> AnyView {
-    survey(store);
+pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
+    survey(console);
     let rows = derived(move || {
         store
             .quotas

@@ -13,7 +13,7 @@ use crate::features::audit::Audit;
 use crate::features::console::Console;
 use crate::features::pods::read_all_button;
 use crate::platform::clock::local_time;
-use crate::store::{Demand, Load, Store};
+use crate::store::{Demand, Load};
 use crate::widgets::button::button;
 use crate::widgets::message::skeleton;
 
@@ -26,7 +26,7 @@ pub fn title(console: Console) -> String {
 
 /// Takes a still picture once all is read, so that a long table does not move while it is being read.
 pub fn follow(console @ Console { store, source, .. }: Console, side: RwSignal<Option<Arc<Side>>>) -> AnyView {
-    let has_lists = Memo::new(move |_| Store::KINDS.into_iter().all(|kind| !store.is_loading(kind)));
+    let has_lists = Memo::new(move |_| !store.is_loading_any());
     let is_audited = move || has_lists.get() && store.load(Kind::Quota) == Load::Complete;
     let audit = Audit::new(console, move |_| is_audited().then_some(Demand::All(model::audit::Depth::Full)));
     let origins = [Origin::Pods, Origin::Claims];
@@ -41,7 +41,7 @@ pub fn follow(console @ Console { store, source, .. }: Console, side: RwSignal<O
         let take = || Side {
             title: title(console),
             time: source.snapshot().map_or(Some(store.time()), |snapshot| snapshot.time),
-            cluster: store.cluster(&BTreeSet::from(Store::KINDS)),
+            cluster: store.cluster(&BTreeSet::from(Kind::CLUSTER)),
             audit: audit.report.get(),
             footprints: footprints.get(),
             ..Side::default()

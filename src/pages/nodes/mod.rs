@@ -14,7 +14,6 @@ use model::resource::PODS;
 pub use panel::panel;
 
 use crate::features::console::Console;
-use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
 use crate::features::requested::NodeFigures;
 use crate::store::Load;
@@ -27,7 +26,10 @@ pub fn page(console: Console) -> AnyView {
         (console.store.nodes, RwSignal::new(NodeFigures { pods: Err(Gap::Loading), usage: None }));
     let is_complete = move || console.store.load(Kind::Node) == Load::Complete;
     let parts = Parts {
-        beside_filter: lazy(is_complete, move |lazy| (lazy.node_figures)(console, figures)),
+        beside_filter: console
+            .lazy
+            .services
+            .view(is_complete, move |services| (services.node_figures)(console, figures)),
         is_filling: Signal::derive(move || {
             let will_come = || {
                 collection.objects.read().len() <= NODES_AWAITING_PODS
@@ -49,5 +51,6 @@ pub fn page(console: Console) -> AnyView {
         parts,
     };
     let has_panel = console.navigation.part(|route| !route.name().is_empty());
-    (list_page(console, list), lazy(move || has_panel.get(), move |lazy| (lazy.node_panel)(console))).into_any()
+    (list_page(console, list), console.lazy.panels.view(move || has_panel.get(), move |panels| (panels.node)(console)))
+        .into_any()
 }

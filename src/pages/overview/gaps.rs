@@ -59,7 +59,7 @@ pub fn all(store: Store, report: Option<&Report>, [of_pending, of_pods, of_block
         is_left_to_audit: matches!(gap, Gap::Skipped(_))
             && report.iter().flat_map(|report| &report.quotas).any(|each| each.depth < Depth::Full),
     };
-    Store::KINDS
+    Kind::CLUSTER
         .into_iter()
         .filter_map(of_list)
         .chain(of_pods.into_iter().flatten())

@@ -26,7 +26,7 @@ use crate::features::pods::read_all_button;
 use crate::features::pools::{self, Figures, Losses};
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Route, Section};
-use crate::store::{BlockedWorkloads, Demand, Load, Store};
+use crate::store::{BlockedWorkloads, Demand, Load};
 use crate::widgets::message::{empty, skeleton};
 use crate::widgets::text::link;
 
@@ -37,21 +37,19 @@ const RECOUNTED_PROJECTS_LIMIT: usize = 500;
 
 pub fn page(console: Console) -> AnyView {
     let store = console.store;
-    let depth = Memo::new(move |earlier: Option<&Option<Depth>>| {
+    let is_due = store.has_settled();
+    let depth = Memo::new(move |_| {
         let depth = |projects| match console.source.is_live() {
             false => Depth::Full,
             true if projects <= RECOUNTED_PROJECTS_LIMIT => Depth::Listed,
             true => Depth::Status,
         };
-        let is_due = matches!(earlier, Some(Some(_))) || Store::KINDS.into_iter().all(|kind| !store.is_loading(kind));
-        (is_due && store.load(Kind::Quota) == Load::Complete).then(|| depth(store.projects.objects.read().len()))
+        (is_due.get() && store.load(Kind::Quota) == Load::Complete).then(|| depth(store.projects.objects.read().len()))
     });
     let audit = Audit::new(console, move |_| depth.get().map(Demand::All));
     let figures = Figures::new(store, true.into());
     let (pending, by_role) = (store.unscheduled_pods(figures.pods), figures.pools(Signal::stored(String::new())));
-    let is_due = Memo::new(move |was_due| {
-        was_due == Some(&true) || Store::KINDS.into_iter().all(|kind| !store.is_loading(kind))
-    });
+
     let blocked = store
         .blocked(move || store.projects.with_all(|all| names_of(all).into_iter().collect()).filter(|_| is_due.get()));
     let concerns = concerns(figures, pending, by_role, blocked);
@@ -59,12 +57,10 @@ pub fn page(console: Console) -> AnyView {
     let pod_gaps = Memo::new(move |_| {
         [pending.read().as_ref().err().cloned(), figures.pods.read().as_ref().err().cloned(), blocked.get().gap]
     });
-    let is_arriving = Memo::new(move |_| Store::KINDS.into_iter().any(|kind| store.load(kind).is_arriving()));
+    let is_arriving = Memo::new(move |_| Kind::CLUSTER.into_iter().any(|kind| store.load(kind).is_arriving()));
     let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref(), pod_gaps.get()));
     let is_checking = Memo::new(move |_| {
-        Store::KINDS.into_iter().any(|kind| store.is_loading(kind))
-            || audit.is_running()
-            || pod_gaps.read().contains(&Some(Gap::Loading))
+        store.is_loading_any() || audit.is_running() || pod_gaps.read().contains(&Some(Gap::Loading))
     });
     let nothing = move || match (!has_concerns.get(), gaps.read().is_empty()) {
         (false, _) => None,

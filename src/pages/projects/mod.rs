@@ -21,7 +21,6 @@ pub use panel::panel;
 
 use crate::features::console::Console;
 use crate::features::footprints::measure_column;
-use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
 use crate::features::{placement, rights};
 use crate::route::Form;
@@ -37,7 +36,10 @@ pub fn page(console: Console) -> AnyView {
     };
     let (measures, footprints) =
         (navigation.part(|route| route.measures.clone()), RwSignal::new(Footprints::default()));
-    let figures = lazy(move || !measures.read().is_empty(), move |lazy| (lazy.project_figures)(console, footprints));
+    let figures = console
+        .lazy
+        .services
+        .view(move || !measures.read().is_empty(), move |services| (services.project_figures)(console, footprints));
     let is_awaited = move |measure: &Measure| {
         measure.origin() != Origin::Metrics && footprints.read().gap(measure.origin()) == Some(&Gap::Loading)
     };
@@ -63,5 +65,9 @@ pub fn page(console: Console) -> AnyView {
     };
 
     let has_panel = navigation.part(|route| !route.name().is_empty() || route.form.is_some());
-    (list_page(console, list), lazy(move || has_panel.get(), move |lazy| (lazy.project_panel)(console))).into_any()
+    (
+        list_page(console, list),
+        console.lazy.panels.view(move || has_panel.get(), move |panels| (panels.project)(console)),
+    )
+        .into_any()
 }

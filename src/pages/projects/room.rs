@@ -66,7 +66,7 @@ fn tab(editor: Editor) -> AnyView {
         (!names.is_empty() && !is_awaited.get())
             .then(|| notice(Tone::Warn, format!("Left out here: {}", listed(&names)), why))
     };
-    survey(store);
+    survey(editor.console);
     let question = super::admission::section(editor.console, name.clone());
     let untrue = move || {
         let is_marked = |room: &&Arc<Room>| {

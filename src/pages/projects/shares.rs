@@ -21,9 +21,9 @@ use crate::widgets::text::{legible, link};
 
 const SHOWN_AT_FIRST: usize = 4;
 
-pub fn shares(Console { store, .. }: Console, project: Arc<Project>) -> impl IntoView {
+pub fn shares(console @ Console { store, .. }: Console, project: Arc<Project>) -> impl IntoView {
     let shows_all = RwSignal::new(false);
-    survey(store);
+    survey(console);
     let content = move || {
         if let Some(absent) = availability::absent_cell(&store.quotas.state.load.read()) {
             return view! { <p>"Quotas: " {absent.view()}</p> }.into_any();

@@ -21,7 +21,6 @@ use model::quota::Quota;
 
 use crate::features::audit::survey;
 use crate::features::console::Console;
-use crate::features::lazy::lazy;
 use crate::features::list::{List, Parts, list_page};
 use crate::features::rights;
 use crate::platform::reactive::keyed;
@@ -33,9 +32,9 @@ pub fn page(console: Console) -> AnyView {
     let name = console.navigation.part(|route| route.name().to_owned());
     let page = move |name: String| {
         if !name.is_empty() {
-            return lazy(|| true, move |lazy| (lazy.quota_page)(console, name.clone()));
+            return console.lazy.pages.view(|| true, move |pages| (pages.quota_page)(console, name.clone()));
         }
-        survey(console.store);
+        survey(console);
         let (collection, columns) = (console.store.quotas, columns::columns(console));
         let actions = rights::new_button(console, Kind::Quota, "New quota");
         let parts =
@@ -58,7 +57,8 @@ pub fn page(console: Console) -> AnyView {
     };
     let has_form = console.navigation.part(|route| route.form == Some(Form::New));
     let has_form = move || has_form.get() && *console.store.quotas.state.load.read() != Load::Loading;
-    (keyed(move || Some(name.get()), page), lazy(has_form, move |lazy| (lazy.quota_form)(console))).into_any()
+    (keyed(move || Some(name.get()), page), console.lazy.pages.view(has_form, move |pages| (pages.quota_form)(console)))
+        .into_any()
 }
 
 /// On a quota's page, the new quota starts as a copy of that one.

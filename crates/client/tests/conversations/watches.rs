@@ -152,3 +152,19 @@ fn an_object_that_cannot_be_read_is_named_and_the_watch_goes_on() {
     world.push("MODIFIED", object("a", 3, json!({})));
     assert_eq!(heard(), ["unreadable a", "applied a@3"]);
 }
+
+#[test]
+fn nodes_are_followed_by_their_metadata_until_they_are_wanted_whole() {
+    let world = World::new(in_turn([version(1), version(3)]));
+    let (want, wanted) = futures::channel::oneshot::channel::<()>();
+    let heard = world.listen(world.client.watch_nodes(async { wanted.await.unwrap() }));
+    world.push("MODIFIED", object("a", 2, json!({})));
+    world.pass(60.0);
+    assert_eq!(heard(), ["named a@1", "live", "applied a@2"]);
+    let requests = world.take_requests();
+    assert!(matches!(&requests[..], [only] if only.accept.contains("PartialObjectMetadataList")));
+
+    want.send(()).unwrap();
+    world.pass(0.0);
+    assert_eq!(heard(), ["listed a@3"]);
+}
