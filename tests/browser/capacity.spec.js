@@ -93,11 +93,19 @@ test("a node whose pod has no controller gets no all-clear", async ({ ui, cluste
   await ui.expectRow("Nodes of the pool", { Node: "openshift-minion-2", "If it fails": "Nothing would replace 1 pod" });
 });
 
-test("without the templates, no pool is given an all-clear", async ({ ui }) => {
-  await ui.fail(/replicasets/, 403);
-  await ui.open("#/capacity/worker");
-  await expect(ui.main).toContainText("The replicasets.apps are not yours to see");
-  await ui.expectRow("Nodes of the pool", { Node: "worker-1", "If it fails": "They fit, as far as was checked" });
+test("without the templates or the quotas, no pool is given an all-clear", async ({ ui, page, cluster }) => {
+  await makePooledProject(cluster, "lab");
+  await Promise.all(["lab-a", "lab-b"].map((name) => makeWorker(cluster, name, "8", { pool: "lab" })));
+  await makeDeployment(cluster, "lab", "web", 2, "1");
+  await ui.open("#/capacity?by=pool");
+  await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "All pods fit" });
+  for (const list of [/replicasets/, /clusterresourcequotas/]) {
+    const recover = await ui.fail(list, 403);
+    await page.reload();
+    await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "They fit, as far as was checked" });
+    await expect(ui.main).toContainText(/The (replicasets.apps|quotas) are not yours to see/);
+    recover();
+  }
 });
 
 test("the overview has the cluster's totals, and one list with the worst first", async ({ ui, page }) => {

@@ -7,6 +7,7 @@ import {
   makeDeployment,
   makePod,
   makePooledProject,
+  makeQuota,
   makeWorker,
   NAMESPACES,
   NODES,
@@ -224,4 +225,24 @@ test("a pod that was heard of, and not yet shown, is not evicted", async ({ ui, 
   await drainButton(ui).dispatchEvent("click");
   await expect(progress(ui)).toHaveText("Some pods block the drain until you allow for them");
   expect(await isCordoned(cluster, "lab-0")).toBe(false);
+});
+
+test("a quota that came after the pods, and would refuse them now, is a danger for a drain and for the node's loss", async ({
+  ui,
+  cluster,
+}) => {
+  await lab(cluster, ["lab-a"], 2);
+  const selector = { labels: { matchLabels: { "kubernetes.io/metadata.name": "lab" } } };
+  await makeQuota(cluster, "late", selector, { hard: { "limits.memory": "8Gi" } });
+  await openDrain(ui, "lab-a");
+  await ui.expectColumn(
+    "Pods to evict",
+    "Can go to",
+    Array(2).fill("late refuses a pod unless every container states limits.memory."),
+  );
+  await drainButton(ui).click();
+  await expect(ui.dialog.last()).toContainText("2 pods that a quota may not let back in");
+  await ui.button("Cancel").click();
+  await ui.open("#/capacity?by=pool");
+  await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "A quota may refuse 2 pods" });
 });

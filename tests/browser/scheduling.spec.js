@@ -219,7 +219,7 @@ test("a saved snapshot gives the same answers, and an older one says that they w
     await expect(ui.panel).toContainText("Only worker-gpu-0 has the right labels, and it has 1 nvidia.com/gpu free");
     await ui.open("#/capacity/worker");
     await ui.expectRow("Nodes of the pool", { Node: "worker-0", "If it fails": "No placement found for 4 pods" });
-    await ui.expectRow("Nodes of the pool", { Node: "worker-1", "If it fails": "All pods fit" });
+    await ui.expectRow("Nodes of the pool", { Node: "worker-1", "If it fails": "A quota may refuse 7 pods" });
     await ui.open("#/nodes/infra-0");
     await ui.button("Drain…").click();
     await expect(ui.dialog).toContainText("The budget edge-router/gateway allows 0 of the 2 evictions needed");

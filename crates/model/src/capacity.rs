@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::admission::Readmission;
+use crate::fit;
 use crate::fit::{Load, Occupancy, Scene};
 use crate::node::{Node, Readiness};
 use crate::pod::Pod;
 use crate::quota::NEAR_LIMIT;
 use crate::tally::{CPU, MEMORY, PODS, Tally};
 use crate::text::Text;
+use crate::usage::Need;
+use crate::usage::Needs;
 
 /// An item of metrics.k8s.io, for a node or a pod.
 #[derive(Debug)]
@@ -118,10 +122,11 @@ impl Taken {
             let load = occupancy.on(&node.meta.name);
             taken.requested.add(&load.requested);
             pods += load.taken(PODS);
-            projects.extend(load.pods.iter().map(|pod| &*pod.meta.namespace));
+            projects.extend(load.namespaces.iter().map(|namespace| &**namespace));
             let Some(state) = node.state.as_ref().filter(|_| node.is_schedulable()) else { continue };
             let free = |name: &str| state.allocatable.get(name).saturating_sub(load.taken(name)).max(0);
-            let others = state.allocatable.others.iter().map(|(name, _)| (name.clone(), free(name))).collect();
+            let mut others = state.allocatable.others.clone();
+            others.iter_mut().for_each(|(name, amount)| *amount = amount.saturating_sub(load.taken(name)).max(0));
             taken.free.add(&Tally { cpu: free(CPU), memory: free(MEMORY), others });
             if free(PODS) > 0 {
                 taken.offer(Room { node: node.meta.name.clone(), cpu: free(CPU), memory: free(MEMORY) });
@@ -154,10 +159,27 @@ pub struct Loss {
     pub in_doubt: usize,
     /// Those with no controller, which nothing would make again.
     pub unowned: usize,
+    /// Those whose replacements a quota would refuse.
+    pub over_quota: usize,
 }
 
 impl Loss {
-    pub fn of(scene: &mut Scene<'_>, at: usize) -> Self {
+    /// What `of` must have in the world's inventory.
+    pub fn needs(occupancy: &Occupancy) -> Needs {
+        // A workload's pods follow each other, and need the same.
+        let is_alike = |a: &Arc<Pod>, b: &Arc<Pod>| {
+            a.meta.namespace == b.meta.namespace
+                && a.controller == b.controller
+                && a.claims.is_empty() == b.claims.is_empty()
+        };
+        let mut needs = fit::needs_to_replace(
+            occupancy.pods.chunk_by(is_alike).filter_map(|alike| alike.iter().find(|pod| pod.is_movable())),
+        );
+        needs.extend(needs.get(&Need::LimitRanges).map(|projects| (Need::LocalQuotas, projects.clone())));
+        needs
+    }
+
+    pub fn of(scene: &mut Scene<'_>, readmission: &mut Readmission<'_>, at: usize) -> Self {
         let world = scene.world;
         let pods = scene.node(at).into_iter().flat_map(|node| &world.occupancy.on(&node.meta.name).pods);
         let (mut loss, mut pairs) = (Self::default(), Vec::new());
@@ -169,6 +191,11 @@ impl Loss {
                 None => loss.already_stuck += 1,
             }
         }
+        let is_refused = |(old, new): &&(Arc<Pod>, Arc<Pod>)| {
+            old.controller.is_some() && readmission.replace(world, old, new).is_err()
+        };
+        loss.over_quota = pairs.iter().filter(is_refused).count();
+        readmission.reset();
         scene.lose(at);
         for (pod, node) in scene.place_together(pairs) {
             loss.in_doubt += usize::from(node.is_some() && world.is_in_doubt(&pod));

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::admission::Readmission;
 use crate::change::{Change, Edit, Field, ObjectChange, Plan, Verb};
 use crate::fit::{self, Occupancy, Scene, World};
-use crate::meta::{Meta, downcast_all, named, position};
+use crate::meta::{Meta, downcast_all, position};
 use crate::node::{Node, Taint};
 use crate::object::{Kind, Object, Target};
 use crate::pod::Pod;
-use crate::quota::{Quota, Status};
+use crate::quota::Quota;
 use crate::resource::BUDGETS;
 use crate::selector::Selector;
 use crate::text::Text;
-use crate::usage::{Counter, Inventory, Need, Needs, Scope};
+use crate::usage::{Inventory, Need, Needs};
 
 /// A PodDisruptionBudget.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,8 +87,8 @@ pub enum Destination {
     /// It tolerates the cordon, so the scheduler may put it back on a drained node.
     MayReturn,
     Refused(String),
-    /// A quota over it is past its limit, and admits no new pod until enough others have gone.
-    OverQuota(Text),
+    /// Why a quota would refuse its replacement.
+    OverQuota(String),
     /// It has finished, or has no controller.
     NotReplaced,
 }
@@ -156,10 +157,7 @@ impl Drain {
 
     /// Where the evicted pods' replacements could all go together, with these nodes cordoned.
     pub fn destinations(&self, world: &World, quotas: &[Arc<Quota>]) -> Vec<(Arc<Pod>, Destination)> {
-        let is_over =
-            |quota: &&Arc<Quota>| quota.status.as_ref().is_some_and(|status| exceeded(status).next().is_some());
-        let over: Vec<&Arc<Quota>> = quotas.iter().filter(is_over).collect();
-        let mut world = world.clone();
+        let (mut world, mut readmission) = (world.clone(), Readmission::new(quotas));
         let nodes = Arc::make_mut(&mut world.nodes);
         for node in &self.nodes {
             let drained = position(nodes, node.meta.key()).ok().and_then(|at| nodes.get_mut(at));
@@ -179,9 +177,12 @@ impl Drain {
                 None => all.push((pod.clone(), Destination::NotReplaced)),
             }
         }
+        let refusal =
+            |(old, new): &(Arc<Pod>, Arc<Pod>)| Some((Arc::as_ptr(old), readmission.replace(&world, old, new).err()?));
+        let mut refusals: rustc_hash::FxHashMap<*const Pod, String> = pairs.iter().filter_map(refusal).collect();
         for (pod, node) in scene.place_together(pairs) {
-            let destination = match (node, refusing_quota(&pod, &world, &over)) {
-                (Some(_), Some(quota)) => Destination::OverQuota(quota),
+            let destination = match (node, refusals.remove(&Arc::as_ptr(&pod))) {
+                (Some(_), Some(reason)) => Destination::OverQuota(reason),
                 (Some(node), _) if world.occupancy.is_whole && !world.is_in_doubt(&pod) => {
                     Destination::Node(node.meta.name.clone())
                 }
@@ -217,36 +218,4 @@ impl Drain {
         let words = ["oc", "adm", "drain"].into_iter().chain(nodes.iter().map(|name| &**name)).chain(flags);
         shlex::try_join(words).unwrap_or_default()
     }
-}
-
-fn exceeded(status: &Status) -> impl Iterator<Item = &Text> {
-    status
-        .hard
-        .iter()
-        .filter(|(resource, hard)| status.used.get(resource).is_some_and(|used| used > hard))
-        .map(|(resource, _)| resource)
-}
-
-/// Admission goes by a quota's status, true or not. A quota that is merely full takes a pod again once the old one has gone.
-fn refusing_quota(pod: &Pod, world: &World, cluster_quotas: &[&Arc<Quota>]) -> Option<Text> {
-    let refuses = |scopes: &[Scope], status: &Status| {
-        exceeded(status).any(|resource| {
-            Counter::of(resource).and_then(|counter| counter.of_pod(pod, scopes, 0)).is_some_and(|cost| !cost.is_zero())
-        })
-    };
-    let project = named(&world.projects, &pod.meta.namespace)?;
-    let mut shared =
-        cluster_quotas.iter().filter(|quota| project.is_quota_enforced() && quota.selector.matches(&project.meta));
-    let mut local = world
-        .inventory
-        .projects
-        .get(&pod.meta.namespace)
-        .into_iter()
-        .flat_map(|project| project.local_quotas.iter().flatten());
-    let shared = shared
-        .find(|quota| quota.status.as_ref().is_some_and(|status| refuses(&quota.scopes, status)))
-        .map(|quota| &quota.meta);
-    shared
-        .or_else(|| local.find(|quota| refuses(&quota.scopes, &quota.status)).map(|quota| &quota.meta))
-        .map(|quota| quota.name.clone())
 }

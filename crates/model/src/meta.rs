@@ -48,6 +48,10 @@ impl<V> SortedMap<V> {
         self.0.iter().map(|(key, value)| (key, value))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Text, &mut V)> {
+        self.0.iter_mut().map(|(key, value)| (&*key, value))
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -23,6 +23,8 @@ pub struct Workload {
     pub strategy: Strategy,
     /// The message of its ReplicaFailure condition.
     pub failure: Option<Text>,
+    /// Why a Deployment could not make the ReplicaSet for its present template.
+    pub replica_set_failure: Option<Text>,
 }
 
 /// What is absent takes the kind's default.

@@ -121,7 +121,7 @@ impl Outlook {
                 tell(
                     over_quota,
                     "A quota may refuse to replace",
-                    "It is over its limit, so not all that are evicted can come back.",
+                    "Not all that are evicted can come back. Each row says why.",
                 ),
             )
         };
@@ -223,7 +223,7 @@ fn destination_cell(destination: &Destination) -> Cell {
         Destination::NotSure => Cell::Status(Tone::Quiet, "Not fully checked".into()),
         Destination::NotFound => Cell::Status(Tone::Bad, "No placement found".into()),
         Destination::Refused(reason) => Cell::Status(Tone::Bad, format!("Refused: {reason}")),
-        Destination::OverQuota(quota) => Cell::Status(Tone::Bad, format!("Quota {quota} is over its limit")),
+        Destination::OverQuota(reason) => Cell::Status(Tone::Bad, reason.clone()),
         Destination::MayReturn => Cell::Status(Tone::Warn, "May come back: it tolerates the cordon".into()),
         Destination::NotReplaced => Cell::Status(Tone::Quiet, "Not replaced".into()),
     }

@@ -8,15 +8,17 @@ use futures::channel::mpsc;
 use futures::{FutureExt, StreamExt};
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
+use model::admission::Readmission;
 use model::capacity::Loss;
-use model::fit::{self, Scene, World};
+use model::fit::{Scene, World};
 use model::gap::Gap;
 use model::node::Node;
+use model::quota::Quota;
 use model::text::{Text, counted};
 use rustc_hash::FxHashMap;
 
 use super::Figures;
-use crate::features::pods::detail_gaps;
+use crate::features::pods::{detail_gaps, gap_notice};
 use crate::platform::clock::{BrowserClock, Stopwatch};
 use crate::platform::reactive::{derived, spawn_scoped};
 use crate::widgets::message::Tone;
@@ -26,41 +28,56 @@ use crate::widgets::table::{Cell, Column, Key};
 pub struct Losses {
     pub is_wanted: Signal<bool>,
     world: Memo<Result<World, Gap>>,
-    /// Why there are none, or why they had to do without some templates or volumes.
+    /// Why there are none, or why they had to do without some templates, volumes or quotas.
     gap: Memo<Option<Gap>>,
+    of_quotas: Memo<Option<Gap>>,
     pub by_node: RwSignal<Option<FxHashMap<Text, Loss>>>,
 }
 
 impl Losses {
     pub fn new(Figures { store, pods, .. }: Figures, is_wanted: Signal<bool>) -> Self {
         let pods = derived(move || if is_wanted.get() { pods.get() } else { Err(Gap::Loading) });
-        let world = store.world(pods, |all| fit::needs_to_replace(all.pods.iter().filter(|pod| pod.is_movable())));
+        let world = store.world(pods, Loss::needs);
+
+        let of_quotas = Memo::new(move |_| store.quotas_gap());
         let gap = Memo::new(move |_| match &*world.read() {
-            Ok(world) => world.inventory.gaps.values().filter(|gap| **gap != Gap::NotInstalled).max().cloned(),
+            Ok(world) => world
+                .inventory
+                .gaps
+                .values()
+                .filter(|gap| **gap != Gap::NotInstalled)
+                .max()
+                .cloned()
+                .max(of_quotas.get()),
             Err(gap) => Some(gap.clone()),
         });
         let (by_node, (changed, mut changes)) = (RwSignal::new(None), mpsc::unbounded());
-        Effect::new(move || if world.read().is_ok() { _ = changed.unbounded_send(()) } else { by_node.set(None) });
+        Effect::new(move || {
+            store.quotas.objects.track();
+            if world.read().is_ok() { _ = changed.unbounded_send(()) } else { by_node.set(None) }
+        });
         spawn_scoped(async move {
             while changes.next().await.is_some() {
                 while let Some(Some(())) = changes.next().now_or_never() {}
                 let (Ok(now), stopwatch) = (world.get_untracked(), Stopwatch::start()) else { continue };
-                let losses = work_out(&now).await;
+                let losses = work_out(&now, &store.quotas.objects.get_untracked()).await;
                 by_node.set(world.read_untracked().is_ok().then_some(losses));
                 // On a busy cluster this leaves most of the time to the rest.
                 sleep(Duration::from_millis(300).max(stopwatch.elapsed() * 3)).await;
             }
         });
-        Self { is_wanted, world, gap, by_node }
+        Self { is_wanted, world, gap, of_quotas, by_node }
     }
 
     pub fn gaps(self) -> AnyView {
-        (move || {
+        let of_world = move || {
             self.gap.read().as_ref().and_then(|_| {
                 self.world.with_untracked(|world| world.as_ref().ok().map(|world| detail_gaps(&world.inventory)))
             })
-        })
-        .into_any()
+        };
+        let of_quotas =
+            move || self.of_quotas.get().filter(|gap| *gap != Gap::Loading).map(|gap| gap_notice("The quotas", &gap));
+        (of_world, of_quotas).into_any()
     }
 
     /// The worst that the loss of one of a row's nodes would do.
@@ -70,7 +87,7 @@ impl Losses {
             let losses =
                 nodes(row).iter().map(|node| all.as_ref()?.get(&node.meta.name)).collect::<Option<Vec<&Loss>>>()?;
             let worst = losses.into_iter().max_by_key(|loss| {
-                (loss.unplaced.len(), loss.already_stuck, loss.unowned, loss.in_doubt, loss.movable)
+                (loss.unplaced.len(), loss.over_quota, loss.already_stuck, loss.unowned, loss.in_doubt, loss.movable)
             })?;
             Some(verdict(worst, self.gap.read().is_some()))
         };
@@ -85,10 +102,11 @@ impl Losses {
     }
 }
 
-async fn work_out(world: &World) -> FxHashMap<Text, Loss> {
+async fn work_out(world: &World, quotas: &[Arc<Quota>]) -> FxHashMap<Text, Loss> {
+    let mut readmission = Readmission::new(quotas);
     let (mut scene, mut pacer, mut losses) = (Scene::new(world), Pacer::start(&BrowserClock), FxHashMap::default());
     for (at, node) in world.nodes.iter().enumerate() {
-        losses.insert(node.meta.name.clone(), Loss::of(&mut scene, at));
+        losses.insert(node.meta.name.clone(), Loss::of(&mut scene, &mut readmission, at));
         pacer.pace().await;
     }
     losses
@@ -98,6 +116,9 @@ fn verdict(loss: &Loss, has_gaps: bool) -> (Tone, String) {
     match *loss {
         _ if !loss.unplaced.is_empty() => {
             (Tone::Bad, format!("No placement found for {}", counted(loss.unplaced.len(), "pod")))
+        }
+        Loss { over_quota: refused @ 1.., .. } => {
+            (Tone::Bad, format!("A quota may refuse {}", counted(refused, "pod")))
         }
         Loss { already_stuck: stuck @ 1.., .. } => (
             Tone::Warn,

@@ -6,8 +6,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::REPLICA_SET_COUNT;
 use super::{Allowance, Answer, Cause, QuotaRefusal, Rollout, shortage};
 use crate::meta::downcast_all;
+use crate::quota::Quota;
+use crate::resource::DEPLOYMENTS;
 use crate::resource::{DAEMON_SETS, FAILED_CREATIONS, Resource, WORKLOADS};
 use crate::text::Text;
 use crate::usage::{Inventory, Need, Needs};
@@ -51,11 +54,27 @@ pub fn needs_after(events: &Inventory) -> Needs {
     needs
 }
 
+/// Whether the quota would refuse a Deployment's next ReplicaSet. That leaves another event than a refused pod does.
+pub fn has_no_room_for_replica_sets(quota: &Quota) -> bool {
+    let figures =
+        quota.status.as_ref().and_then(|it| it.used.get(REPLICA_SET_COUNT).zip(it.hard.get(REPLICA_SET_COUNT)));
+    figures.is_some_and(|(used, hard)| used >= hard)
+}
+
+/// What must be read to find the Deployments in these projects that are refused a ReplicaSet.
+pub fn add_needs_for_replica_sets(needs: &mut Needs, projects: impl Iterator<Item = Text>) {
+    for project in projects {
+        for need in [Need::Listed(DEPLOYMENTS), Need::LocalQuotas] {
+            needs.entry(need).or_default().insert(project.clone());
+        }
+    }
+}
+
 /// What must be read where there are no events, as in files.
 pub fn needs_without_events(projects: &BTreeSet<Text>) -> Needs {
     makers()
         .map(Need::Listed)
-        .chain([Need::LocalQuotas, Need::LimitRanges])
+        .chain([Need::Listed(DEPLOYMENTS), Need::LocalQuotas, Need::LimitRanges])
         .map(|need| (need, projects.clone()))
         .collect()
 }
@@ -80,7 +99,8 @@ pub fn find(
                 _ => told.and_then(|message| QuotaRefusal::parse(message)),
             };
             let Some(refusal) = refusal else { continue };
-            let (allowance, detail) = standing(&refusal, &allowances, inventory.local_quotas(project).is_some());
+            let (allowance, detail) =
+                standing("Its next pod", &refusal, &allowances, inventory.local_quotas(project).is_some());
             // An event outlives its cause. A condition stays only until a pod is made.
             let waiting = || {
                 workload
@@ -104,6 +124,12 @@ pub fn find(
             });
         }
     }
+    let deployments = inventory.listed.get(DEPLOYMENTS.name).into_iter().flat_map(|by_project| by_project.values());
+    found.extend(
+        deployments
+            .flat_map(|all| downcast_all::<Workload>(all))
+            .filter_map(|each| without_replica_set(&each, &allowances)),
+    );
     crate::order::sort_by_key(&mut found, |each| (each.project.clone(), each.workload()));
     // A Deployment's old and new ReplicaSets may both be short.
     found.dedup_by(|later, first| {
@@ -112,6 +138,22 @@ pub fn find(
         is_same
     });
     found
+}
+
+fn without_replica_set(deployment: &Workload, allowances: impl Fn(&str) -> Vec<Allowance>) -> Option<Blocked> {
+    let (refusal, project) =
+        (QuotaRefusal::parse(deployment.replica_set_failure.as_ref()?)?, &deployment.meta.namespace);
+    let allowances = allowances(project);
+    let (allowance, detail) = standing("Its new ReplicaSet", &refusal, &allowances, true);
+    Some(Blocked {
+        project: project.clone(),
+        kind: DEPLOYMENTS.kind.into(),
+        name: deployment.meta.name.clone(),
+        missing: deployment.wanted.saturating_sub(deployment.updated),
+        is_cluster_quota: allowance.is_some_and(|it| it.is_cluster_quota),
+        detail: detail?,
+        quota: refusal.quota,
+    })
 }
 
 fn latest_message(events: &[Arc<FailedCreation>], workload: &Workload) -> Option<Text> {
@@ -135,8 +177,10 @@ fn foreseen(workload: &Workload, inventory: &Inventory, allowances: &[Allowance]
     })
 }
 
-/// The quota that refused, and why it still would. `are_all` tells whether the allowances are all that there are.
+/// The quota that refused `subject`, and why it still would.
+/// `are_all` tells whether the allowances are all that there are.
 fn standing<'a>(
+    subject: &str,
     refusal: &QuotaRefusal,
     allowances: &'a [Allowance],
     are_all: bool,
@@ -148,7 +192,7 @@ fn standing<'a>(
                 let left = allowance.map(|it| it.left(resource).filter(|left| left < needed));
                 (left != Some(None)).then(|| shortage(quota, "has", resource, *needed, left.flatten()))
             });
-            short.reduce(|all, next| format!("{all}; it {next}")).map(|all| format!("Its next pod {all}"))
+            short.reduce(|all, next| format!("{all}; it {next}")).map(|all| format!("{subject} {all}"))
         }
         Cause::Unstated(figures) => {
             let figures: Vec<&str> = figures

@@ -1,12 +1,14 @@
 //! Whether the API server would admit some pods into a project: its LimitRanges first, and then every quota over it.
 
 pub mod blocked;
+mod readmission;
 mod refusal;
 mod rollout;
 pub mod typed;
 
 use std::sync::Arc;
 
+pub use readmission::Readmission;
 pub use refusal::{Cause, QuotaRefusal};
 pub use rollout::Rollout;
 
@@ -22,6 +24,8 @@ use crate::quantity::{Amounts, Quantity};
 use crate::quota::{LocalQuota, Quota};
 use crate::text::Text;
 use crate::usage::{Counter, Need, Scope};
+
+const REPLICA_SET_COUNT: &str = "count/replicasets.apps";
 
 /// A quota as admission sees it. That goes by the status, whether or not it is true.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +108,22 @@ impl Allowance {
     /// None if it has no limit on the resource, or does not know the usage.
     pub fn left(&self, resource: &str) -> Option<Quantity> {
         Some((*self.hard.get(resource)? - *self.used.get(resource)?).max(Quantity::ZERO))
+    }
+
+    /// What a Deployment's new ReplicaSet asks of it, if it has no room for one.
+    fn lack_of_replica_sets(&self) -> Option<Charge> {
+        let (used, hard, one) =
+            (*self.used.get(REPLICA_SET_COUNT)?, *self.hard.get(REPLICA_SET_COUNT)?, Quantity::whole(1));
+        (self.scopes.is_empty() && used + one > hard).then(|| Charge {
+            quota: self.quota.clone(),
+            is_cluster_quota: self.is_cluster_quota,
+            resource: REPLICA_SET_COUNT.into(),
+            each: one,
+            used,
+            hard,
+            least: one,
+            full: one,
+        })
     }
 
     /// The figures that it makes every container state, and that the pod does not.
@@ -216,6 +236,9 @@ impl Answer {
         );
         let (refusal, mut charges) =
             charges.map_or_else(|reason| (Some(reason), Vec::new()), |all| (None, all.concat()));
+        charges.extend(
+            allowances.iter().filter(|_| rollout.makes_replica_set).filter_map(Allowance::lack_of_replica_sets),
+        );
         order::sort_by_key(&mut charges, Charge::verdict);
         Self { pod, refusal, charges, new_pods: rollout.new_pods() }
     }

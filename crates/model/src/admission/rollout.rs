@@ -6,7 +6,11 @@ use crate::limit_range::{LimitRange, defaults_are_ambiguous};
 use crate::order;
 use crate::pod::{Pod, Size};
 use crate::quantity::Quantity;
+use crate::resource::DEPLOYMENTS;
 use crate::resource::Resource;
+use crate::resource::STATEFUL_SETS;
+use crate::usage::Counter;
+use crate::usage::Need;
 use crate::workload::{Pace, ROLLING, Workload};
 
 #[derive(Clone, Debug, Default)]
@@ -18,6 +22,10 @@ pub struct Rollout {
     pub kept: usize,
     pub old: Vec<Arc<Pod>>,
     pub pace: Pace,
+    /// A Deployment does, for each new template.
+    pub makes_replica_set: bool,
+    /// A StatefulSet that grows does, if it has templates for them.
+    pub may_make_claims: bool,
 }
 
 impl Rollout {
@@ -39,14 +47,31 @@ impl Rollout {
             take_additions(&mut pod, sibling);
         }
         let kept = if replaces && ROLLING.contains(&kind) && !workload.is_rolling(kind) { 0 } else { current };
-        Some(Self { pod, replicas, kept, old: own.split_off(kept), pace: workload.pace(kind, replicas) })
+        Some(Self {
+            pod,
+            replicas,
+            kept,
+            old: own.split_off(kept),
+            pace: workload.pace(kind, replicas),
+            makes_replica_set: kind == DEPLOYMENTS
+                && (replaces && !workload.is_rolling(kind) || workload.replica_set_failure.is_some()),
+            may_make_claims: kind == STATEFUL_SETS && replicas > workload.present,
+        })
     }
 
     /// What admission may add to the pod, and cannot be told from here.
     pub fn doubts(&self, ranges: &[Arc<LimitRange>], allowances: &[super::Allowance]) -> Vec<&'static str> {
         let (pod, is_known) = (&self.pod, self.kept > 0 || !self.old.is_empty());
         let reads_class = allowances.iter().flat_map(|each| &each.scopes).any(|scope| &*scope.name == "PriorityClass");
+        let limits_claims = allowances
+            .iter()
+            .flat_map(|each| each.hard.iter())
+            .any(|(resource, _)| Counter::of(resource).is_some_and(|counter| counter.need() == Need::Claims));
         let doubts = [
+            (
+                self.may_make_claims && limits_claims,
+                "A quota limits storage, and the claims that its new pods may get are not counted.",
+            ),
             (
                 defaults_are_ambiguous(&pod.size, ranges),
                 "The project’s LimitRanges give different defaults, and a pod may get either.",

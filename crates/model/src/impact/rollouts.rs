@@ -12,6 +12,7 @@ use crate::object::{Kind, Target};
 use crate::pod::Pod;
 use crate::project::Project;
 use crate::quota::{Gauge, Quota};
+use crate::resource::DEPLOYMENTS;
 use crate::resource::Resource;
 use crate::text::Text;
 use crate::usage::{Counter, Inventory, Need, Needs};
@@ -93,5 +94,6 @@ fn restart(kind: Resource, workload: &Workload, ranges: &[Arc<LimitRange>]) -> O
     let (pod, replicas) = (workload.pod().filter(|_| workload.present > 0)?, workload.wanted.min(REPLICAS_LIMIT));
     let running = Arc::new(Pod { size: with_defaults(&pod.size, ranges).into(), ..pod.clone() });
     let old = vec![running; workload.present.min(replicas)];
-    Some(Rollout { pod, replicas, kept: 0, old, pace: workload.pace(kind, replicas) })
+    let makes_replica_set = kind == DEPLOYMENTS;
+    Some(Rollout { pod, replicas, old, pace: workload.pace(kind, replicas), makes_replica_set, ..Rollout::default() })
 }

@@ -74,6 +74,7 @@ fn a_rollout_is_admitted_slowed_or_refused() {
         kept: 0,
         old: (0..4).map(|_| Arc::new(pod(2))).collect(),
         pace: Pace { surge: 2, unavailable: 0 },
+        ..Rollout::default()
     };
     let answer = |hard| {
         let answer = Answer::new(&rollout, &[], &over(cpu_quota(8, hard)), 0);
@@ -184,7 +185,7 @@ proptest! {
             }
             news += 1;
         }
-        let rollout = Rollout { pod: pod(new), replicas, kept: 0, old: (0..present).map(|_| Arc::new(pod(old))).collect(), pace: Pace { surge, unavailable } };
+        let rollout = Rollout { pod: pod(new), replicas, kept: 0, old: (0..present).map(|_| Arc::new(pod(old))).collect(), pace: Pace { surge, unavailable }, ..Rollout::default() };
         let answer = Answer::new(&rollout, &[], &over(cpu_quota(present * old, hard)), 0);
         prop_assert_eq!(answer.verdict() == Verdict::Refused, news < replicas);
         prop_assert!(answer.short().all(|charge| charge.raised() > Quantity::whole(hard)));

@@ -51,7 +51,9 @@ fn the_loss_of_a_node_leaves_the_pods_that_do_not_fit_together_or_must_stay_apar
     let losses = |pods: Vec<Pod>| {
         let world = world(["a", "b"].map(|name| sized_node(name, 8, json!({}), json!({}))).into(), pods, json!({}));
         let mut scene = Scene::new(&world);
-        [0, 1].map(|at| Loss::of(&mut scene, at)).map(|loss| (loss.movable, loss.unplaced.len(), loss.already_stuck))
+        [0, 1]
+            .map(|at| Loss::of(&mut scene, &mut model::admission::Readmission::new(&[]), at))
+            .map(|loss| (loss.movable, loss.unplaced.len(), loss.already_stuck))
     };
     let pod = |name, node, cores, owner| sized_pod(name, node, cores, owner, json!({}));
     assert_eq!(

@@ -53,7 +53,7 @@ fn the_evicted_pods_share_the_room_on_the_other_nodes() {
         drain.destinations(&world, &[quota]).into_iter().map(|(_, to)| to).collect::<Vec<_>>()
     };
     assert_eq!(destinations(6), [Destination::NotReplaced, Destination::Node("c".into()), Destination::NotFound]);
-    assert_eq!(destinations(7)[1], Destination::OverQuota("team".into()));
+    assert_eq!(destinations(7)[1], Destination::OverQuota("Quota team is over its limit".into()));
     assert_eq!(Choice::ALL.map(|choice| drain.concerned_by(choice).count()), [0, 1, 0]);
 }
 

@@ -137,6 +137,14 @@ impl WorkloadShape {
                 max_unavailable: share(max_unavailable),
             },
             failure: holding("ReplicaFailure").map(|condition| condition.message.as_str().into()),
+            // Snapshots keep a condition's message, and not its reason.
+            replica_set_failure: status
+                .conditions
+                .iter()
+                .find(|each| {
+                    each.r#type == "Progressing" && each.message.starts_with("Failed to create new replica set")
+                })
+                .map(|condition| condition.message.as_str().into()),
         })
     }
 }
