@@ -37,9 +37,28 @@ impl Store {
             Needs::from_iter(names.map(|names| (Need::Listed(FAILED_CREATIONS), names)))
         });
         let events = self.inventory(of_events.into(), true.into()).current;
+        let out_of_replica_sets = Memo::new(move |_| {
+            self.quotas
+                .objects
+                .read()
+                .iter()
+                .filter(|quota| blocked::has_no_room_for_replica_sets(quota))
+                .cloned()
+                .collect::<Vec<_>>()
+        });
         let of_workloads = Memo::new(move |_| match &*projects.read() {
             Ok(names) if !self.source.is_live() => blocked::needs_without_events(names),
-            _ => blocked::needs_after(&events.read()),
+            Ok(names) => {
+                let (mut needs, full) = (blocked::needs_after(&events.read()), out_of_replica_sets.read());
+                let is_selected = |name: &&Text| {
+                    self.projects.get(name).is_some_and(|it| full.iter().any(|quota| quota.selector.matches(&it.meta)))
+                };
+                // A project's own ResourceQuotas are known only once they are read, which is cheap for one project.
+                let suspects = names.iter().filter(|name| names.len() == 1 || !full.is_empty() && is_selected(name));
+                blocked::add_needs_for_replica_sets(&mut needs, suspects.cloned());
+                needs
+            }
+            Err(_) => Needs::new(),
         });
         let workloads = self.inventory(of_workloads.into(), true.into()).current;
         Memo::new(move |_| {

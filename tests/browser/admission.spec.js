@@ -138,3 +138,55 @@ test("a snapshot gives the same answers, and an older one says that it cannot", 
     await expect(ui.panel).toContainText(words);
   }
 });
+
+test("a Deployment that is refused its new ReplicaSet is foreseen, found, and freed by a raise", async ({
+  ui,
+  cluster,
+}) => {
+  const quota = await makeLimited(cluster, "sets", { "count/replicasets.apps": "1", pods: "10" });
+  const path = await makeDeployment(cluster, "sets", "web", 1, "100m");
+  await ui.open("#/projects/sets?tab=room&workload=Deployment/web");
+  await expect(answer(ui)).toContainText("The rollout would be blocked");
+  await expect(answer(ui)).toContainText("count/replicasets.apps from 1 to 2");
+
+  await cluster.patch(path, { spec: { template: { metadata: { annotations: { again: "yes" } } } } });
+  await ui.open("#/quotas/sets");
+  const why = "Its new ReplicaSet needs 1 more of count/replicasets.apps, and sets has none left";
+  await ui.expectRow("Blocked workloads", { Workload: "Deployment/web", Why: why });
+  await cluster.patch(quota, { spec: { quota: { hard: { "count/replicasets.apps": "2" } } } });
+  await expect(ui.main).toContainText("No workload is blocked by this quota.");
+});
+
+test("claims that are not counted, a project with no node and an untrue status each keep the answer from being a plain yes", async ({
+  ui,
+  cluster,
+}) => {
+  await makeLimited(cluster, "disks", { "requests.storage": "1Gi" });
+  const [labels, containers] = [{ app: "db" }, [{ name: "main", image: "registry.example/app" }]];
+  const claim = {
+    metadata: { name: "data" },
+    spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "5Gi" } } },
+  };
+  await cluster.post("/apis/apps/v1/namespaces/disks/statefulsets", {
+    metadata: { name: "db" },
+    spec: {
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: { containers } },
+      volumeClaimTemplates: [claim],
+    },
+  });
+  await ui.open("#/projects/disks?tab=room&workload=StatefulSet/db");
+  await expect(answer(ui)).toContainText(
+    /as far as could be checked.*claims that its new pods may get are not counted/,
+  );
+
+  for (const [project, warning] of [
+    ["vision-next", "its pods would stay Pending"],
+    ["search-prod", "which the audit finds untrue"],
+  ]) {
+    await ui.open(`#/projects/${project}?tab=room`);
+    await field(ui, "CPU request").fill("100m");
+    for (const name of ["Memory request", "Memory limit"]) await field(ui, name).fill("64Mi");
+    await expect(answer(ui)).toContainText(warning, { timeout: 30_000 });
+  }
+});

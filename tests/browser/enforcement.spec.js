@@ -2,7 +2,15 @@
 import { readFileSync } from "node:fs";
 
 import { expect, test } from "../support/fixtures.js";
-import { forcePod, makeFrozenQuota, makeOpenProject, makeQuota, NAMESPACES, QUOTAS } from "../support/objects.js";
+import {
+  forcePod,
+  freeze,
+  makeFrozenQuota,
+  makeOpenProject,
+  makeQuota,
+  NAMESPACES,
+  QUOTAS,
+} from "../support/objects.js";
 
 const PROBES = /\/namespaces\/[^/]+\/[a-z]+\?.*dryRun/;
 const section = (ui) => ui.page.getByRole("region", { name: "Enforcement" });
@@ -166,4 +174,15 @@ test("a project admin tests their own projects, and a snapshot cannot be tested"
   await expect(ui.main).toContainText("old.json, taken");
   await ui.open("#/quotas/team-search");
   await expect(ui.button("Test enforcement")).toHaveAttribute("title", "A snapshot has no server to ask");
+});
+
+test("an enforced quota is put in doubt once its status is untrue", async ({ ui, cluster }) => {
+  await makeOpenProject(cluster, "first", { labels: { trial: "drift" } });
+  await makeCounted(cluster, "drift", { hard: { "requests.cpu": "2" } });
+  await ui.open("#/quotas/drift");
+  await expectVerdict(ui, "Enforced");
+  await freeze(cluster, "drift");
+  await makeOpenProject(cluster, "second", { labels: { trial: "drift" } });
+  await expect(section(ui)).toContainText("this may no longer hold", { timeout: 30_000 });
+  await expect(ui.main.locator(".page-head")).not.toContainText("Enforced");
 });

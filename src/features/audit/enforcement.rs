@@ -38,7 +38,13 @@ fn time(test: &Enforcement) -> String {
 
 pub fn badge(store: Store, quota: &Quota) -> Option<(Tone, &'static str)> {
     let verdict = store.enforcements.of(quota)?.verdict;
-    (verdict != Verdict::Inconclusive).then(|| (tone(verdict), verdict.in_words()))
+    (verdict != Verdict::Inconclusive && !is_in_doubt(store, quota)).then(|| (tone(verdict), verdict.in_words()))
+}
+
+/// Admission goes by the status, so a quota that was enforced may no longer be once its status is untrue.
+fn is_in_doubt(store: Store, quota: &Quota) -> bool {
+    store.enforcements.of(quota).is_some_and(|test| test.verdict == Verdict::Enforced)
+        && store.audits.of(&quota.meta.name).is_some_and(|report| report.verdict() == model::audit::Verdict::Differs)
 }
 
 /// The heading, the button and the progress of a test of one quota, or of all.
@@ -125,6 +131,7 @@ pub fn of_all(store: Store) -> AnyView {
 
 pub fn of_quota(store: Store, quota: Memo<Arc<Quota>>) -> AnyView {
     let test = Memo::new(move |_| store.enforcements.of(&quota.read()));
+    let has_doubt = Memo::new(move |_| is_in_doubt(store, &quota.read()));
     let body = move || match test.get() {
         None => view! { <p class="faint">"Not tested. " {METHOD}</p> }.into_any(),
         Some(test) => {
@@ -133,9 +140,10 @@ pub fn of_quota(store: Store, quota: Memo<Arc<Quota>>) -> AnyView {
                 <p>{reveal(&test.reason).into_owned()} " " {reveal(&test.sample).into_owned()}</p>
                 {untested.map(|limit| view! { <p>{legible(&format!("Not tested: {}. {}", limit.resource, limit.reason))}</p> }).collect_view()}
                 <p>"Tested " {time(&test)}</p>
+                {has_doubt.get().then(|| view! { <p>"The audit finds its status untrue, so this may no longer hold. Test it again."</p> })}
             };
             (
-                notice(tone(test.verdict), test.verdict.in_words(), body),
+                notice(if has_doubt.get() { Tone::Warn } else { tone(test.verdict) }, test.verdict.in_words(), body),
                 (!test.probes.is_empty()).then(|| probes(&test.probes)),
             )
                 .into_any()

@@ -23,10 +23,17 @@ pub struct Outlook {
     /// Whether the pods replace others.
     pub rolls: bool,
     pub doubts: Vec<&'static str>,
+    /// Whether the project's node selector matches no node.
+    pub has_no_node: bool,
 }
 
 /// With a `gap`, some limit was not seen, so only a refusal is certain.
-pub fn view(console: Console, project: &str, Outlook { answer, rolls, doubts }: &Outlook, gap: Option<Gap>) -> AnyView {
+pub fn view(
+    console: Console,
+    project: &str,
+    Outlook { answer, rolls, doubts, has_no_node }: &Outlook,
+    gap: Option<Gap>,
+) -> AnyView {
     let (subject, pods) = (if *rolls { "The rollout" } else { "It" }, counted(answer.new_pods, "new pod"));
     let (tone, title) = match answer.verdict() {
         _ if answer.new_pods == 0 => (Tone::Quiet, "No new pod is needed".into()),
@@ -48,6 +55,15 @@ pub fn view(console: Console, project: &str, Outlook { answer, rolls, doubts }: 
     let shortages = answer.short().map(|charge| format!("{subject} {}.", charge.shortage("has")));
     let sentences = answer.refusal.clone().into_iter().chain(shortages).chain(size(answer));
     let caveats = gap.map(|gap| gap.to_string()).into_iter().chain(doubts.iter().map(|doubt| (*doubt).to_owned()));
+    let untrue = answer.tightest().filter(|it| it.is_cluster_quota).and_then(|it| {
+        let truth = console.store.audits.correction(&it.quota, &it.resource)?;
+        Some(format!("Admission goes by the status of {}, which the audit finds untrue: {truth}.", it.quota))
+    });
+    let unplaced = (*has_no_node && answer.verdict() != Verdict::Refused)
+        .then(|| "The project matches no node, so its pods would stay Pending.".into());
+    let warnings: Vec<String> = untrue.into_iter().chain(unplaced).collect();
+    let tone = if tone == Tone::Good && !warnings.is_empty() { Tone::Warn } else { tone };
+    let caveats = caveats.chain(warnings);
     let short: Vec<Charge> = answer.short().cloned().collect();
     let body = view! {
         {sentences.map(|sentence| view! { <p>{legible(&sentence)}</p> }).collect_view()}

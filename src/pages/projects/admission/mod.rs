@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use model::admission::blocked::Blocked;
 use model::admission::{Answer, allowances};
 use model::gap::Gap;
+use model::placement::Rule;
 use model::text::{Text, counted};
 use model::usage::{Need, Needs};
 
@@ -65,11 +66,17 @@ pub fn section(console @ Console { store, .. }: Console, name: Text) -> AnyView 
         ];
         gaps.into_iter().flatten().max()
     });
+    let has_no_node = Memo::new(move |_| {
+        let (project, placements) = (store.projects.get(&name.read_value()), store.placements.read());
+        let placement = project.zip(placements.as_ref()).and_then(|(project, all)| all.of(&project.meta));
+        placement.is_some_and(|it| matches!(it.rule, Rule::Labels(_)) && it.matching == 0)
+    });
     let answer = derived(move || {
         let (rollout, rules, over) = (form.rollout.get()?, rules.read(), over.read());
         let ranges = rules.limit_ranges(&name.read_value()).unwrap_or_default();
         let answer = Answer::new(&rollout, ranges, &over, store.time());
-        Some(answer::Outlook { doubts: rollout.doubts(ranges, &over), rolls: !rollout.old.is_empty(), answer })
+        let (doubts, rolls) = (rollout.doubts(ranges, &over), !rollout.old.is_empty());
+        Some(answer::Outlook { answer, rolls, doubts, has_no_node: has_no_node.get() })
     });
     let obstacle = Memo::new(move |_| {
         model::admission::obstacle(
