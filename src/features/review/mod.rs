@@ -90,6 +90,8 @@ pub struct Review {
     run: RwSignal<Option<Run>>,
     /// A danger that the proposer knows of, and the rules do not.
     pub doubt: RwSignal<Option<Consequence>>,
+    /// Asked before each later step of a plan. The proposer says whether what it planned from still holds.
+    pub may_go_on: StoredValue<Option<Callback<(), bool>>>,
     undoes: StoredValue<Option<Text>>,
     on_applied: Callback<Applied>,
 }
@@ -109,7 +111,8 @@ impl Review {
         });
         let evidence = Evidence::new(console.store, plan, may_try, is_writing);
         let (run, doubt, undoes) = (RwSignal::new(None), RwSignal::new(None), StoredValue::new(undoes));
-        let review = Self { apply_state, console, plan, evidence, step, run, doubt, undoes, on_applied };
+        let may_go_on = StoredValue::new(None);
+        let review = Self { apply_state, console, plan, evidence, step, run, doubt, may_go_on, undoes, on_applied };
         on_cleanup(move || console.navigation.is_writing.set(false));
         review.follow_while_asking();
         review.follow_unknown_writes();
@@ -232,7 +235,8 @@ impl Review {
 
     fn write(self) {
         let is_writing = self.console.navigation.is_writing;
-        let writing = run::write(self.console, self.plan.read_untracked().as_sent(), self.undoes.get_value(), self.run);
+        let (plan, may_go_on) = (self.plan.read_untracked().as_sent(), self.may_go_on.get_value());
+        let writing = run::write(self.console, plan, self.undoes.get_value(), may_go_on, self.run);
         is_writing.set(true);
         self.step.set(Step::Writing);
         spawn_local(async move {

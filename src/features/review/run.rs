@@ -15,6 +15,7 @@ use model::text::Text;
 use crate::features::console::Console;
 use crate::features::review::warnings::Warnings;
 use crate::store::{Recording, Store};
+use crate::widgets::toast::toast;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
@@ -83,11 +84,28 @@ impl Run {
 
 struct Writer {
     store: Store,
+    may_go_on: Option<Callback<(), bool>>,
+    /// The position of the first write of each step but the first.
+    later_steps: Vec<usize>,
     recording: Recording,
     run: RwSignal<Option<Run>>,
 }
 
 impl Writer {
+    fn stop_if_outdated(&self, at: usize) {
+        let Some(may_go_on) = self.may_go_on.filter(|_| self.later_steps.contains(&at) && !self.run.is_disposed())
+        else {
+            return;
+        };
+        self.store.announce();
+        if untrack(|| may_go_on.try_run(())) != Some(true) {
+            self.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
+            toast(
+                "The change was stopped between two steps",
+                "The cluster has changed since it was planned. Review what is left, and apply it again.",
+            );
+        }
+    }
     /// A drain can wait for hours, and whoever uncordons one of its nodes has called it off. This looks at the store
     /// itself, since a hidden tab tells no view of a change.
     fn stop_if_uncordoned(&self) {
@@ -119,6 +137,7 @@ impl Recorder for Writer {
     fn before_write(&self, at: usize) -> LocalBoxFuture<'_, ControlFlow<()>> {
         async move {
             self.stop_if_uncordoned();
+            self.stop_if_outdated(at);
             self.recording.before_write(at).await;
             if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         }
@@ -159,13 +178,23 @@ pub fn write(
     console: Console,
     plan: Plan,
     undoes: Option<Text>,
+    may_go_on: Option<Callback<(), bool>>,
     run: RwSignal<Option<Run>>,
 ) -> impl Future<Output = ()> {
     let Console { source, store, journal, .. } = console;
     let earlier = run.write().replace(Run::new(plan.clone())).and_then(|earlier| Some(earlier.entry?.0));
     async move {
         let Some(client) = source.client() else { return };
-        let writer = Writer { store, recording: journal.record(&plan, undoes, earlier).await, run };
+        let later_steps = plan
+            .steps()
+            .iter()
+            .scan(0, |end, step| {
+                *end += step.objects.len();
+                Some(*end)
+            })
+            .collect();
+        let writer =
+            Writer { store, may_go_on, later_steps, recording: journal.record(&plan, undoes, earlier).await, run };
         client.apply(&plan, &writer).await;
         let Writer { recording, .. } = writer;
         recording.finish().await;

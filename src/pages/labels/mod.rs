@@ -74,7 +74,7 @@ fn list(console @ Console { store, navigation, .. }: Console, subject: Kind) -> 
         <section class="page list">
             <div class="page-head">
                 <h1>"Labels"</h1>
-                <div class="sides">{[(false, "Of projects"), (true, "Of nodes")].map(side)}</div>
+                <div class="subjects">{[(false, "Of projects"), (true, "Of nodes")].map(side)}</div>
                 <div class="actions">{sheet.export_button("Labels", "", progress.into())}</div>
             </div>
             <div class="filters">
@@ -150,6 +150,6 @@ fn columns(Labels { console, subject, readers, .. }: Labels) -> Vec<Column<Label
         Column::new("readers", "Used by", (170, 3), used_by, |each| Key::count(Some(each.readers)))
             .largest_first()
             .expendable(1),
-        Column::new("remark", "Remark", (190, 2), remark_cell, remark_key).expendable(1),
+        Column::new("remark", "Remark", (190, 2), remark_cell, remark_key),
     ]
 }

@@ -69,6 +69,7 @@ pub(super) fn form(
     let (readers, pods) =
         (store.readers(Memo::new(move |_| vec![subject])), store.all_pods((subject == Kind::Node).into()));
     let is_writing = navigation.is_writing;
+    let may_go_on = has_no_new_readers(subject, key.clone(), readers, is_writing);
     let outlook = Memo::new_with_compare(
         move |held: Option<&Outlook>| match (held.filter(|_| is_writing.get()), to.get().trim()) {
             // The plan's own writes would otherwise have it all planned again for each frame.
@@ -98,6 +99,7 @@ pub(super) fn form(
             on_applied: Callback::new(|_| {}),
         },
     );
+    review.may_go_on.set_value(Some(may_go_on));
     let refusal =
         Signal::derive(move || if let Outlook::Refused(reason) = outlook.get() { Some(reason) } else { None });
     let type_name = move |text| {
@@ -139,6 +141,28 @@ pub(super) fn form(
         {review::footer(review, "Apply", ().into_any(), move || review.request())}
     }
     .into_any()
+}
+
+/// Whether all that selects by the key now did so when the writing began. The old label must not go from under a new reader.
+fn has_no_new_readers(
+    subject: Kind,
+    key: Text,
+    readers: Memo<Arc<Readers>>,
+    is_writing: RwSignal<bool>,
+) -> Callback<(), bool> {
+    let now = Memo::new(move |_| {
+        let readers = readers.read();
+        let is_whole = !readers.gaps_over(subject).any(|(_, gap)| gap.is_temporary());
+        let reading = readers.over(subject).filter(|(_, reading)| reading.names(&key));
+        is_whole.then(|| reading.map(|(reader, _)| reader.title()).collect::<BTreeSet<String>>())
+    });
+    let planned_for = StoredValue::new(None);
+    Effect::new(move || {
+        if !is_writing.get() {
+            planned_for.set_value(now.get());
+        }
+    });
+    Callback::new(move |()| now.get().zip(planned_for.get_value()).is_some_and(|(now, before)| now.is_subset(&before)))
 }
 
 /// An option's value is `=` and the label's value, or empty for the key.
