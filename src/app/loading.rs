@@ -40,6 +40,7 @@ pub fn start(console: Console) {
     // Someone else who signs in has other rights, and may see other things.
     let user_changes = user_changes(store);
     Effect::new(move || {
+        store.rereads.track();
         if user_changes.get() > 0 {
             untrack(|| store.start_over());
         }

@@ -74,6 +74,8 @@ pub struct Store {
     pub audits: Audits,
     pub enforcements: enforcements::Enforcements,
     pub identity: RwSignal<Option<Identity>>,
+    /// Tells that the main lists are to be read anew.
+    pub rereads: Trigger,
     /// Until a view sets it, only the nodes' names and labels are read.
     pub wants_whole_nodes: RwSignal<bool>,
 
@@ -138,6 +140,7 @@ impl Store {
             audits: Audits::new(),
             enforcements: enforcements::Enforcements::new(),
             identity: RwSignal::new(None),
+            rereads: Trigger::new(),
             wants_whole_nodes: RwSignal::new(false),
 
             default_node_selector,
@@ -168,6 +171,7 @@ impl Store {
             self.lists.close_unread();
             self.readings.drop_unread();
             self.drop_closed_readers();
+            self.drop_closed_pods();
         });
         let user = Memo::new(move |_| self.identity.get().and_then(|identity| identity.user));
         Effect::new(move |had_user: Option<bool>| {
@@ -177,6 +181,14 @@ impl Store {
             }
             user.read().is_some()
         });
+    }
+
+    /// Lists everything anew. A watch that has died unnoticed can leave a list behind for half a minute.
+    pub fn read_again(self) {
+        Kind::CLUSTER.into_iter().for_each(|kind| on_collection!(self, kind, "", |all| all.clear(Load::Loading)));
+        self.rereads.notify();
+        self.lists.restart();
+        self.audit_again();
     }
 
     /// Forgets what depends on who is asking.

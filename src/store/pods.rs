@@ -1,7 +1,7 @@
 //! All the cluster's pods, for the views that weigh nodes. On a big cluster they wait for a click.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use client::Scope;
 use leptos::prelude::*;
@@ -30,8 +30,8 @@ pub type Pods = Memo<Result<Arc<Occupancy>, Gap>>;
 pub(super) struct AllPods {
     count: RwSignal<Result<Option<usize>, Gap>>,
     counted_at: StoredValue<i64>,
-    /// Views share one for as long as any of them holds it.
-    latest: StoredValue<Weak<Occupancy>>,
+    /// Views share it, and the next is made from it.
+    latest: StoredValue<Option<Arc<Occupancy>>>,
 }
 
 impl AllPods {
@@ -48,12 +48,12 @@ impl AllPods {
             let is_same = |(a, b)| std::ptr::addr_eq(Arc::as_ptr(a), Arc::as_ptr(b));
             known.pods.len() == objects.len() && known.pods.iter().zip(objects).all(is_same)
         };
-        let occupancy = match self.latest.read_value().upgrade() {
+        let occupancy = match self.latest.get_value() {
             Some(known) if is_current(&known) => known,
             Some(known) => Arc::new(known.updated(downcast_all(objects))),
             None => Arc::new(Occupancy::new(downcast_all(objects), true)),
         };
-        self.latest.set_value(Arc::downgrade(&occupancy));
+        self.latest.set_value(Some(occupancy.clone()));
         occupancy
     }
 }
@@ -104,6 +104,12 @@ impl Store {
             gate.get()?;
             whole(self.lists.watch(PODS, Scope::Cluster), |objects| self.pods.occupancy(objects))
         })
+    }
+
+    pub(super) fn drop_closed_pods(self) {
+        if self.source.is_live() && untrack(|| self.lists.peek(PODS, Scope::Cluster)).is_none() {
+            self.pods.latest.set_value(None);
+        }
     }
 
     fn keep_counting(self) {

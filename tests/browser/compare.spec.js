@@ -105,3 +105,16 @@ test("three snapshots show a quota's usage over time, and a bad file replaces no
   await expect(ui.main.getByRole("alert").filter({ hasText: "Nothing was added" })).toContainText("bad.json");
   await ui.expectRow("Usage by quota", { Quota: "limit-bob", Before: "3", After: "1" });
 });
+
+test("Compare again finds what a silent watch has missed, a node's state too", async ({ ui, cluster }) => {
+  const path = await makeNode(cluster, "aging");
+  const report = (kubeletVersion) => cluster.patch(`${path}/status`, { status: { nodeInfo: { kubeletVersion } } });
+  await report("v1.33.1");
+  await ui.silenceWatches();
+  await compare(ui, file("nodes.json", oc(cluster, ["get", "nodes", "-o", "json"])));
+  await expect(summary(ui)).toHaveText("No differences in what could be compared", SLOW);
+  await report("v1.34.2");
+  await ui.button("Compare again").click();
+  await expect(summary(ui)).toContainText("1 difference", SLOW);
+  await ui.expectRow("Differences", { Object: "node aging", What: "Version", Before: "v1.33.1", After: "v1.34.2" });
+});

@@ -50,8 +50,7 @@ pub fn follow(console @ Console { store, source, .. }: Console, side: RwSignal<O
     });
     on_cleanup(move || _ = side.try_set(None));
     let retake = move || {
-        store.announce();
-        store.audit_again();
+        store.read_again();
         again.notify();
     };
     let taken = move || {

@@ -92,7 +92,7 @@ fn differences_table(label: &'static str, rows: Memo<Vec<Arc<Difference>>>) -> A
             "what",
             "What",
             (170, 3),
-            |each: &Difference| Cell::Text(each.what.clone()),
+            |each: &Difference| Cell::text(Some(&each.what).filter(|what| !what.is_empty()).map(String::as_str)),
             |each| Key::Text(each.what.as_str().into()),
         ),
         value_column("Before", |each: &Difference| &each.before),
@@ -131,7 +131,7 @@ fn growth(title: &'static str, noun: &'static str, control: AnyView, rows: Memo<
     view! {
         <section aria-label=title class="review">
             <div class="section-head"><h2>{title}</h2> {control}</div>
-            {move || rows.read().is_empty().then(|| view! { <p class="faint">"No figure that both sides have has changed."</p> })}
+            {move || rows.read().is_empty().then(|| view! { <p class="faint">"Of the figures that could be compared, none has changed."</p> })}
             {keyed(move || (!rows.read().is_empty()).then_some(()), table)}
         </section>
     }

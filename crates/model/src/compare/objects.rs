@@ -6,9 +6,12 @@ use super::{Comparison, Side, Topic};
 use crate::change::{Edit, Field, edits_between};
 use crate::impact::Cluster;
 use crate::meta::{HasMeta, names_of};
+use crate::node::Readiness;
 use crate::object::Kind;
+use crate::object::Object;
 use crate::quantity::Quantity;
 use crate::system_keys::{holds_manifest, is_system};
+use crate::tally;
 use crate::text::Text;
 
 fn names(cluster: &Cluster, kind: Kind) -> Vec<Text> {
@@ -34,7 +37,34 @@ fn topic(Edit { field, before, after, .. }: &Edit) -> Option<Topic> {
     }
 }
 
+/// What a node reports of itself. A file may leave any of it out.
+fn reported(node: &Object) -> [(&'static str, Option<Text>); 4] {
+    let state = if let Object::Node(node) = node { node.state.as_ref() } else { None };
+    let readiness = state.and_then(|state| match state.readiness {
+        Readiness::Ready => Some("Ready"),
+        Readiness::NotReady => Some("Not ready"),
+        Readiness::Unknown => Some("Unknown"),
+        Readiness::Unstated => None,
+    });
+    let offered = |name| {
+        Some(state?.allocatable.get(name)).filter(|amount| *amount > 0).map(|amount| tally::long(name, amount).into())
+    };
+    [
+        ("Status", readiness.map(Text::from)),
+        ("Version", state.map(|state| state.kubelet_version.clone()).filter(|version| !version.is_empty())),
+        ("Allocatable CPU", offered(tally::CPU)),
+        ("Allocatable memory", offered(tally::MEMORY)),
+    ]
+}
+
 impl Comparison {
+    fn compare_states(&mut self, before: &Object, after: &Object) {
+        for ((what, old), (_, new)) in reported(before).into_iter().zip(reported(after)) {
+            if old.is_some() && new.is_some() && old != new {
+                self.add(Topic::Changed, Kind::Node, &after.meta().name, what, [old, new]);
+            }
+        }
+    }
     pub(super) fn compare_objects(&mut self, sides: [&Side; 2]) {
         let [old, new] = sides.map(|side| &side.cluster);
         for kind in [Kind::Quota, Kind::Project, Kind::Node] {
@@ -42,6 +72,7 @@ impl Comparison {
             for name in BTreeSet::from_iter([names(old, kind), names(new, kind)].concat()) {
                 match [old, new].map(|cluster| cluster.get(kind, &name)) {
                     [Some(before), Some(after)] if !before.meta().is_placeholder && !after.meta().is_placeholder => {
+                        self.compare_states(&before, &after);
                         for edit in edits_between(&before, &after) {
                             let values =
                                 [&edit.before, &edit.after].map(|value| value.as_ref().map(|it| edit.field.show(it)));
