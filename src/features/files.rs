@@ -27,7 +27,7 @@ pub fn choosers(subject: &str, take: impl Fn(Offers) + Copy + 'static) -> AnyVie
         };
         let input = view! { <input type="file" multiple aria-label=format!("{subject} {noun}") on:change=on_change /> };
         view! {
-            <span class="button chooser" class:primary=!is_folder>
+            <span class="button chooser" class:first=!is_folder>
                 <span aria-hidden="true">{text}</span>
                 {input.attr("webkitdirectory", is_folder)}
             </span>

@@ -98,7 +98,7 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
             (None, _) => Cell::Missing,
         };
         let title = format!("{noun} unused");
-        Column::new(noun, &title, (if unit == Unit::Count { 150 } else { 210 }, 1), cell, move |quota| {
+        Column::new(noun, &title, (if unit == Unit::Count { 150 } else { 190 }, 1), cell, move |quota| {
             unused(quota).map_or(Key::Missing, Key::Amount)
         })
         .amount(unit)
@@ -142,7 +142,7 @@ pub fn supply(store: Store) -> AnyView {
                 href: None,
             }
         };
-        Column::new(resource, &format!("{noun} allowed"), (230, 1), cell, move |it| Key::Amount(amounts(it).0))
+        Column::new(resource, &format!("{noun} allowed"), (200, 1), cell, move |it| Key::Amount(amounts(it).0))
             .amount(unit)
             .export(&format!("{noun} allocatable"), unit, move |it| Some(amounts(it).1))
     };
@@ -170,7 +170,8 @@ pub fn supply(store: Store) -> AnyView {
             Column::new("unlimited", "Unlimited projects", (144, 0), unlimited_cell, move |it| {
                 Key::count(Some(unlimited(it)))
             })
-            .figure(),
+            .figure()
+            .expendable(1),
         );
         local_table("Quotas against nodes", rows, columns, |it| &it.title, "-nodes")
     };

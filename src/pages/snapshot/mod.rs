@@ -39,7 +39,7 @@ pub fn page(console: Console) -> AnyView {
                 <h2>"Save"</h2>
                 <p class="description">
                     "One JSON file that reopens here with the same audit. It holds only the fields that the console uses: "
-                    "no Secret or ConfigMap contents, no environment variables, no pod annotations and no last-applied annotations. "
+                    "no Secret or ConfigMap contents, no environment variables, no last-applied annotations, and of a pod’s annotations only the mark of a mirror pod. "
                     "A quota’s page saves that quota alone."
                 </p>
                 <div class="actions">{save_button(console, None)}</div>

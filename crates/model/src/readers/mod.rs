@@ -186,7 +186,10 @@ impl Readers {
             lacking.entry(why).or_default().push(resource.kind);
         }
         let checked = kinds().filter(|kind| !self.gaps.contains_key(kind.resource.name)).count();
-        let lacking = lacking.into_iter().map(|(why, kinds)| format!(" {why}: {}.", kinds.join(", ")));
+        let in_words = |kinds: Vec<&str>| {
+            if checked == 0 && kinds.len() > 1 { counted(kinds.len(), "kind") } else { kinds.join(", ") }
+        };
+        let lacking = lacking.into_iter().map(|(why, kinds)| format!(" {why}: {}.", in_words(kinds)));
         format!("Checked {} of selector.{}", counted(checked, "kind"), lacking.collect::<String>())
     }
 }
