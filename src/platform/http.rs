@@ -14,10 +14,10 @@ use js_sys::{Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    AbortController, ReadableStreamDefaultReader, ReadableStreamReadResult, RequestCache, RequestRedirect, ResponseType,
+    AbortController, ReadableStreamByobReader, ReadableStreamReadResult, RequestCache, RequestRedirect, ResponseType,
 };
 
-/// A chunk from the network can be many megabytes, which would be one long task to decode.
+/// Small enough to be decoded well within a frame.
 const SLICE_BYTES: u32 = 128 * 1024;
 
 pub struct BrowserTransport {
@@ -69,8 +69,12 @@ async fn send(base: String, request: Request) -> Option<Response> {
         retry_after: header("Retry-After").parse().ok().map(Duration::from_secs),
         // A browser gives each byte of a header as a character.
         warning: String::from_utf8_lossy(&Vec::from_iter(header("Warning").chars().map(|byte| byte as u8))).into(),
-        body: match response.body().filter(|_| request.is_streamed) {
-            Some(body) => slices(body.get_reader().unchecked_into(), abort),
+        body: match response
+            .body()
+            .filter(|_| request.is_streamed)
+            .and_then(|body| ReadableStreamByobReader::new(&body).ok())
+        {
+            Some(reader) => slices(reader, abort),
             None => whole(response, abort),
         },
     })
@@ -99,18 +103,16 @@ fn whole(response: gloo_net::http::Response, abort: AbortOnDrop) -> Body {
     stream::once(read).boxed_local()
 }
 
-fn slices(reader: ReadableStreamDefaultReader, abort: AbortOnDrop) -> Body {
-    let next = async |(reader, mut rest, abort): (ReadableStreamDefaultReader, Uint8Array, AbortOnDrop)| {
-        if rest.length() == 0 {
-            let read = JsFuture::from(reader.read()).await.map_err(|_| Failure::Unreachable)?;
-            let Ok(chunk) = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into() else {
-                return Ok(None);
-            };
-            rest = chunk;
-        }
-        Ok(Some((rest.subarray(0, SLICE_BYTES).to_vec(), (reader, rest.subarray(SLICE_BYTES, rest.length()), abort))))
+/// Every slice goes through one buffer. A new one for each would leave hundreds of megabytes waiting to be collected.
+fn slices(reader: ReadableStreamByobReader, abort: AbortOnDrop) -> Body {
+    let next = async |(reader, room, abort): (ReadableStreamByobReader, Uint8Array, AbortOnDrop)| {
+        let read = JsFuture::from(reader.read_with_array_buffer_view(&room)).await.map_err(|_| Failure::Unreachable)?;
+        let filled = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>().ok();
+        Ok(filled
+            .filter(|filled| filled.length() > 0)
+            .map(|filled| (filled.to_vec(), (reader, Uint8Array::new(&filled.buffer()), abort))))
     };
-    stream::try_unfold((reader, Uint8Array::new_with_length(0), abort), next).boxed_local()
+    stream::try_unfold((reader, Uint8Array::new_with_length(SLICE_BYTES), abort), next).boxed_local()
 }
 
 /// The answer to the same request, if `boot.js` has made it while the wasm was loading.

@@ -1,5 +1,6 @@
 //! Patterns that the pages and widgets share.
 
+use crate::platform::clock::yield_to_browser;
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -21,6 +22,22 @@ pub fn until(condition: Signal<bool>) -> impl Future<Output = ()> {
     let mut sender = Some(sender);
     Effect::new(move || _ = sender.take_if(|_| condition.get()).map(|sender| sender.send(())));
     receiver.map(drop)
+}
+
+/// Builds each of these views in a task of its own, one after another. Together they would be one long task.
+pub fn in_turn<const N: usize>(builds: [Box<dyn Fn() -> AnyView + Send + Sync>; N]) -> [AnyView; N] {
+    let built = RwSignal::new(0);
+    spawn_scoped(async move {
+        for count in 1..=N {
+            yield_to_browser().await;
+            built.set(count);
+        }
+    });
+    let mut turns = 1..;
+    builds.map(|build| {
+        let (turn, build) = (turns.next(), std::sync::Arc::new(build));
+        keyed(move || (Some(built.get()) >= turn).then_some(()), move |()| build())
+    })
 }
 
 /// Builds a view afresh, with state of its own, for each key; and nothing while there is no key.

@@ -41,7 +41,7 @@ async function everyPage(run) {
   await longestTask(page);
   await record("Read all pods", () => pressed(page, "Read all pods", "[role=table] .ticked"));
   for (const [name, [route, selector]] of Object.entries(PAGES)) {
-    await visited(page, "#/changes", "main:not(:has([role=table]))");
+    await visited(page, "#/open", ".drop-card");
     await longestTask(page);
     await record(name, () => visited(page, route, selector).finally(() => setTimeout(STAY)));
     figures[`${name}: longest task once open`] = await setTimeout(STAY).then(() => longestTask(page));

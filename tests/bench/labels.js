@@ -1,5 +1,5 @@
 // Everything that selects by label: the first preview, later ones, the labels page and a rename.
-import { clicked, loaded, longestTask, settled, shown, typed, visited, warmed } from "./steps.js";
+import { clicked, discard, loaded, longestTask, settled, shown, typed, visited, warmed } from "./steps.js";
 
 /** From the text in the box to the frame in which the preview names the kinds that it checked. */
 const previewed = (page, text) =>
@@ -10,11 +10,6 @@ const previewed = (page, text) =>
         () => document.querySelector("aside .coverage"),
       ),
     text,
-  );
-
-const discard = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll("aside button")].find((it) => it.textContent === "Discard").click(),
   );
 
 async function readers(run) {

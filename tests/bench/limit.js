@@ -39,12 +39,18 @@ async function podPages(cluster) {
   const response = await fetch(new URL("../api/v1/pods", cluster.address), { headers: { accept: PROTOBUF } });
   const envelope = Buffer.from(await response.arrayBuffer()).subarray(MAGIC.length);
   const [[, listMeta], ...pods] = fields(field(envelope, 2));
-  const all = pods.flatMap(([, pod]) => Array.from({ length: COPIES }, (_, copy) => [2, renamed(pod, copy)]));
+  const all = pods.flatMap(([, pod]) => Array.from({ length: COPIES }, (_, copy) => [pod, copy]));
   return (start, size) => {
     const next = message([[3, Buffer.from(start + size < all.length ? String(start + size) : "")]]);
-    const list = message([[1, Buffer.concat([listMeta, next])], ...all.slice(start, start + size)]);
-    const [type, raw] = [field(envelope, 1), list];
-    return Buffer.concat([MAGIC, message([[1, type]]), message([[2, raw]])]);
+    const items = all.slice(start, start + size).map(([pod, copy]) => [2, renamed(pod, copy)]);
+    const list = message([[1, Buffer.concat([listMeta, next])], ...items]);
+    return Buffer.concat([
+      MAGIC,
+      message([
+        [1, field(envelope, 1)],
+        [2, list],
+      ]),
+    ]);
   };
 }
 

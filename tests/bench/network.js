@@ -2,7 +2,7 @@
 import { gzipSync } from "node:zlib";
 
 import { LISTS } from "./pages.js";
-import { loaded, settled } from "./steps.js";
+import { clicked, loaded, previewed, shown } from "./steps.js";
 
 const throttled = (measure) => async (run) => {
   const session = await run.page.context().newCDPSession(run.page);
@@ -24,19 +24,26 @@ const throttled = (measure) => async (run) => {
   };
 };
 
-async function download(run) {
+/** Gives the function that tells how much the page has loaded of the console's own files, in gzipped kB. */
+function countFiles({ page, address }) {
   const files = new Set();
-  run.page.on("request", (request) => request.url().startsWith(run.address) && files.add(request.url()));
-  const gzipped = async () => {
-    const sizes = [...files].map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer(), { level: 9 }).length);
-    return (await Promise.all(sizes)).reduce((sum, size) => sum + size) / 1000;
+  page.on("request", (request) => request.url().startsWith(address) && files.add(request.url()));
+  const gzipped = async (url) => gzipSync(await (await fetch(url)).arrayBuffer(), { level: 9 }).length;
+  return async () => (await Promise.all([...files].map(gzipped))).reduce((sum, size) => sum + size) / 1000;
+}
+
+/** The pointer never moves here, since that would load every part. */
+async function download(run) {
+  const [{ page }, soFar] = [run, countFiles(run)];
+  await loaded(run, "#/projects");
+  const first = await soFar();
+  await clicked(page, "[role=cell] a");
+  await shown(page, "aside textarea");
+  await previewed(page, "aside textarea", "bench=1", "What this changes");
+  return {
+    "First download, gzipped kB": first,
+    "Further download for a first edit, gzipped kB": (await soFar()) - first,
   };
-  await loaded(run, "#/nodes");
-  await settled(run.page);
-  const figures = { "Files that the node list loads, gzipped kB": await gzipped() };
-  await run.page.getByRole("table").getByRole("link").first().click();
-  await run.page.getByRole("complementary").waitFor();
-  return { ...figures, "The same, once a panel is open, gzipped kB": await gzipped() };
 }
 
 export const NETWORK = [...LISTS.map(throttled), download];

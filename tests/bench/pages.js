@@ -11,11 +11,13 @@ import {
   settled,
   shown,
   sortedBy,
+  discard,
   timed,
   typed,
   visited,
   warmed,
 } from "./steps.js";
+import { atRest } from "./tabs.js";
 
 async function browsing(run) {
   const { page } = run;
@@ -49,15 +51,24 @@ async function quotas(run) {
   return { "Quota list, with usage": (await loaded(run, "#/quotas")).rows };
 }
 
+/** The third visit, by which the browser has cached the files and their compiled code. */
+async function warmCache(run) {
+  const figures = {};
+  for (const list of ["nodes", "projects", "quotas"]) {
+    for (const visit of [1, 2, 3]) {
+      await run.page.goto("about:blank");
+      await atRest(run.browser);
+      const { rows } = await loaded(run, `#/${list}`);
+      if (visit === 3) figures[`The ${list}, with a warm cache`] = rows;
+    }
+  }
+  return figures;
+}
+
 async function largestQuota(run) {
   const { rows } = await loaded(run, "#/quotas/all-prod");
   return { "all-prod, with usage by project": rows, "Sort usage by project": await sortedBy(run.page, "pods") };
 }
-
-const discard = (page) =>
-  page.evaluate(() =>
-    [...document.querySelectorAll("aside button")].find((it) => it.textContent === "Discard").click(),
-  );
 
 async function previews(run) {
   const { page } = run;
@@ -143,6 +154,7 @@ export const LISTS = [
 export const PAGES = [
   ...LISTS,
   baseline("Baseline: pods", "/api/v1/pods"),
+  warmCache,
   browsing,
   largestQuota,
   previews,

@@ -87,7 +87,7 @@ export const visited = (page, route, selector) =>
 /** The first move loads the rest of the console. */
 export async function warmed(page) {
   await page.mouse.move(5, 5);
-  const hasLoaded = () => performance.getEntriesByType("resource").some(({ name }) => name.includes("split_"));
+  const hasLoaded = () => performance.getEntriesByType("resource").some(({ name }) => name.includes("split_files"));
   while (!(await page.evaluate(hasLoaded))) await setTimeout(50);
   await setTimeout(300);
 }
@@ -107,3 +107,8 @@ export async function timed(work) {
   await work();
   return performance.now() - start;
 }
+
+export const discard = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("aside button")].find((it) => it.textContent === "Discard").click(),
+  );

@@ -53,7 +53,7 @@ test("the node list shows with only the first wasm, and a second that fails to l
   page,
 }) => {
   ui.expectErrors(/404|WebAssembly/);
-  const recover = await ui.fail(/split_lazy\.wasm/, 404);
+  const recover = await ui.fail(/split_services\.wasm/, 404);
   await ui.open("#/nodes");
   await ui.expectRow("Nodes", { Name: "worker-3", Status: "Cordoned", "CPU requested": "… of 15.5" });
   await expect(page.getByRole("alert")).toContainText(/could not be loaded.*upgraded/);
@@ -84,3 +84,17 @@ for (const [route, first] of [
     expect(requests.filter(alike).length).toBeLessThanOrEqual(first === "all-prod" ? 2 : 1);
   });
 }
+
+test("the project list counts nodes by their metadata, and a panel has them read whole", async ({ ui, page }) => {
+  const wholeLists = [];
+  const isWhole = (request) =>
+    /\/v1\/nodes\?/.test(request.url()) && !request.headers().accept.includes("PartialObject");
+  page.on("request", (request) => isWhole(request) && wholeLists.push(request.url()));
+  await ui.open("#/projects");
+  await expect(ui.table("Projects")).toHaveAttribute("aria-busy", "false");
+  await ui.expectRow("Projects", { Name: "vision-next", "Runs on": expect.stringContaining("No node") });
+  expect(wholeLists).toEqual([]);
+  await ui.table("Projects").getByRole("link", { name: "dma", exact: true }).click();
+  await expect(ui.panel).toContainText("of them ready");
+  expect(wholeLists).toHaveLength(1);
+});

@@ -111,7 +111,7 @@ impl Client {
     async fn decoded<T: Decode>(&self, objects: &[DynObject]) -> Vec<Arc<T>> {
         let (mut all, mut pacer) = (Vec::new(), Pacer::start(&*self.clock));
         for slim in downcast_all::<Slim>(objects) {
-            all.extend(T::from_json(slim.json.as_bytes()).ok().map(Arc::new));
+            all.extend(T::from_json(slim.json().as_bytes()).ok().map(Arc::new));
             pacer.pace().await;
         }
         all

@@ -48,6 +48,11 @@ impl Tally {
 
     pub fn merge(&mut self, other: &Self, combine: fn(i64, i64) -> i64) {
         (self.cpu, self.memory) = (combine(self.cpu, other.cpu), combine(self.memory, other.memory));
+        // Nodes mostly offer the same resources, and then nothing need be looked up.
+        if self.others.iter().map(|(name, _)| name).eq(other.others.iter().map(|(name, _)| name)) {
+            let pairs = self.others.iter_mut().zip(other.others.iter());
+            return pairs.for_each(|((_, own), (_, amount))| *own = combine(*own, *amount));
+        }
         for (name, amount) in other.others.iter() {
             self.others.set(name, Some(combine(self.get(name), *amount)));
         }

@@ -1,7 +1,7 @@
 //! Gathers the parts of many files into one snapshot, in which each object counts once.
 
-use crate::packed::Sample;
 use std::collections::{BTreeMap, BTreeSet};
+use wire::Sample;
 
 use model::meta::Meta;
 use model::resource::{NAMESPACES, PODS, RESOURCES, Resource};

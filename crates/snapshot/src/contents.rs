@@ -1,7 +1,7 @@
 //! What a snapshot holds. A kind that it lacks is "not collected", which is never the same as none.
 
-use crate::packed::PackedJson;
 use std::collections::{BTreeMap, BTreeSet};
+use wire::PackedJson;
 
 use model::audit::{Check, FindingKind, QuotaReport, Unchecked};
 use model::gap::Gap;

@@ -1,7 +1,7 @@
 //! What the files vouch for. Only a list says that there are no other objects; a file of one object never does.
 
-use crate::packed::Sample;
 use std::sync::Arc;
+use wire::Sample;
 
 use model::meta::{DynObject, Meta};
 use model::project::{Coverage, Project};

@@ -7,7 +7,6 @@ mod collector;
 mod contents;
 mod coverage;
 mod header;
-mod packed;
 mod part;
 mod pick;
 #[cfg(feature = "read")]

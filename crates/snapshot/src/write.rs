@@ -14,7 +14,8 @@ use wire::Slim;
 use crate::header::Header;
 use crate::resource::with_type;
 
-fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<'_, str> {
+fn without_private_parts(resource: Resource, object: &Slim) -> Cow<'_, str> {
+    let (meta, json) = (&object.meta, object.json());
     // No page shows the labels or annotations of these.
     let is_unseen = resource.is_auxiliary()
         || [SERVICES, CLAIMS, LIMIT_RANGES, LOCAL_QUOTAS].iter().any(|each| each.name == resource.name);
@@ -25,7 +26,7 @@ fn without_private_parts(resource: Resource, Slim { meta, json }: &Slim) -> Cow<
         _ => !holds_manifest(key),
     };
     if !is_unseen && meta.annotations.iter().all(|(key, _)| is_kept(key)) {
-        return json.into();
+        return json;
     }
     let mut object: Value = serde_json::from_slice(json.as_bytes()).unwrap_or_default();
     if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {

@@ -4,6 +4,7 @@
 mod event;
 mod intern;
 mod list;
+mod packed;
 mod shapes;
 mod status;
 mod table;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use event::Event;
 pub use list::{Encoding, List, ListReader, Unreadable};
 use model::meta::{AnyObject, DynObject};
+pub use packed::{PackedJson, Sample};
 pub use status::Status;
 pub use table::{Slim, decoder_of, decoder_of_many, slimmer_of, slimmer_of_many};
 use thiserror::Error;

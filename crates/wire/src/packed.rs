@@ -1,4 +1,4 @@
-//! An object's JSON, kept small. It is read only when someone looks at the object's YAML.
+//! An object's JSON, kept small, for where there are very many and few are read.
 
 use std::sync::Arc;
 
@@ -8,10 +8,11 @@ use lz4_flex::block::{compress_prepend_size_with_dict, decompress_size_prepended
 const SAMPLE_LIMIT: usize = 4096;
 
 /// Objects of one kind are much alike, so each is compressed against the first.
-#[derive(Clone, Default)]
-pub(crate) struct Sample(Arc<[u8]>);
+#[derive(Clone, Debug, Default)]
+pub struct Sample(Arc<[u8]>);
 
-pub(crate) struct PackedJson {
+#[derive(Clone, Debug)]
+pub struct PackedJson {
     sample: Sample,
     bytes: Box<[u8]>,
 }

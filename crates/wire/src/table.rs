@@ -1,7 +1,9 @@
 //! The decoders of the model's table of resources.
 
+use crate::PackedJson;
 use crate::shapes::{brief_pod, brief_slim_pod};
 use model::resource::PODS;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use model::meta::{DynObject, HasMeta, Meta};
@@ -15,7 +17,30 @@ use crate::{Decode, DecodeError, Decoder, Encoding};
 #[derive(Clone, Debug)]
 pub struct Slim {
     pub meta: Meta,
-    pub json: String,
+    json: Json,
+}
+
+#[derive(Clone, Debug)]
+enum Json {
+    Plain(String),
+    Packed(PackedJson),
+}
+
+impl Slim {
+    fn from_json(json: String) -> Result<DynObject, DecodeError> {
+        Ok(Arc::new(Self { meta: Meta::from_json(json.as_bytes())?, json: Json::Plain(json) }))
+    }
+
+    pub(crate) fn packed(meta: Meta, json: PackedJson) -> Self {
+        Self { meta, json: Json::Packed(json) }
+    }
+
+    pub fn json(&self) -> Cow<'_, str> {
+        match &self.json {
+            Json::Plain(json) => json.into(),
+            Json::Packed(json) => json.unpack().unwrap_or_default().into(),
+        }
+    }
 }
 
 impl HasMeta for Slim {
@@ -25,8 +50,7 @@ impl HasMeta for Slim {
 }
 
 fn slim<T: Decode>(encoding: Encoding, bytes: &[u8]) -> Result<DynObject, DecodeError> {
-    let json = T::slim(encoding, bytes)?;
-    Ok(Arc::new(Slim { meta: Meta::from_json(json.as_bytes())?, json }))
+    Slim::from_json(T::slim(encoding, bytes)?)
 }
 
 /// A decoder is a plain function, so each row of the readers' table gets its own, which knows the row's position.
@@ -34,10 +58,7 @@ fn selecting<const ROW: usize>(is_slim: bool) -> Decoder {
     fn row(at: usize) -> Result<&'static ReaderKind, DecodeError> {
         READER_KINDS.get(at).ok_or_else(|| DecodeError("its kind is not known".into()))
     }
-    let slim = |_, bytes: &[u8]| {
-        let json = selecting::slim(row(ROW)?, bytes)?.to_string();
-        Ok(Arc::new(Slim { meta: Meta::from_json(json.as_bytes())?, json }) as DynObject)
-    };
+    let slim = |_, bytes: &[u8]| Slim::from_json(selecting::slim(row(ROW)?, bytes)?.to_string());
     let decode = |_, bytes: &[u8]| Ok(Arc::new(selecting::decode(row(ROW)?, bytes)?) as DynObject);
     Decoder { reads_protobuf: false, decode: if is_slim { slim } else { decode } }
 }

@@ -12,6 +12,7 @@ use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::pods::{gap_notice, read_all_button};
 use crate::features::pools::{self, Figures, Losses};
+use crate::platform::reactive::in_turn;
 use crate::platform::reactive::keyed;
 use crate::widgets::message::empty;
 
@@ -42,8 +43,17 @@ pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {
             {keyed(move || has_pools.get().then_some(()), move |()| pools::table(figures, pools, key, losses))}
             {move || (has_pools.get() && open.read().is_none()).then(|| view! { <p class="hint">"Open a pool for its nodes, its projects and what is free."</p> })}
             {keyed(move || open.get().filter(|_| has_pools.get()), move |name| pool::section(figures, pools, losses, name))}
-            {keyed(move || open.read().is_none().then_some(()), move |()| (groups::section(console), quotas::supply(store), quotas::unused(console)).into_any())}
+            {keyed(move || open.read().is_none().then_some(()), move |()| review(console))}
         </section>
     }
+    .into_any()
+}
+
+fn review(console: Console) -> AnyView {
+    in_turn([
+        Box::new(move || groups::section(console)),
+        Box::new(move || quotas::supply(console.store)),
+        Box::new(move || quotas::unused(console)),
+    ])
     .into_any()
 }

@@ -24,6 +24,7 @@ use crate::features::audit::{Audit, status_mark};
 use crate::features::console::Console;
 use crate::features::pods::read_all_button;
 use crate::features::pools::{self, Figures, Losses};
+use crate::platform::reactive::in_turn;
 use crate::platform::reactive::{derived, keyed};
 use crate::route::{Route, Section};
 use crate::store::{BlockedWorkloads, Demand, Load};
@@ -90,17 +91,17 @@ pub fn page(console: Console) -> AnyView {
                 {keyed(move || has_concerns.get().then_some(()), move |()| ranked::table(concerns))}
                 {nothing}
             </section>
-            {pools_section(console, figures)}
-            {heat_map::section(store)}
+            {in_turn([Box::new(move || pools_section(console, figures, by_role)), Box::new(move || heat_map::section(store).into_any())])}
         </section>
     }
     .into_any()
 }
 
-fn pools_section(console: Console, figures: Figures) -> AnyView {
+fn pools_section(console: Console, figures: Figures, by_role: Memo<Vec<Arc<Pool>>>) -> AnyView {
     let key: Signal<String> = console.navigation.part(|route| route.grouping.clone()).into();
     let is_small = Memo::new(move |_| figures.pods.read().as_ref().is_ok_and(|all| all.pods.len() <= PODS_MOVED_LIMIT));
-    let (all, losses) = (figures.pools(key), Losses::new(figures, is_small.into()));
+    let (by_label, losses) = (figures.pools(key), Losses::new(figures, is_small.into()));
+    let all = derived(move || if key.read().is_empty() { by_role.get() } else { by_label.get() });
     let section = move |()| {
         view! {
             <section aria-label="Pools">

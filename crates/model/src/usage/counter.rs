@@ -3,6 +3,7 @@
 use super::{Need, Scope};
 use crate::pod::{Pod, Side};
 use crate::quantity::Quantity;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter<'a> {
@@ -99,6 +100,18 @@ impl<'a> Counter<'a> {
             Self::PodCost(side, name) => pod.is_charged(now).then(|| pod.size.cost(side, name)),
             _ => None,
         }
+    }
+
+    /// What these pods add. A workload's pods follow each other and share their size, so it is worked out once for them.
+    pub fn of_pods(self, pods: &[Arc<Pod>], scopes: &[Scope], now: i64) -> Quantity {
+        let cost_the_same = |a: &Arc<Pod>, b: &Arc<Pod>| {
+            Arc::ptr_eq(&a.size, &b.size)
+                && a.is_charged(now) == b.is_charged(now)
+                && scopes.iter().all(|scope| scope.takes_pod(a) == scope.takes_pod(b))
+        };
+        pods.chunk_by(cost_the_same)
+            .filter_map(|alike| Some(self.of_pod(alike.first()?, scopes, now)?.times(alike.len())))
+            .sum()
     }
 
     /// The figure that a limit on this makes every container state.

@@ -94,7 +94,7 @@ impl ProjectInventory {
         };
         Some(match Counter::of(resource)? {
             counter @ (Counter::AllPods | Counter::ChargedPods | Counter::PodCost(..)) => {
-                self.pods.as_ref()?.iter().filter_map(|pod| counter.of_pod(pod, scopes, now)).sum()
+                counter.of_pods(self.pods.as_ref()?, scopes, now)
             }
             Counter::Services => Quantity::whole(services()?.count()),
             Counter::NodePorts => Quantity::whole(services()?.map(|service| service.node_ports()).sum()),

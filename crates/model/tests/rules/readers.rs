@@ -28,7 +28,7 @@ pub fn readers(objects: &[(&str, &str, Value)]) -> Readers {
             );
             let slim = (wire::slimmer_of(kind.resource).decode)(Encoding::Json, json.to_string().as_bytes()).unwrap();
             let slim = <wire::Slim as model::meta::FromDyn>::from_dyn(slim).unwrap();
-            (wire::decoder_of(kind.resource).decode)(Encoding::Json, slim.json.as_bytes()).unwrap()
+            (wire::decoder_of(kind.resource).decode)(Encoding::Json, slim.json().as_bytes()).unwrap()
         };
         (
             kind,

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::Arc;
 
 use model::meta::FromDyn;
 use model::resource::Resource;
@@ -137,7 +136,7 @@ fn name_and_namespace(json: &str) -> [String; 2] {
 fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespace: &str) -> (Part, String) {
     let known = Resource::named(&resource);
     let kept = known.map(|known| (wire::slimmer_of(known).decode)(Encoding::Json, json.as_bytes())).transpose();
-    let kept = kept.map(|kept| kept.and_then(Slim::from_dyn).map(Arc::unwrap_or_clone));
+    let kept = kept.map(|kept| kept.and_then(Slim::from_dyn));
     let [name, stated] = match &kept {
         Ok(Some(kept)) => [&kept.meta.name, &kept.meta.namespace].map(ToString::to_string),
         _ => name_and_namespace(json),
@@ -160,9 +159,9 @@ fn object(resource: String, &Item { line, ref json }: &Item<'_>, folder_namespac
             }
             return (Part::Unreadable { resource, line, namespace: namespace.clone(), name, reason }, namespace);
         }
-        Ok(Some(kept)) if namespace == stated => kept.json,
+        Ok(Some(kept)) if namespace == stated => kept.json().into_owned(),
         Ok(Some(kept)) => {
-            let mut object: Value = serde_json::from_str(&kept.json).unwrap_or_default();
+            let mut object: Value = serde_json::from_str(&kept.json()).unwrap_or_default();
             object
                 .get_mut("metadata")
                 .and_then(Value::as_object_mut)

@@ -1,6 +1,7 @@
 mod rules;
 mod size;
 
+use crate::Sample;
 use crate::Slim;
 use model::meta::DynObject;
 use model::meta::Meta;
@@ -8,6 +9,7 @@ use model::pod::{HostPort, Pod, Waiting};
 pub use rules::TolerationShape;
 use rules::{Affinity, SpreadShape};
 use size::{ContainerStatus, Requirements, SizeShape};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::common::{AmountEntry, Condition, ObjectMeta, Present, TextEntry, entries, meta, nullable, seconds};
@@ -157,7 +159,8 @@ pub fn brief_slim_pod(encoding: Encoding, bytes: &[u8]) -> Result<DynObject, Dec
     let shape = PodShape::without_annotations(encoding, bytes)?;
     let json = serde_json::to_string(&shape)?;
     let Meta { name, namespace, .. } = meta(shape.metadata)?;
-    Ok(Arc::new(Slim { meta: Meta { name, namespace, ..Meta::default() }, json: json.as_str().into() }))
+    let json = SAMPLE.with(|sample| sample.get_or_init(|| Sample::new(&json)).pack(&json));
+    Ok(Arc::new(Slim::packed(Meta { name, namespace, ..Meta::default() }, json)))
 }
 
 impl PodShape {
@@ -225,6 +228,7 @@ impl Spec {
 thread_local! {
     /// A copy allocates nothing, where each `Pod::default()` would make empty parts of its own.
     static BLANK: Pod = Pod::default();
+    static SAMPLE: OnceCell<Sample> = const { OnceCell::new() };
 }
 
 impl ContainerShape {
