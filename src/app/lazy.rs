@@ -7,7 +7,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
-use crate::features::lazy::{Files, Pages, Panels, Part, Parts, Services};
+use crate::features::console::parts::{Files, Pages, Panels, Parts, Services};
+use crate::features::lazy::Part;
 use crate::features::{bulk, pods};
 use crate::pages::{audit, capacity, changes, compare, import, labels, nodes, overview, projects, quotas, snapshot};
 use crate::route::Section;

@@ -1,66 +1,12 @@
-//! Everything but the three lists is in further wasm files. Each part loads when it is needed, or after the user's first
-//! move. The first file calls a part only through these functions, which `app::lazy` fills in.
+//! A part of the console whose code is in a wasm file of its own, and is loaded when it is needed.
 
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::footprint::Footprints;
-use model::object::{Kind, Target};
-use snapshot::Snapshot;
 
-use crate::features::console::Console;
-use crate::features::requested::NodeFigures;
 use crate::platform::reactive::keyed;
-use crate::route::{Navigation, Section};
-use crate::store::{Offers, Store};
 use crate::widgets::button::button;
 use crate::widgets::message::{Tone, notice};
-use crate::widgets::table::{Selection, Sheet};
-
-type View = fn(Console) -> AnyView;
-
-#[derive(Clone, Copy)]
-pub struct Parts {
-    /// It loads with each of the others.
-    pub services: Part<Services>,
-    pub panels: Part<Panels>,
-    pub pages: Part<Pages>,
-    pub files: Part<Files>,
-}
-
-/// What works behind the lists.
-pub struct Services {
-    /// Starts the change log, the audit and the store's upkeep.
-    pub start: fn(Console),
-    pub node_figures: fn(Console, RwSignal<NodeFigures>) -> AnyView,
-    pub project_figures: fn(Console, RwSignal<Footprints>) -> AnyView,
-    /// Keeps the signal filled with the pods that wait for a node, for as long as the calling view lives.
-    pub follow_pending_pods: fn(Store, RwSignal<Vec<Target>>),
-    pub leave_question: fn(Navigation) -> AnyView,
-    pub toasts: fn() -> AnyView,
-}
-
-/// What opens beside the nodes and the projects.
-pub struct Panels {
-    pub node: View,
-    pub project: View,
-    pub bulk: fn(Console, Kind, Sheet, Selection) -> AnyView,
-}
-
-pub struct Pages {
-    pub page: fn(Console, Section) -> AnyView,
-    pub quota_page: fn(Console, String) -> AnyView,
-    pub quota_form: View,
-}
-
-/// The pages that read files.
-pub struct Files {
-    pub page: fn(Console, Section) -> AnyView,
-    pub snapshot_banner: View,
-    /// Files that were dropped on that section's page.
-    pub take: fn(Console, Section, Offers),
-    pub fill_store: fn(Store, &Snapshot),
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

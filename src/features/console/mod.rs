@@ -1,5 +1,7 @@
 //! The handles that every page and feature is given.
 
+pub mod parts;
+
 use leptos::prelude::*;
 use model::change::ObjectChange;
 
@@ -11,7 +13,7 @@ use crate::store::{Comparisons, Imports, Journal, Opener, Source, Store};
 #[derive(Clone, Copy)]
 pub struct Console {
     pub config: &'static Config,
-    pub lazy: super::lazy::Parts,
+    pub lazy: parts::Parts,
     pub source: Source,
     /// False while a static host answers in the API's place.
     pub has_api: RwSignal<bool>,
