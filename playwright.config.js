@@ -17,7 +17,7 @@ export default defineConfig({
   },
   projects: [
     { name: "chromium", use: { launchOptions: { executablePath } } },
-    // A stock Firefox, driven over WebDriver BiDi.
+    // A stock Firefox, driven over WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 157 lacks.
     {
       name: "firefox",
       testMatch: "founding.spec.js",

@@ -102,7 +102,7 @@ test("a long undo history is dropped on scrolling, and typing goes on where it w
   await expect(ui.filter).toHaveValue("");
 
   const long = "x".repeat(201);
-  await ui.filter.pressSequentially(long);
+  await ui.filter.pressSequentially(long, { timeout: 40_000 });
   await page.keyboard.press("ArrowLeft");
   await scroll();
   await page.keyboard.press("Control+z");

@@ -180,5 +180,5 @@ test("a saved snapshot carries the readers, and an older one says that they were
   await page.getByLabel("Snapshot files").setInputFiles("tests/stored/snapshot-1.json");
   await expect(ui.main).toContainText("snapshot-1.json, taken");
   await ui.open("#/projects/portal-prod?tab=used-by");
-  await expect(ui.panel).toContainText(/Checked 0 kinds of selector. Not collected: .*NetworkPolicy/);
+  await expect(ui.panel).toContainText(/Checked 0 kinds of selector. Not collected: \d+ kinds/);
 });

@@ -68,6 +68,7 @@ for (const expiry of ["expireCookies", "expireTokens"]) {
     await expect(ui.panel).toContainText("Server dry run passed");
     // The API server may close a connection that brought a bad token, which fails the other requests on it.
     if (expiry === "expireTokens") ui.expectErrors(/status of 502/);
+    await ui.loadAllParts();
     pod[expiry]();
     pod.closeSockets();
     const [tab] = await Promise.all([
@@ -99,6 +100,7 @@ test("signing out closes the page and its sockets, and Back does not bring it ba
   await signIn(ui, "#/projects", "dev");
   await ui.expectRow("Projects", { Name: "ledger-dev" });
   await expect.poll(pod.openSockets).toBeGreaterThan(0);
+  await ui.loadAllParts();
   await page.getByRole("link", { name: "Sign out" }).click();
   await expect(ui.button("Log in with OpenShift")).toBeVisible();
   await expect.poll(pod.openSockets).toBe(0);

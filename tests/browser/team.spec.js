@@ -83,6 +83,7 @@ for (const proxyName of ["caddy", "nginx"]) {
 
     test("signing out ends on a page that does not sign in again", async ({ door, ui, page, context }) => {
       await expect(page.getByRole("banner")).toContainText(door.user);
+      await ui.loadAllParts();
       await page.getByRole("link", { name: "Sign out" }).click();
       await expect(page.getByRole("heading", { name: "You have signed out" })).toBeVisible();
       expect((await context.request.get(new URL("../api/v1/nodes", ui.address).href)).status()).toBe(401);
@@ -93,6 +94,7 @@ for (const proxyName of ["caddy", "nginx"]) {
       await ui.open("#/projects");
       await expect(page.getByRole("banner")).toContainText(door.user);
       await ui.expectRow("Projects", { Name: "dma" });
+      await ui.loadAllParts();
       await context.clearCookies();
       await ui.open("#/projects/dma?tab=yaml");
       const [tab] = await Promise.all([
@@ -115,6 +117,7 @@ for (const proxyName of ["caddy", "nginx"]) {
       await ui.open("#/projects");
       await expect(page.getByRole("banner")).toContainText(door.user);
       await ui.expectRow("Projects", { Name: "dma" });
+      await ui.loadAllParts();
       await context.clearCookies();
       const tab = await context.newPage();
       await tab.goto(ui.address);
@@ -190,6 +193,7 @@ for (const proxyName of ["caddy", "nginx"]) {
       const node = await makeNode(cluster, `expired-${proxyName}`);
       await ui.open(`#/nodes/expired-${proxyName}`);
       await expect(ui.addBox("label")).toBeVisible();
+      await ui.loadAllParts();
       await context.clearCookies();
       // A label's preview would fail on its own reads first, and ask.
       await ui.stage("annotation", "mine=1");

@@ -6,7 +6,8 @@ import { expect } from "@playwright/test";
 import { startLauncher } from "./launch.js";
 
 export class Ui {
-  declaredErrors = [];
+  /** A reload cuts off the parts that are still loading in the background. */
+  declaredErrors = [/Failed to fetch[^]*parts\.js|WebAssembly compilation aborted/];
 
   constructor(page, address) {
     this.page = page;
@@ -159,6 +160,19 @@ export class Ui {
   async pretendManyPods() {
     const json = { kind: "Table", metadata: { continue: "more", remainingItemCount: 49_999 }, rows: [{}] };
     await this.page.route(/\/v1\/pods\?.*includeObject=None/, (route) => route.fulfill({ json }));
+  }
+
+  /** As after a user's first move. For a test that then ends the sign-in or the network, which the files need too. */
+  async loadAllParts() {
+    await this.page.getByRole("navigation").waitFor();
+    await this.page.mouse.move(1, 1);
+    await this.page.mouse.move(2, 2);
+    const hasAll = () => {
+      const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+      const files = Object.values(JSON.parse(document.getElementById("parts").textContent)).flat();
+      return files.every((file) => loaded.some((name) => name.endsWith(`/${file}.wasm`)));
+    };
+    await expect.poll(() => this.page.evaluate(hasAll), { timeout: 30_000 }).toBe(true);
   }
 
   /** The text of the file that a button saves. */
