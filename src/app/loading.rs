@@ -69,7 +69,7 @@ async fn look_for_api(Console { has_api, navigation, .. }: Console, client: &Cli
 
 /// What the other pages draw on is worked out as soon as the lists are here, so that no click waits for it.
 fn work_ahead(store: Store) {
-    let is_ready = Memo::new(move |_| !Kind::CLUSTER.into_iter().any(|kind| store.is_arriving(kind)));
+    let is_ready = Memo::new(move |_| !store.is_any_arriving());
     Effect::new(move || {
         if is_ready.get() {
             spawn_scoped(async move {

@@ -1,18 +1,17 @@
 //! Choosing files, and how their reading goes.
 
 use leptos::prelude::*;
-use model::text::count;
 use snapshot::Problem;
 use web_sys::HtmlInputElement;
 
 use crate::platform::picker::chosen;
 use crate::store::{FileJob, Offers};
 use crate::widgets::button::button;
+use crate::widgets::folded::folded;
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::{code, legible};
 
 const LINES_AT_FIRST: usize = 10;
-const LINES_PER_PAGE: usize = 200;
 
 /// One button for files and one for a folder. `subject` starts their labels.
 pub fn choosers(subject: &str, take: impl Fn(Offers) + Copy + 'static) -> AnyView {
@@ -38,16 +37,9 @@ pub fn choosers(subject: &str, take: impl Fn(Offers) + Copy + 'static) -> AnyVie
 
 /// The first few, and more on demand.
 pub fn long_list<T: Send + 'static>(items: Vec<T>, line: impl Fn(&T) -> AnyView + Send + 'static) -> AnyView {
-    let shown = RwSignal::new(LINES_AT_FIRST);
-    (move || {
-        let hidden = items.len().saturating_sub(shown.get());
-        let more = move || shown.update(|shown| *shown += LINES_PER_PAGE);
-        view! {
-            <ul>{items.iter().take(shown.get()).map(|item| view! { <li>{line(item)}</li> }).collect_view()}</ul>
-            {(hidden > 0).then(|| button("link", format!("and {} more", count(hidden)), more))}
-        }
+    folded(items, LINES_AT_FIRST, move |shown| {
+        view! { <ul>{shown.iter().map(|item| view! { <li>{line(item)}</li> }).collect_view()}</ul> }.into_any()
     })
-    .into_any()
 }
 
 pub fn problems(problems: Vec<Problem>) -> AnyView {

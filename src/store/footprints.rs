@@ -81,8 +81,7 @@ impl Store {
             derived(move || match origin {
                 _ if !wants(origin) => Err(Gap::Loading),
                 _ if !is_due.get() => Err(self.projects.state.gap().unwrap_or(Gap::Loading)),
-                Origin::Pods if is_by_project.get() => own.read().0[0].clone(),
-                Origin::Claims if is_by_project.get() => own.read().0[1].clone(),
+                Origin::Pods | Origin::Claims if is_by_project.get() => own.read().part(origin).clone(),
                 _ => read().map(Arc::new),
             })
         };

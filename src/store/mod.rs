@@ -306,6 +306,10 @@ impl Store {
         set_if_changed(self.wants_whole_nodes, true);
     }
 
+    pub fn is_any_arriving(self) -> bool {
+        Kind::CLUSTER.into_iter().any(|kind| self.is_arriving(kind))
+    }
+
     pub fn is_loading_any(self) -> bool {
         Kind::CLUSTER.into_iter().any(|kind| self.is_loading(kind))
     }

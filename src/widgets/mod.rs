@@ -4,6 +4,7 @@ pub mod bar;
 pub mod button;
 pub mod dialog;
 pub mod field;
+pub mod folded;
 pub mod markup;
 pub mod message;
 pub mod panel;

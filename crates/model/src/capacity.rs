@@ -124,12 +124,14 @@ impl Taken {
             pods += load.taken(PODS);
             projects.extend(load.namespaces.iter().map(|namespace| &**namespace));
             let Some(state) = node.state.as_ref().filter(|_| node.is_schedulable()) else { continue };
-            let free = |name: &str| state.allocatable.get(name).saturating_sub(load.taken(name)).max(0);
-            let mut others = state.allocatable.others.clone();
-            others.iter_mut().for_each(|(name, amount)| *amount = amount.saturating_sub(load.taken(name)).max(0));
-            taken.free.add(&Tally { cpu: free(CPU), memory: free(MEMORY), others });
-            if free(PODS) > 0 {
-                taken.offer(Room { node: node.meta.name.clone(), cpu: free(CPU), memory: free(MEMORY) });
+            let mut free = state.allocatable.clone();
+            let others = free.others.iter_mut().map(|(name, amount)| (&**name, amount));
+            for (name, amount) in [(CPU, &mut free.cpu), (MEMORY, &mut free.memory)].into_iter().chain(others) {
+                *amount = amount.saturating_sub(load.taken(name)).max(0);
+            }
+            taken.free.add(&free);
+            if free.get(PODS) > 0 {
+                taken.offer(Room { node: node.meta.name.clone(), cpu: free.cpu, memory: free.memory });
             }
         }
         taken.requested.others.set(&PODS.into(), Some(pods));

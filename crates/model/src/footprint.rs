@@ -181,8 +181,17 @@ impl Default for Footprints {
 }
 
 impl Footprints {
+    pub fn part(&self, origin: Origin) -> &Result<Arc<ByProject>, Gap> {
+        let Self([pods, claims, metrics]) = self;
+        match origin {
+            Origin::Pods => pods,
+            Origin::Claims => claims,
+            Origin::Metrics => metrics,
+        }
+    }
+
     pub fn gap(&self, origin: Origin) -> Option<&Gap> {
-        self.0.get(origin as usize)?.as_ref().err()
+        self.part(origin).as_ref().err()
     }
 
     /// A measure that has a gap is 0 here.

@@ -65,6 +65,17 @@ pub enum Health {
     Ready,
 }
 
+impl Readiness {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Ready => "Ready",
+            Self::NotReady => "Not ready",
+            Self::Unknown => "Unknown",
+            Self::Unstated => "No status",
+        }
+    }
+}
+
 impl NodeState {
     pub fn health(&self) -> Health {
         match self.readiness {
@@ -76,16 +87,11 @@ impl NodeState {
 
     /// All that is wrong with the node, worst first, or "Ready".
     pub fn summary(&self) -> String {
-        let unready = match self.readiness {
-            Readiness::Ready => None,
-            Readiness::NotReady => Some("Not ready"),
-            Readiness::Unknown => Some("Unknown"),
-            Readiness::Unstated => Some("No status"),
-        };
+        let unready = (self.readiness != Readiness::Ready).then(|| self.readiness.in_words());
         let pressures = self.pressures.iter().map(|each| &**each);
         let troubles: Vec<&str> =
             unready.into_iter().chain(self.cordoned.then_some("Cordoned")).chain(pressures).collect();
-        if troubles.is_empty() { "Ready".into() } else { troubles.join(", ") }
+        if troubles.is_empty() { Readiness::Ready.in_words().into() } else { troubles.join(", ") }
     }
 }
 

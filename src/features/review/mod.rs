@@ -190,9 +190,8 @@ impl Review {
         self.step.get() == Step::Writing
     }
 
-    /// What has been sent is still waited for.
     pub fn stop(self) {
-        self.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
+        run::stop(self.run);
     }
 
     pub fn forget_last_run(self) {

@@ -14,13 +14,14 @@ use crate::features::tones::{gap_tone, severity_tone};
 use crate::platform::download::download;
 use crate::route::Route;
 use crate::widgets::button::{button, copy_button};
+use crate::widgets::folded::folded;
 use crate::widgets::message::{Tone, notice, status};
 use crate::widgets::text::{code, legible, link};
 
 const CONSEQUENCES_AT_FIRST: usize = 10;
 const NAMES_AT_FIRST: usize = 10;
 const LINKS_AT_FIRST: usize = 6;
-const LINKS_PER_PAGE: usize = 200;
+
 const COMMAND_CHARACTERS_SHOWN: usize = 1_200;
 
 pub fn preview(review: Review) -> impl IntoView {
@@ -139,26 +140,17 @@ pub fn consequence(consequence: &Consequence) -> AnyView {
         consequence.title.clone(),
         view! {
             <p>{consequence.detail.clone()}</p>
-            {(!consequence.names.is_empty()).then(|| folded(consequence.names.clone(), NAMES_AT_FIRST, |name| code(name)))}
+            {(!consequence.names.is_empty()).then(|| in_a_row(consequence.names.clone(), NAMES_AT_FIRST, |name| code(name)))}
             {object_links(consequence.objects.clone())}
         },
     )
 }
 
 pub fn object_links(objects: Vec<Target>) -> AnyView {
-    folded(objects, LINKS_AT_FIRST, |target| link(Route::target(target).href(), &target.full_name()))
+    in_a_row(objects, LINKS_AT_FIRST, |target| link(Route::target(target).href(), &target.full_name()))
 }
 
-/// The first few, and more on demand.
-fn folded<T: Send + 'static>(objects: Vec<T>, at_first: usize, one: fn(&T) -> AnyView) -> AnyView {
-    let shown = RwSignal::new(at_first);
-    let links = move || {
-        let hidden = objects.len().saturating_sub(shown.get());
-        let more = move || shown.update(|shown| *shown += LINKS_PER_PAGE);
-        view! {
-            {objects.iter().take(shown.get()).map(one).collect_view()}
-            {(hidden > 0).then(|| button("link", format!("and {} more", count(hidden)), more))}
-        }
-    };
+fn in_a_row<T: Send + 'static>(items: Vec<T>, at_first: usize, one: fn(&T) -> AnyView) -> AnyView {
+    let links = folded(items, at_first, move |shown| shown.iter().map(one).collect_view().into_any());
     view! { <div class="links">{links}</div> }.into_any()
 }

@@ -82,6 +82,11 @@ impl Run {
     }
 }
 
+/// What has been sent is still waited for.
+pub fn stop(run: RwSignal<Option<Run>>) {
+    run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
+}
+
 struct Writer {
     store: Store,
     may_go_on: Option<Callback<(), bool>>,
@@ -99,13 +104,14 @@ impl Writer {
         };
         self.store.announce();
         if untrack(|| may_go_on.try_run(())) != Some(true) {
-            self.run.update(|run| run.iter_mut().for_each(|run| run.is_stopped = true));
+            stop(self.run);
             toast(
                 "The change was stopped between two steps",
                 "The cluster has changed since it was planned. Review what is left, and apply it again.",
             );
         }
     }
+
     /// A drain can wait for hours, and whoever uncordons one of its nodes has called it off. This looks at the store
     /// itself, since a hidden tab tells no view of a change.
     fn stop_if_uncordoned(&self) {

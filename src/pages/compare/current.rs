@@ -35,9 +35,7 @@ pub fn follow(console @ Console { store, source, .. }: Console, side: RwSignal<O
         let has_footprints = || origins.iter().all(|origin| footprints.read().gap(*origin) != Some(&Gap::Loading));
         has_lists.get() && !audit.is_running() && has_footprints()
     });
-    let again = Trigger::new();
     Effect::new(move || {
-        again.track();
         let take = || Side {
             title: title(console),
             time: source.snapshot().map_or(Some(store.time()), |snapshot| snapshot.time),
@@ -49,16 +47,13 @@ pub fn follow(console @ Console { store, source, .. }: Console, side: RwSignal<O
         side.set(is_ready.get().then(|| Arc::new(untrack(take))));
     });
     on_cleanup(move || _ = side.try_set(None));
-    let retake = move || {
-        store.read_again();
-        again.notify();
-    };
+
     let taken = move || {
         let time = side.get()?.time.filter(|_| source.is_live())?;
         Some(view! {
             <p class="verdicts">
                 <span class="faint">{format!("The live cluster as of {}", local_time(time))}</span>
-                {button("small", "Compare again", retake)}
+                {button("small", "Compare again", move || store.read_again())}
                 {read_all_button(store, pods)}
             </p>
         })

@@ -58,7 +58,7 @@ pub fn page(console: Console) -> AnyView {
     let pod_gaps = Memo::new(move |_| {
         [pending.read().as_ref().err().cloned(), figures.pods.read().as_ref().err().cloned(), blocked.get().gap]
     });
-    let is_arriving = Memo::new(move |_| Kind::CLUSTER.into_iter().any(|kind| store.load(kind).is_arriving()));
+    let is_arriving = Memo::new(move |_| store.is_any_arriving());
     let gaps = Memo::new(move |_| gaps::all(store, audit.report.get().as_deref(), pod_gaps.get()));
     let is_checking = Memo::new(move |_| {
         store.is_loading_any() || audit.is_running() || pod_gaps.read().contains(&Some(Gap::Loading))

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::REPLICA_SET_COUNT;
+use super::full_replica_sets;
 use super::{Allowance, Answer, Cause, QuotaRefusal, Rollout, shortage};
 use crate::meta::downcast_all;
 use crate::quota::Quota;
@@ -56,9 +56,7 @@ pub fn needs_after(events: &Inventory) -> Needs {
 
 /// Whether the quota would refuse a Deployment's next ReplicaSet. That leaves another event than a refused pod does.
 pub fn has_no_room_for_replica_sets(quota: &Quota) -> bool {
-    let figures =
-        quota.status.as_ref().and_then(|it| it.used.get(REPLICA_SET_COUNT).zip(it.hard.get(REPLICA_SET_COUNT)));
-    figures.is_some_and(|(used, hard)| used >= hard)
+    quota.status.as_ref().is_some_and(|status| full_replica_sets(&quota.scopes, &status.used, &status.hard).is_some())
 }
 
 /// What must be read to find the Deployments in these projects that are refused a ReplicaSet.

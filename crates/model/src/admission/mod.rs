@@ -27,6 +27,12 @@ use crate::usage::{Counter, Need, Scope};
 
 const REPLICA_SET_COUNT: &str = "count/replicasets.apps";
 
+/// The usage and the limit, if a quota's status has no room for one more ReplicaSet. No scope takes ReplicaSets.
+fn full_replica_sets(scopes: &[Scope], used: &Amounts, hard: &Amounts) -> Option<[Quantity; 2]> {
+    let (used, hard) = (*used.get(REPLICA_SET_COUNT)?, *hard.get(REPLICA_SET_COUNT)?);
+    (scopes.is_empty() && used + Quantity::whole(1) > hard).then_some([used, hard])
+}
+
 /// A quota as admission sees it. That goes by the status, whether or not it is true.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Allowance {
@@ -112,9 +118,8 @@ impl Allowance {
 
     /// What a Deployment's new ReplicaSet asks of it, if it has no room for one.
     fn lack_of_replica_sets(&self) -> Option<Charge> {
-        let (used, hard, one) =
-            (*self.used.get(REPLICA_SET_COUNT)?, *self.hard.get(REPLICA_SET_COUNT)?, Quantity::whole(1));
-        (self.scopes.is_empty() && used + one > hard).then(|| Charge {
+        let ([used, hard], one) = (full_replica_sets(&self.scopes, &self.used, &self.hard)?, Quantity::whole(1));
+        Some(Charge {
             quota: self.quota.clone(),
             is_cluster_quota: self.is_cluster_quota,
             resource: REPLICA_SET_COUNT.into(),

@@ -40,17 +40,12 @@ fn topic(Edit { field, before, after, .. }: &Edit) -> Option<Topic> {
 /// What a node reports of itself. A file may leave any of it out.
 fn reported(node: &Object) -> [(&'static str, Option<Text>); 4] {
     let state = if let Object::Node(node) = node { node.state.as_ref() } else { None };
-    let readiness = state.and_then(|state| match state.readiness {
-        Readiness::Ready => Some("Ready"),
-        Readiness::NotReady => Some("Not ready"),
-        Readiness::Unknown => Some("Unknown"),
-        Readiness::Unstated => None,
-    });
+    let readiness = state.map(|state| state.readiness).filter(|readiness| *readiness != Readiness::Unstated);
     let offered = |name| {
         Some(state?.allocatable.get(name)).filter(|amount| *amount > 0).map(|amount| tally::long(name, amount).into())
     };
     [
-        ("Status", readiness.map(Text::from)),
+        ("Status", readiness.map(|readiness| readiness.in_words().into())),
         ("Version", state.map(|state| state.kubelet_version.clone()).filter(|version| !version.is_empty())),
         ("Allocatable CPU", offered(tally::CPU)),
         ("Allocatable memory", offered(tally::MEMORY)),

@@ -15,7 +15,7 @@ use crate::usage::Inventory;
 pub struct Load {
     pub requested: Tally,
     pub pods: Vec<Arc<Pod>>,
-    /// Each pod's, in the same order. Going through these is ten times quicker than going to the pods.
+    /// Each pod's, in the same order. They lie together in memory, and the pods do not.
     pub(crate) namespaces: Vec<Text>,
 }
 
