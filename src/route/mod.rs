@@ -11,6 +11,7 @@ use model::usage::{Counter, Need};
 pub use navigation::Navigation;
 pub use page::{Form, Page, Section, TabId};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::collections::BTreeMap;
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// Leaves a selector readable in the address bar.
@@ -71,6 +72,11 @@ pub struct Route {
     pub project_grouping: Grouping,
     /// What the Room tab asks about, as `KIND/NAME`.
     pub workload: String,
+    /// What is typed there. The keys are such as `requests.cpu`.
+    pub pod_size: BTreeMap<String, String>,
+    pub replicas: Option<String>,
+    /// Whether the open node's drain dialog is open too.
+    pub shows_drain: bool,
     pub usage: Option<Usage>,
     /// The label that nodes are pooled by. Empty for their roles.
     pub grouping: String,
@@ -132,7 +138,18 @@ impl Route {
     /// The same page with its panel closed.
     pub fn closed(&self) -> Self {
         let page = if let Page::Quota(_) = self.page { self.page.clone() } else { Page::within(self.section(), "") };
-        Self { page, form: None, usage: None, tab: None, workload: String::new(), ..self.clone() }
+        let (workload, pod_size) = Default::default();
+        Self {
+            page,
+            form: None,
+            usage: None,
+            tab: None,
+            workload,
+            pod_size,
+            replicas: None,
+            shows_drain: false,
+            ..self.clone()
+        }
     }
 
     /// Whether going there keeps this route's panel, and so any draft in it.
@@ -171,6 +188,11 @@ impl Route {
                 "tab" => route.tab = TabId::from_slug(&value),
                 "group" => route.project_grouping = Grouping::from_id(&value),
                 "workload" => route.workload = value.into(),
+                "replicas" => route.replicas = Some(value.into()),
+                "action" => route.shows_drain = value == "drain" && matches!(route.page, Page::Node(_)),
+                _ if key.starts_with("requests.") || key.starts_with("limits.") => {
+                    _ = route.pod_size.insert(key.into(), value.into())
+                }
                 "cols" => {
                     route.measures =
                         Measure::ALL.into_iter().filter(|each| value.split(',').any(|id| id == each.id())).collect();
@@ -227,11 +249,15 @@ impl Route {
             ("pod", self.pod()),
             ("form", self.form.map_or("", Form::slug)),
             ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase().replace(' ', "-")),
+            ("action", if self.shows_drain { "drain" } else { "" }),
             ("workload", &self.workload),
+            ("replicas", self.replicas.as_deref().unwrap_or_default()),
             ("usage", &self.usage.as_ref().map(|it| format!("{}:{}", it.quota, it.resource)).unwrap_or_default()),
         ];
-        for (at, (key, value)) in parts.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
-            href += &format!("{}{key}={}", if at == 0 { '?' } else { '&' }, utf8_percent_encode(value, IN_QUERY));
+        let pod_size = self.pod_size.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        for (at, (key, value)) in parts.into_iter().chain(pod_size).filter(|(_, value)| !value.is_empty()).enumerate() {
+            let [key, value] = [key, value].map(|text| utf8_percent_encode(text, IN_QUERY));
+            href += &format!("{}{key}={value}", if at == 0 { '?' } else { '&' });
         }
         href
     }
@@ -257,6 +283,8 @@ mod tests {
             "#/labels?of=nodes&key=a.io/b&value=c&to=d&tab=used-by",
             "#/capacity?group=annotation:openshift.io/requester",
             "#/projects/a?cols=label:team,cpu-requested,storage&tab=room&workload=Deployment/web",
+            "#/projects/a?tab=room&replicas=3&limits.memory=1Gi&requests.nvidia.com/gpu=1",
+            "#/nodes/a?action=drain",
             "#/changes",
             "#/audit",
             "#/open",

@@ -190,3 +190,14 @@ test("claims that are not counted, a project with no node and an untrue status e
     await expect(answer(ui)).toContainText(warning, { timeout: 30_000 });
   }
 });
+
+test("the question is in the address, so a reload or a link gives the same answer", async ({ ui, page, cluster }) => {
+  await makeLimited(cluster, "linked", { "requests.cpu": "1" });
+  await ui.open("#/projects/linked?tab=room");
+  await field(ui, "CPU request").fill("400m");
+  await field(ui, "Replicas").fill("3");
+  await expect(page).toHaveURL(/tab=room&replicas=3&requests\.cpu=400m$/);
+  await page.reload();
+  await expect(field(ui, "CPU request")).toHaveValue("400m");
+  await expect(answer(ui)).toContainText(/3 new pods would not all be admitted.*2 more fit now/);
+});

@@ -246,3 +246,16 @@ test("a quota that came after the pods, and would refuse them now, is a danger f
   await ui.open("#/capacity?by=pool");
   await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "A quota may refuse 2 pods" });
 });
+
+test("a node's drain dialog has an address, which evicts nothing", async ({ ui, page }) => {
+  const requests = ui.recordRequests();
+  await openDrain(ui, "worker-1");
+  await expect(page).toHaveURL(/worker-1\?action=drain$/);
+  await ui.loadAllParts();
+  await page.reload();
+  await expect(ui.table("Pods to evict")).toBeVisible();
+  await ui.dialog.getByRole("button", { name: "Close" }).click();
+  await expect(page).toHaveURL(/worker-1$/);
+  await expect(ui.dialog).toHaveCount(0);
+  expect(requests.filter((url) => url.includes("eviction"))).toEqual([]);
+});

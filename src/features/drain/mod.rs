@@ -34,16 +34,29 @@ pub fn node_actions(editor @ Editor { console, .. }: Editor) -> AnyView {
         let eviction = || rights::denial_reason_for(console, Verb::Evict, Target::named(Kind::Pod, &Text::default()));
         rights::denial_reason_for(console, Verb::Update, node).or_else(eviction).or(drafted)
     };
-    let is_offered = move || (!editor.objects.read().is_empty()).then_some(());
+    let navigation = console.navigation;
+    // A selection has no address.
+    let show = move |is_open: bool| {
+        navigation.adjust(|route| route.shows_drain = is_open && !route.name().is_empty());
+        asked.set(is_open.then(|| untrack(names)));
+    };
+    let is_offered = Memo::new(move |_| !editor.objects.read().is_empty());
+    // The address only opens the dialog. Back must not close it, which would stop a drain half way.
+    let is_in_address = navigation.part(|route| route.shows_drain);
+    Effect::new(move || {
+        if is_in_address.get() && is_offered.get() && asked.read_untracked().is_none() {
+            show(untrack(denial_reason).is_none());
+        }
+    });
     let offer = move |()| {
         rights::unless_denied("Drain…", "small", denial_reason, move || {
-            button("small", "Drain…", move || asked.set(Some(untrack(names))))
+            button("small", "Drain…", move || show(true))
         })
     };
     (
         cordon_buttons(editor),
-        keyed(is_offered, offer),
-        keyed(move || asked.get(), move |names| dialog(console, names, move || asked.set(None))),
+        keyed(move || is_offered.get().then_some(()), offer),
+        keyed(move || asked.get(), move |names| dialog(console, names, move || show(false))),
     )
         .into_any()
 }

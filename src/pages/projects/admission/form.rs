@@ -16,6 +16,7 @@ use model::workload::{ROLLING, Workload};
 
 use crate::features::console::Console;
 use crate::platform::reactive::{derived, keyed};
+use crate::route::Route;
 use crate::widgets::field::{checkbox, menu, text_field};
 use crate::widgets::text::legible;
 
@@ -30,9 +31,9 @@ pub struct Form {
     /// The address's, as `KIND/NAME`.
     pub picked: Memo<String>,
     workload: Memo<Option<Choice>>,
-    figures: RwSignal<BTreeMap<Figure, String>>,
-    /// With the workload that it was typed for. Until then the workload's own number stands.
-    replicas: RwSignal<Option<(String, String)>>,
+    figures: Memo<BTreeMap<Figure, String>>,
+    /// Until one is typed, the workload's own number stands.
+    replicas: Memo<Option<String>>,
     priority_class: RwSignal<String>,
     has_deadline: RwSignal<bool>,
     replaces: RwSignal<bool>,
@@ -46,9 +47,23 @@ fn id((kind, workload): &Choice) -> String {
     format!("{}/{}", kind.kind, workload.meta.name)
 }
 
-fn replicas_text(typed: Option<(String, String)>, picked: &str, workload: Option<&Choice>) -> String {
-    let own = || workload.map_or(1, |(_, workload)| workload.wanted).to_string();
-    typed.filter(|(typed_for, _)| typed_for == picked).map_or_else(own, |(_, text)| text)
+fn replicas_text(typed: Option<String>, workload: Option<&Choice>) -> String {
+    typed.unwrap_or_else(|| workload.map_or(1, |(_, workload)| workload.wanted).to_string())
+}
+
+/// What its figures start with in the address.
+fn prefix(side: Side) -> &'static str {
+    if side == Side::Requests { "requests." } else { "limits." }
+}
+
+fn figures_in(route: &Route) -> BTreeMap<Figure, String> {
+    let of_side = |side| {
+        route
+            .pod_size
+            .iter()
+            .filter_map(move |(key, text)| Some(((side, key.strip_prefix(prefix(side))?.to_owned()), text.clone())))
+    };
+    [Side::Requests, Side::Limits].into_iter().flat_map(of_side).collect()
 }
 
 impl Form {
@@ -95,12 +110,12 @@ impl Form {
             of_lists
                 .or_else(|| workload.read().is_none().then(|| Gap::Skipped("The project has no such workload.".into())))
         });
-        let (figures, replicas) = (RwSignal::new(BTreeMap::<Figure, String>::new()), RwSignal::new(None));
+        let (figures, replicas) = (navigation.part(figures_in), navigation.part(|route| route.replicas.clone()));
         let (priority_class, has_deadline, replaces) =
             (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(true));
         let rollout = derived(move || {
             let (picked, held, workload) = (picked.get(), held.get(), workload.get());
-            let count = typed::replicas(&replicas_text(replicas.get(), &picked, workload.as_ref())).ok()?;
+            let count = typed::replicas(&replicas_text(replicas.get(), workload.as_ref())).ok()?;
             if !picked.is_empty() {
                 let (kind, workload) = workload?;
                 return Rollout::of(
@@ -148,10 +163,10 @@ impl Form {
                 .chain(ids.into_iter().map(|id| (id.clone(), legible(&id))))
                 .collect()
         };
-        let pick = move |workload| self.console.navigation.adjust(|route| route.workload = workload);
-        let replicas = Signal::derive(move || {
-            replicas_text(self.replicas.get(), &self.picked.read(), self.workload.read().as_ref())
-        });
+        let navigation = self.console.navigation;
+        let pick = move |workload| navigation.adjust(|route| (route.workload, route.replicas) = (workload, None));
+        let type_replicas = move |text| navigation.adjust(|route| route.replicas = Some(text));
+        let replicas = Signal::derive(move || replicas_text(self.replicas.get(), self.workload.read().as_ref()));
         let error = Signal::derive(move || typed::replicas(&replicas.read()).err());
         let rest = move |(is_picked, can_roll)| match (is_picked, can_roll) {
             (false, _) => self.size_fields(),
@@ -169,7 +184,7 @@ impl Form {
                     <span>"Workload"</span>
                     {menu("Workload".into(), Memo::new(move |_| choices()).into(), self.picked.into(), pick)}
                 </label>
-                <div>{text_field("Replicas", replicas, error, move |text| self.replicas.set(Some((self.picked.get(), text))))}</div>
+                <div>{text_field("Replicas", replicas, error, type_replicas)}</div>
             </div>
             {keyed(move || Some((!self.picked.read().is_empty(), can_roll())), rest)}
         }
@@ -208,7 +223,9 @@ impl Form {
             let text =
                 Signal::derive(move || self.figures.read().get(&figure.read_value()).cloned().unwrap_or_default());
             let error = Signal::derive(move || typed::amount(&figure.read_value().1, &text.read()).err());
-            view! { <div>{text_field(&label, text, error, move |text| _ = self.figures.write().insert(figure.get_value(), text))}</div> }
+            let key = move || figure.with_value(|(side, name)| format!("{}{name}", prefix(*side)));
+            let type_it = move |text| self.console.navigation.adjust(|route| _ = route.pod_size.insert(key(), text));
+            view! { <div>{text_field(&label, text, error, type_it)}</div> }
         };
         let is_scoped = move |names: &[&str]| {
             self.over

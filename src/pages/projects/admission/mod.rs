@@ -27,7 +27,7 @@ pub fn blocked_notice(Console { store, navigation, .. }: Console, project: Text)
     let blocked = store.blocked(move || Some(BTreeSet::from([project.clone()])));
     let line = move |each: &Blocked| {
         let Route { tab, workload, .. } = Route::admission_of(&each.project, each.workload());
-        let route = Route { tab, workload, ..navigation.route() };
+        let route = Route { tab, workload, replicas: None, ..navigation.route() };
         view! { <p>{link(route.href(), &each.workload())} ": " {legible(&each.detail)} "."</p> }
     };
     let view = move || {
