@@ -9,7 +9,7 @@ use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use crate::features::console::parts::{Files, Pages, Panels, Parts, Services};
 use crate::features::lazy::Part;
-use crate::features::{bulk, pods};
+use crate::features::{bulk, places};
 use crate::pages::{audit, capacity, changes, compare, import, labels, nodes, overview, projects, quotas, snapshot};
 use crate::route::Section;
 use crate::store::Store;
@@ -26,7 +26,7 @@ fn services() -> Result<&'static Services, SplitLoaderError> {
         },
         node_figures: nodes::follow_figures,
         project_figures: projects::follow_figures,
-        follow_pending_pods: pods::follow_pending,
+        follow_places: places::follow,
         leave_question: super::leave_question::leave_question,
         toasts,
     })

@@ -1,15 +1,15 @@
-//! Ctrl-K: a jump to any node, project, quota, Pending pod or action.
+//! Ctrl-K: a jump to any node, project, quota, Pending pod, label key, pool or action.
 
 use leptos::prelude::*;
 use model::filter::Filter;
 use model::meta::Meta;
-use model::object::{Kind, Target};
+use model::object::Kind;
 use model::project::DISPLAY_NAME;
 use model::text::{Text, counted};
 use web_sys::KeyboardEvent;
 
 use crate::features::console::Console;
-use crate::features::pods::scheduling_of;
+use crate::features::places::Place;
 use crate::platform::dom::first_on_page;
 use crate::route::{Form, Route, Section};
 use crate::widgets::button::button;
@@ -17,7 +17,7 @@ use crate::widgets::dialog::Dialog;
 use crate::widgets::text::legible;
 
 const SHOWN: usize = 10;
-const PENDING: &str = "Pending pod";
+const DRAIN: &str = "drain ";
 const KINDS: [Kind; 3] = [Kind::Quota, Kind::Project, Kind::Node];
 
 #[derive(Clone, PartialEq)]
@@ -41,7 +41,6 @@ fn actions() -> impl Iterator<Item = Choice> {
         action("Find blocked rollouts", Some(Route::to(Section::Overview))),
         action("Rename a label", Some(Route::to(Section::Labels))),
         action("Cordon or drain a node", Some(Route::to(Section::Nodes))),
-        action("See the pools", Some(Route::to(Section::Capacity))),
         action("Undo a change", Some(Route::to(Section::Changes))),
         action("Open or save a snapshot", Some(Route::to(Section::Open))),
         action("Show the keys", None),
@@ -49,7 +48,7 @@ fn actions() -> impl Iterator<Item = Choice> {
 }
 
 /// The best few, and how many more there are. A whole name comes first, then one that starts with the text.
-fn choices(Console { store, .. }: Console, pending: &[Target], query: &str) -> (Vec<Choice>, usize) {
+fn choices(Console { store, .. }: Console, places: &[Place], query: &str) -> (Vec<Choice>, usize) {
     let (query, filter) = (query.trim(), Filter::parse(query));
     let rank = |name: &str| {
         usize::from(!name.eq_ignore_ascii_case(query))
@@ -80,10 +79,17 @@ fn choices(Console { store, .. }: Console, pending: &[Target], query: &str) -> (
             }
         });
     }
-    for pod in pending.iter().filter(|_| !query.is_empty() && matches!(filter, Filter::Words { .. })) {
-        let title = Text::from(pod.full_name());
-        if filter.matches_name(&Meta::default(), |is_wanted| is_wanted(&title) || is_wanted(PENDING)) {
-            offer(&title, &|| Choice { title: title.clone(), what: PENDING, route: Some(scheduling_of(pod)) });
+    let are_words = !query.is_empty() && matches!(filter, Filter::Words { .. });
+    for Place { title, what, route } in places.iter().filter(|_| are_words) {
+        if filter.matches_name(&Meta::default(), |is_wanted| is_wanted(title) || is_wanted(what)) {
+            offer(title, &|| Choice { title: title.clone(), what, route: Some(route.clone()) });
+        }
+    }
+    if let Some(wanted) = query.to_lowercase().strip_prefix(DRAIN).map(str::trim) {
+        for node in store.nodes.objects.read().iter().filter(|node| node.meta.name.contains(wanted)) {
+            let title = format!("Drain {}", node.meta.name);
+            let route = || Some(Route { shows_drain: true, ..Route::object(Kind::Node, &node.meta.name) });
+            offer(&title, &|| Choice { title: title.as_str().into(), what: "action", route: route() });
         }
     }
     (ranks.concat().into_iter().take(SHOWN).collect(), total.saturating_sub(SHOWN))
@@ -95,15 +101,16 @@ pub fn palette(
     show_keys: impl Fn() + Copy + Send + 'static,
 ) -> AnyView {
     let (query, highlighted) = (RwSignal::new(String::new()), RwSignal::new(0));
-    let pending = RwSignal::new(Vec::new());
-    let has_pending = Memo::new(move |_| !pending.read().is_empty());
-    console.lazy.services.once_loaded(move |services| (services.follow_pending_pods)(console.store, pending));
+    let places = RwSignal::new(Vec::<Place>::new());
+    let sorts_of_place = Memo::new(move |_| places.read().chunk_by(|a, b| a.what == b.what).count());
+    console.lazy.services.once_loaded(move |services| (services.follow_places)(console.store, places));
     // A list that changed under the highlight would send Enter somewhere else, so only a first load is followed.
     let found = Memo::new(move |_| {
         let query = query.get();
         KINDS.into_iter().for_each(|kind| _ = console.store.load(kind));
-        has_pending.track();
-        untrack(|| choices(console, &pending.read(), &query))
+        // A memo that is only tracked is never worked out, and so never tells of a change.
+        _ = sorts_of_place.get();
+        untrack(|| choices(console, &places.read(), &query))
     });
     let take = move |at: usize| {
         let Some(choice) = found.read_untracked().0.get(at).cloned() else { return };
@@ -161,7 +168,7 @@ pub fn palette(
                     aria-activedescendant=move || {
                         (!found.read().0.is_empty()).then(|| format!("choice-{}", highlighted.get()))
                     }
-                    placeholder="A node, project, quota, Pending pod or action"
+                    placeholder="A node, project, quota, label, pool, Pending pod or action"
                     on:input=move |event| {
                         highlighted.set(0);
                         query.set(event_target_value(&event));

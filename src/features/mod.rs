@@ -14,6 +14,7 @@ pub mod links;
 pub mod list;
 pub mod object_panel;
 pub mod placement;
+pub mod places;
 pub mod pods;
 pub mod pools;
 pub mod requested;

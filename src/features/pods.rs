@@ -8,7 +8,6 @@ use model::pod::{Pod, Side};
 use model::usage::Inventory;
 
 use super::tones::gap_tone;
-use crate::platform::reactive::set_if_changed;
 use crate::route::{Route, TabId};
 use crate::store::{Pods, Store};
 use crate::widgets::button::button;
@@ -81,11 +80,4 @@ pub fn read_all_button(store: Store, pods: Pods) -> AnyView {
         reason.get().map(|reason| button("small", "Read all pods", move || store.read_all_pods()).attr("title", reason))
     })
     .into_any()
-}
-
-pub fn follow_pending(store: Store, shown: RwSignal<Vec<Target>>) {
-    let pending = store.unscheduled_pods(store.all_pods(true.into()));
-    Effect::new(move || {
-        set_if_changed(shown, pending.read().iter().flatten().map(|pod| Target::of(Kind::Pod, &pod.meta)).collect())
-    });
 }

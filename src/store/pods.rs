@@ -79,6 +79,9 @@ impl Store {
             _ => self.nodes.state.gap(),
         });
         Effect::new(move || {
+            if is_wanted.get() {
+                self.want_whole_nodes();
+            }
             if obstacle.read().is_none() {
                 self.keep_counting();
             }

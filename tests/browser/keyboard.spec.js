@@ -188,3 +188,22 @@ test("updates move no row from under the pointer, and disturb no field", async (
   await page.mouse.move(5, 5);
   await expect.poll(() => row(page, "still-b").boundingBox()).toEqual(place);
 });
+
+test("the palette finds label keys, pools and a node's drain, and a Pending pod from the project list", async ({
+  ui,
+  page,
+}) => {
+  for (const [text, option, address] of [
+    ["pending", "vision-training/train-7 Pending pod", "#/projects/vision-training?pod=train-7&tab=scheduling"],
+    ["tier", "tier project label", "#/labels?of=projects&key=tier"],
+    ["pool infra", "infra pool", "#/capacity/infra"],
+    ["drain worker-1", "Drain worker-1 action", "#/nodes/worker-1?action=drain"],
+  ]) {
+    await ui.open("#/projects");
+    await ui.button("Jump to…").click();
+    await page.keyboard.type(text);
+    await page.getByRole("option", { name: option, exact: true }).click();
+    await expect(page).toHaveURL(ui.address + address);
+  }
+  await expect(ui.table("Pods to evict")).toBeVisible();
+});

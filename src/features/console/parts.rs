@@ -3,11 +3,12 @@
 
 use leptos::prelude::*;
 use model::footprint::Footprints;
-use model::object::{Kind, Target};
+use model::object::Kind;
 use snapshot::Snapshot;
 
 use super::Console;
 use crate::features::lazy::Part;
+use crate::features::places::Place;
 use crate::features::requested::NodeFigures;
 use crate::route::{Navigation, Section};
 use crate::store::{Offers, Store};
@@ -30,8 +31,7 @@ pub struct Services {
     pub start: fn(Console),
     pub node_figures: fn(Console, RwSignal<NodeFigures>) -> AnyView,
     pub project_figures: fn(Console, RwSignal<Footprints>) -> AnyView,
-    /// Keeps the signal filled with the pods that wait for a node, for as long as the calling view lives.
-    pub follow_pending_pods: fn(Store, RwSignal<Vec<Target>>),
+    pub follow_places: fn(Store, RwSignal<Vec<Place>>),
     pub leave_question: fn(Navigation) -> AnyView,
     pub toasts: fn() -> AnyView,
 }
