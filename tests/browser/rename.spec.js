@@ -145,27 +145,42 @@ test("a node key is removed in a later Apply, once no pod selects by it", async 
   expect(await labelsOf(cluster, `${NODES}/lab-0`)).toEqual({ "example.com/shelf": "top" });
 });
 
-test("a reader that appears during a rename stops it before the old key is removed", async ({ ui, page, cluster }) => {
-  await crew(cluster);
-  const isWrite = (request) => request.method() === "PATCH" && !request.url().includes("dryRun");
-  const release = await ui.hold(/clusterresourcequotas\/crew/, isWrite);
-  const { promise: heard, resolve: hear } = Promise.withResolvers();
-  page.on("websocket", (socket) =>
-    socket.on("framereceived", ({ payload }) => payload.includes("latecomer") && hear()),
-  );
-  await ui.open("#/labels?key=crew&tab=rename&to=example.com/crew");
-  await expect(steps(ui)).toHaveCount(3);
-  await Promise.all([
-    page.waitForRequest((it) => isWrite(it) && it.url().includes("quotas/crew")),
-    ui.applyButton.click(),
-  ]);
-  await cluster.post("/apis/networking.k8s.io/v1/namespaces/c2/networkpolicies", {
-    metadata: { name: "latecomer" },
-    spec: { podSelector: {}, ingress: [{ from: [{ namespaceSelector: { matchLabels: { crew: "a" } } }] }] },
-  });
-  await heard;
-  release();
-  await expect(page.getByText("The change was stopped between two steps")).toBeVisible();
-  await expect(ui.panel).toContainText("The old label stays on 2 projects");
-  expect(await labelsOf(cluster, `${NAMESPACES}/c0`)).toMatchObject({ crew: "a", "example.com/crew": "a" });
+const POLICIES = "/apis/networking.k8s.io/v1/namespaces/c2/networkpolicies";
+const allowing = (crew) => ({
+  podSelector: {},
+  ingress: [{ from: [{ namespaceSelector: { matchLabels: { crew } } }] }],
 });
+
+for (const [what, isKnown] of [
+  ["appears", false],
+  ["is edited", true],
+]) {
+  test(`a reader that ${what} during a rename stops it before the old key is removed`, async ({
+    ui,
+    page,
+    cluster,
+  }) => {
+    await crew(cluster);
+    if (isKnown) await cluster.post(POLICIES, { metadata: { name: "latecomer" }, spec: allowing("nobody") });
+    const isWrite = (request) => request.method() === "PATCH" && !request.url().includes("dryRun");
+    const release = await ui.hold(/clusterresourcequotas\/crew/, isWrite);
+    const { promise: heard, resolve: hear } = Promise.withResolvers();
+    page.on("websocket", (socket) =>
+      socket.on("framereceived", ({ payload }) => payload.includes("latecomer") && hear()),
+    );
+    await ui.open("#/labels?key=crew&tab=rename&to=example.com/crew");
+    await expect(steps(ui)).toHaveCount(3);
+    await Promise.all([
+      page.waitForRequest((it) => isWrite(it) && it.url().includes("quotas/crew")),
+      ui.applyButton.click(),
+    ]);
+    await (isKnown
+      ? cluster.patch(`${POLICIES}/latecomer`, { spec: allowing("a") })
+      : cluster.post(POLICIES, { metadata: { name: "latecomer" }, spec: allowing("a") }));
+    await heard;
+    release();
+    await expect(page.getByText("The change was stopped between two steps")).toBeVisible();
+    await expect(ui.panel).toContainText("The old label stays on 2 projects");
+    expect(await labelsOf(cluster, `${NAMESPACES}/c0`)).toMatchObject({ crew: "a", "example.com/crew": "a" });
+  });
+}

@@ -8,6 +8,7 @@ use model::gap::Gap;
 use model::labels::LabelKey;
 use model::labels::rename::{Rename, Renaming};
 use model::object::Kind;
+use model::readers::Reading;
 use model::readers::{Reader, Readers, patch};
 use model::text::{Text, count, counted};
 
@@ -143,7 +144,8 @@ pub(super) fn form(
     .into_any()
 }
 
-/// Whether all that selects by the key now did so when the writing began. The old label must not go from under a new reader.
+/// Whether all that selects by the key now did so, and in the same way, when the writing began. The old label must not go
+/// from under a new reader.
 fn has_no_new_readers(
     subject: Kind,
     key: Text,
@@ -154,7 +156,11 @@ fn has_no_new_readers(
         let readers = readers.read();
         let is_whole = !readers.gaps_over(subject).any(|(_, gap)| gap.is_temporary());
         let reading = readers.over(subject).filter(|(_, reading)| reading.names(&key));
-        is_whole.then(|| reading.map(|(reader, _)| reader.title()).collect::<BTreeSet<String>>())
+        // The rename itself edits the selectors of quotas, of projects and of the Scheduler.
+        let is_ours = |reader: &Reader| Kind::CLUSTER.iter().any(|kind| kind.resource() == reader.kind.resource);
+        let selector =
+            |(reader, reading): (&Reader, &Reading)| (reader.title(), (!is_ours(reader)).then(|| reading.in_words()));
+        is_whole.then(|| reading.map(selector).collect::<BTreeSet<_>>())
     });
     let planned_for = StoredValue::new(None);
     Effect::new(move || {
