@@ -134,6 +134,10 @@ impl Planner<'_> {
                 _ => {}
             }
         }
+        // With no column mapped, a row says nothing of an object that exists.
+        if layout.fields.is_empty() && verb == Verb::Update {
+            return Ok(());
+        }
         self.wish(&object, verb, edits).map(drop)
     }
 

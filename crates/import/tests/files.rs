@@ -109,6 +109,11 @@ fn a_sheet_with_no_mapped_column_is_not_taken_for_no_change() {
 }
 
 #[test]
+fn a_row_with_no_mapped_column_is_not_counted_as_agreeing() {
+    assert_eq!(plan_on(&cluster(&[("web", json!({}))]), &[b"name,lable:team\nweb,x\n"]).unchanged, 0);
+}
+
+#[test]
 fn a_sheet_may_not_contradict_a_manifest_that_changes_nothing() {
     let manifest = b"apiVersion: v1\nkind: Namespace\nmetadata: {name: web, annotations: {note: a}}\n";
     let cluster = cluster(&[("web", json!({ "note": "a" }))]);
