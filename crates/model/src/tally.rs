@@ -67,6 +67,10 @@ pub fn quantity(resource: &str, amount: i64) -> Quantity {
     Quantity::from_parts(amount, per_unit(resource))
 }
 
+pub fn amount(resource: &str, quantity: Quantity) -> i64 {
+    quantity.in_parts(per_unit(resource))
+}
+
 /// "3.5", "12 GiB".
 pub fn short(resource: &str, amount: i64) -> String {
     Unit::of(resource).short(quantity(resource, amount))

@@ -24,6 +24,10 @@ pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {
     let of_pods = Memo::new(move |_| figures.pods.read().as_ref().err().filter(|gap| **gap != Gap::Loading).cloned());
     let has_pools = Memo::new(move |_| !pools.read().is_empty());
     let missing = move || match (of_nodes.get(), has_pools.get()) {
+        // The rest of the page is still of use to a project admin.
+        (Some(Gap::Forbidden(_)), _) => {
+            Some(view! { <p class="hint">"You are not permitted to list nodes, so no pools are shown."</p> }.into_any())
+        }
         (Some(gap), _) => Some(
             availability::absence(Kind::Node, &store.load(Kind::Node)).unwrap_or_else(|| gap_notice("The nodes", &gap)),
         ),
@@ -42,7 +46,7 @@ pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {
             {losses.gaps()}
             {keyed(move || has_pools.get().then_some(()), move |()| pools::table(figures, pools, key, losses))}
             {move || (has_pools.get() && open.read().is_none()).then(|| view! { <p class="hint">"Open a pool for its nodes, its projects and what is free."</p> })}
-            {keyed(move || open.get().filter(|_| has_pools.get()), move |name| pool::section(figures, pools, losses, name))}
+            {keyed(move || open.get().filter(|_| has_pools.get()), move |name| pool::section(navigation, figures, pools, losses, name))}
             {keyed(move || open.read().is_none().then_some(()), move |()| review(console))}
         </section>
     }

@@ -19,13 +19,21 @@ use crate::features::pools::{Figures, Losses};
 use crate::features::requested::{Requested, requested_column};
 use crate::features::tones::health_tone;
 use crate::platform::reactive::{derived, keyed};
+use crate::route::Navigation;
+use crate::widgets::button::{Icon, icon_button};
 use crate::widgets::message::empty;
 use crate::widgets::table::{Cell, Column, Key, fixed_table, local_table};
 use crate::widgets::text::legible;
 
 const POOLS_ABOVE_THE_FOLD: usize = 10;
 
-pub fn section(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, losses: Losses, name: String) -> AnyView {
+pub fn section(
+    navigation: Navigation,
+    figures: Figures,
+    pools: Memo<Vec<Arc<Pool>>>,
+    losses: Losses,
+    name: String,
+) -> AnyView {
     let title = format!("Pool {}", legible(&name));
     let found = derived(move || pools.read().iter().find(|pool| *pool.name == *name).cloned());
     let pool = derived(move || found.get().unwrap_or_default());
@@ -41,7 +49,10 @@ pub fn section(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, losses: Losses, na
     }
     view! {
         <section node_ref=section aria-label=title.clone() class="pool">
-            <h2>{title.clone()}</h2>
+            <div class="section-head">
+                <h2>{title.clone()}</h2>
+                {icon_button(Icon::Close, "Close the pool".into(), move || navigation.go(navigation.route().closed()))}
+            </div>
             {keyed(move || Some(found.read().is_some()), body)}
         </section>
     }

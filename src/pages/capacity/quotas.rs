@@ -32,7 +32,7 @@ const GRANTS: [(&str, Counter<'static>, Unit); 4] = [
     ("Storage", Counter::Storage(None), Unit::Bytes),
 ];
 
-/// Nothing on a cluster that has no such quotas.
+/// Nothing on a cluster that has no such quotas, or for a user who may not read what the figures need.
 fn section(
     title: &'static str,
     hint: &'static str,
@@ -52,7 +52,12 @@ fn section(
         }
         .into_any()
     };
-    keyed(move || gap.get().map_or(has_rows.get(), |gap| gap != Gap::NotInstalled).then_some(()), body)
+    keyed(
+        move || {
+            gap.get().map_or(has_rows.get(), |gap| !matches!(gap, Gap::NotInstalled | Gap::Forbidden(_))).then_some(())
+        },
+        body,
+    )
 }
 
 pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
@@ -98,7 +103,7 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
             (None, _) => Cell::Missing,
         };
         let title = format!("{noun} unused");
-        Column::new(noun, &title, (if unit == Unit::Count { 150 } else { 190 }, 1), cell, move |quota| {
+        Column::new(noun, &title, (if unit == Unit::Count { 150 } else { 210 }, 1), cell, move |quota| {
             unused(quota).map_or(Key::Missing, Key::Amount)
         })
         .amount(unit)
@@ -131,7 +136,8 @@ pub fn supply(store: Store) -> AnyView {
         let cell = move |it: &Supply| {
             let (allowed, offered) = amounts(it);
             Cell::Meter {
-                text: format!("{} of {}", unit.short(allowed), unit.long(offered)),
+                text: tally::share(resource, tally::amount(resource, allowed), it.allocatable.get(resource))
+                    + if resource == CPU { " cores" } else { "" },
                 hint: format!(
                     "The quotas allow at most {}, and the nodes offer {}",
                     unit.long(allowed),

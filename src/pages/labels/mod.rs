@@ -65,7 +65,7 @@ fn list(console @ Console { store, navigation, .. }: Console, subject: Kind) -> 
         move || availability::absence(subject, &store.load(subject)).unwrap_or_else(|| empty("No key to show", ()));
     let side = move |(of_nodes, title): (bool, &'static str)| {
         let href = Route { label: LabelView { of_nodes, ..LabelView::default() }, ..Route::to(Section::Labels) }.href();
-        view! { <a class="button" href=href aria-current=(of_nodes == (subject == Kind::Node)).then_some("true")>{title}</a> }
+        view! { <a href=href aria-current=(of_nodes == (subject == Kind::Node)).then_some("true")>{title}</a> }
     };
     let system_keys = move || {
         format!("Show the {} that the system sets", count(keys.read().iter().filter(|each| each.is_system).count()))
@@ -74,9 +74,9 @@ fn list(console @ Console { store, navigation, .. }: Console, subject: Kind) -> 
         <section class="page list">
             <div class="page-head">
                 <h1>"Labels"</h1>
-                <div class="subjects">{[(false, "Of projects"), (true, "Of nodes")].map(side)}</div>
                 <div class="actions">{sheet.export_button("Labels", "", progress.into())}</div>
             </div>
+            <div class="tabs subjects">{[(false, "Of projects"), (true, "Of nodes")].map(side)}</div>
             <div class="filters">
                 {filter_box(console, "A key or a value")}
                 <label class="inline"><input type="checkbox" bind:checked=shows_system /> {system_keys}</label>
@@ -150,6 +150,6 @@ fn columns(Labels { console, subject, readers, .. }: Labels) -> Vec<Column<Label
         Column::new("readers", "Used by", (170, 3), used_by, |each| Key::count(Some(each.readers)))
             .largest_first()
             .expendable(1),
-        Column::new("remark", "Remark", (190, 2), remark_cell, remark_key),
+        Column::new("remark", "Remark", (150, 3), remark_cell, remark_key),
     ]
 }
