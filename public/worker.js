@@ -4,10 +4,12 @@ const BINDINGS = "./reader.js";
 
 /** @param {MessageEvent<[Blob[], string]>} event */
 async function read({ data: [files, places] }) {
-  /** @type {{ default: () => Promise<unknown>, read_files: (files: Blob[], places: string) => void }} */
+  /** @type {{ default: () => Promise<unknown>, read_files: (files: Blob[], places: string) => Promise<void> }} */
   const reader = await import(BINDINGS);
   await reader.default();
-  reader.read_files(files, places);
+  await reader.read_files(files, places);
 }
 
-addEventListener("message", (event) => read(event).catch((cause) => postMessage(String(cause))));
+addEventListener("message", (event) => read(event).catch((cause) => postMessage(String(cause))), { once: true });
+// A trap, as when memory runs out, does not reject the reader's promise.
+addEventListener("unhandledrejection", ({ reason }) => postMessage(String(reason)));

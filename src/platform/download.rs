@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::{document, set_timeout};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
-use crate::platform::clock::pacer;
+use crate::platform::clock::{pacer, yield_to_browser};
 
-/// The browser copies a part in one task.
-const PART_BYTES: usize = 64 * 1024;
+/// The browser copies a part in one task, and joins all the parts in another.
+const PART_BYTES: usize = 2 << 20;
 
 pub fn download(name: &str, media_type: &str, text: &str) {
     _ = offer(name, media_type, &Array::of1(&text.into()));
@@ -22,17 +22,23 @@ pub async fn download_pieces(
     media_type: &str,
     pieces: impl Iterator<Item = String>,
 ) -> Result<(), JsValue> {
-    let (parts, mut part, mut pacer) = (Array::new(), String::new(), pacer());
+    let (parts, mut waiting, mut pacer) = (Array::new(), Vec::new(), pacer());
+    // One buffer for all of them, so that the file is not left in memory a second time.
+    let room = Uint8Array::new_with_length(PART_BYTES as u32);
     for piece in pieces {
-        part += &piece;
-        if part.len() > PART_BYTES {
-            parts.push(&Blob::new_with_str_sequence(&Array::of1(&part.as_str().into()))?.into());
-            part.clear();
+        waiting.extend_from_slice(piece.as_bytes());
+        while let Some(part) = waiting.get(..PART_BYTES) {
+            room.copy_from(part);
+            parts.push(&Blob::new_with_u8_array_sequence(&Array::of1(&room))?.into());
+            waiting.drain(..PART_BYTES);
         }
         pacer.pace().await;
     }
-    parts.push(&part.into());
-    offer(name, media_type, &parts)
+    parts.push(&Uint8Array::from(waiting.as_slice()));
+    offer(name, media_type, &parts)?;
+    // Dropping what the pieces came from is a task of its own.
+    yield_to_browser().await;
+    Ok(())
 }
 
 fn offer(name: &str, media_type: &str, parts: &Array) -> Result<(), JsValue> {

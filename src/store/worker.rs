@@ -2,8 +2,8 @@
 
 use futures::StreamExt;
 use futures::channel::mpsc::unbounded;
-use js_sys::{Array, Uint8Array};
-use snapshot::{Collector, Message, Part, Picks, Problem, Snapshot, pick};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
+use snapshot::{Collector, LENT_BYTES, Message, Part, Picks, Problem, Snapshot, pick};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -41,11 +41,13 @@ pub async fn read(
     let (sender, mut messages) = unbounded();
     let on_event =
         move |event: Event| _ = sender.unbounded_send(event.dyn_ref::<MessageEvent>().map(MessageEvent::data));
-    let _reader =
+    let reader =
         Reader::start(&Array::of2(&files, &places.into()), Closure::new(on_event)).map_err(|_| unavailable(None))?;
     let mut pacer = pacer();
     while let Some(data) = messages.next().await.flatten() {
-        let bytes = data.dyn_ref::<Uint8Array>().ok_or_else(|| unavailable(data.as_string()))?.to_vec();
+        let array = data.dyn_ref::<Uint8Array>().ok_or_else(|| unavailable(data.as_string()))?;
+        let bytes = array.to_vec();
+        reader.give_back(&array.buffer());
         match serde_json::from_slice(&bytes).map_err(|error| unavailable(Some(error.to_string())))? {
             Message::Parts(at, parts) => parts.into_iter().for_each(|part| on_part(at, part)),
             Message::Progress(fraction) => on_progress(fraction),
@@ -78,6 +80,12 @@ impl Reader {
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
         worker.post_message(job)?;
         Ok(Self { worker, _listener: listener })
+    }
+
+    fn give_back(&self, buffer: &ArrayBuffer) {
+        if buffer.byte_length() == LENT_BYTES {
+            _ = self.worker.post_message_with_transfer(buffer, &Array::of1(buffer));
+        }
     }
 }
 

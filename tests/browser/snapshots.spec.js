@@ -91,6 +91,17 @@ test("JSON, YAML and PowerShell's UTF-16 all give the live audit", async ({ ui, 
   }
 });
 
+test("a long list opens whole, and gives nothing if it is cut short", async ({ ui, page }) => {
+  const annotations = { note: "é".repeat(1000) };
+  const items = Array.from({ length: 6000 }, (_, at) => ({ metadata: { name: `long-${at}`, annotations } }));
+  const text = JSON.stringify({ apiVersion: "v1", items, kind: "NamespaceList" }, null, 2);
+  await ui.open("#/open");
+  await page.getByLabel("Snapshot files").setInputFiles(file("cut.json", text.slice(0, -100)));
+  await expect(ui.main).toContainText("cut short");
+  await page.getByLabel("Snapshot files").setInputFiles(file("long.json", text));
+  await expect(page.getByRole("navigation")).toContainText(/Projects\s*6,000/);
+});
+
 test("a saved snapshot gives the same audit, and holds nothing private", async ({ ui, page, cluster }) => {
   const annotations = { "kubectl.kubernetes.io/last-applied-configuration": "hunter2", kept: "yes" };
   await makeProject(cluster, "private", {

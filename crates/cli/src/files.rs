@@ -1,6 +1,7 @@
 //! Files and folders, read by the console's own reader and within its limits.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -34,7 +35,7 @@ fn offers_at(root: &Path) -> Result<Vec<Offer>> {
     }
     let metadata = root.metadata()?;
     if !metadata.is_file() && !metadata.is_dir() {
-        return Ok(vec![piped(root, std::fs::File::open(root)?)?]);
+        return Ok(vec![piped(root, File::open(root)?)?]);
     }
     let mut offers = Vec::new();
     for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
@@ -65,10 +66,12 @@ fn read(offers: &[Offer], picks: &Picks, mut on_part: impl FnMut(usize, Part)) -
     let picked = picks.read.iter().filter_map(|(at, place)| Some((offers.get(*at)?, place)));
     for (at, (offer, place)) in picked.enumerate() {
         progress(&format!("Reading file {} of {}…", at + 1, picks.read.len()));
-        let stored = offer.piped.is_none().then(|| std::fs::read(&offer.path)).transpose();
-        let stored = stored.with_context(|| offer.path.display().to_string())?;
-        let bytes = stored.as_deref().or(offer.piped.as_deref()).unwrap_or_default();
-        snapshot::read(bytes, place, &mut |part| on_part(at, part), |_| {});
+        let on_part = &mut |part| on_part(at, part);
+        match &offer.piped {
+            Some(bytes) => snapshot::read(Cursor::new(bytes), place, on_part),
+            None => File::open(&offer.path).and_then(|file| snapshot::read(file, place, on_part)),
+        }
+        .with_context(|| offer.path.display().to_string())?;
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Sheets and manifests as people write them. The browser tests set manifests against the real `oc apply`.
 
+use std::io::Cursor;
+
 use import::{Choices, File, Outcome, Setting};
 use model::change::Verb;
 use model::export::{or_quotes, to_csv};
@@ -15,14 +17,14 @@ fn cluster(projects: &[(&str, Value)]) -> Cluster {
     let text =
         json!({ "kind": "List", "items": projects.iter().map(project).chain([node]).collect::<Value>() }).to_string();
     let mut collector = Collector::new(&["a.json"], snapshot::pick(&[("a.json".into(), 1)]).unwrap());
-    snapshot::read(text.as_bytes(), &Place::Loose, &mut |part| collector.add(0, part), |_| {});
+    snapshot::read(Cursor::new(text), &Place::Loose, &mut |part| collector.add(0, part)).unwrap();
     collector.finish().unwrap().cluster()
 }
 
 fn plan_on(cluster: &Cluster, contents: &[&[u8]]) -> Outcome {
     let read = |bytes: &&[u8]| {
         let mut file = File::new("file");
-        snapshot::read(bytes, &Place::Import { is_sheet: None }, &mut |part| file.add(part), |_| {});
+        snapshot::read(Cursor::new(bytes), &Place::Import { is_sheet: None }, &mut |part| file.add(part)).unwrap();
         file
     };
     import::plan(

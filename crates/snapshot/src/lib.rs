@@ -18,8 +18,8 @@ pub use cluster::take_list;
 pub use collector::Collector;
 pub use contents::{Problem, Snapshot};
 pub use header::{Collected, Header};
-pub use part::{Message, Part};
+pub use part::{LENT_BYTES, Message, Part};
 pub use pick::{FILE_LIMIT, Picks, Place, pick, pick_for_import};
 #[cfg(feature = "read")]
-pub use read::read;
+pub use read::{Source, read, read_source};
 pub use write::write;

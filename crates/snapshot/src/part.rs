@@ -62,3 +62,6 @@ pub enum Message {
     Progress(f32),
     Done,
 }
+
+/// A message that comes in a buffer of this size is only lent, and the page sends the buffer back.
+pub const LENT_BYTES: u32 = 512 * 1024;

@@ -32,6 +32,13 @@ pub enum Place {
     },
 }
 
+impl Place {
+    /// That of the file's folder, for objects that name none.
+    pub fn namespace(&self) -> &str {
+        if let Self::Inspected { namespace, .. } = self { namespace } else { "" }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picks {
     /// Positions among the files that were offered.

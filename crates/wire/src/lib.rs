@@ -13,7 +13,7 @@ mod yaml;
 use std::sync::Arc;
 
 pub use event::Event;
-pub use list::{Encoding, List, ListReader, Unreadable};
+pub use list::{Encoding, JsonSplitter, List, ListReader, Unreadable};
 use model::meta::{AnyObject, DynObject};
 pub use packed::{PackedJson, Sample};
 pub use status::Status;

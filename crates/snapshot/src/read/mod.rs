@@ -1,16 +1,23 @@
 //! Takes one file apart. A file that is malformed anywhere gives no object, since part of a list would mislead.
 
 mod json;
+mod long_list;
 mod object;
 mod scalar;
+mod source;
 mod yaml;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io::{self, Read, Seek};
 
+use futures::FutureExt;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::long_list::{LongList, PIECE_BYTES};
+use self::object::Sorter;
+pub use self::source::Source;
 use crate::header::{FORMAT, Header};
 use crate::pick::UNPACK_FIRST;
 use crate::{Part, Place};
@@ -61,8 +68,31 @@ impl Type {
     }
 }
 
-/// `on_progress` hears how much of the file is done, from 0 to 1.
-pub fn read(bytes: &[u8], place: &Place, on_part: &mut dyn FnMut(Part), on_progress: fn(f32)) {
+/// For a file that never has to be waited for. After an error, the parts given must not be used.
+pub fn read(file: impl Read + Seek, place: &Place, on_part: &mut dyn FnMut(Part)) -> io::Result<()> {
+    read_source(file, place, on_part, |_| {}).now_or_never().unwrap_or(Err(io::ErrorKind::WouldBlock.into()))
+}
+
+/// The same for any file. `on_progress` hears how much of it is done, from 0 to 1.
+pub async fn read_source(
+    mut file: impl Source,
+    place: &Place,
+    on_part: &mut dyn FnMut(Part),
+    on_progress: fn(f32),
+) -> io::Result<()> {
+    let size = usize::try_from(file.size()?).map_err(io::Error::other)?;
+    let may_be_long_list = size > PIECE_BYTES && matches!(place, Place::Loose | Place::Inspected { .. });
+    if may_be_long_list && (LongList { file: &mut file, size, on_progress }).read(place.namespace(), on_part).await? {
+        return Ok(());
+    }
+    let mut bytes = vec![0; size];
+    file.restart()?;
+    file.fill(&mut bytes).await?;
+    read_whole(&bytes, place, on_part, on_progress);
+    Ok(())
+}
+
+fn read_whole(bytes: &[u8], place: &Place, on_part: &mut dyn FnMut(Part), on_progress: fn(f32)) {
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
     let taken = match ARCHIVE_STARTS.iter().any(|start| bytes.starts_with(start)) {
         true if matches!(place, Place::Import { .. }) => {
@@ -117,30 +147,40 @@ fn take_apart(
         _ if is_json => json::documents(text),
         _ => yaml::documents(text, on_progress).map_err(|fault| blame_hard_space(text).unwrap_or(fault)),
     }?;
+    if let Place::Import { .. } = place {
+        refuse_pages(&documents)?;
+        documents.into_iter().for_each(|document| object::take_manifests(document, on_part));
+        return Ok(());
+    }
+    headers(&documents)?.into_iter().for_each(&mut *on_part);
+
+    let (total, mut done) = (documents.iter().map(|document| document.items.len()).sum::<usize>() as f32, 0.0);
+    for document in documents {
+        let mut sorter = Sorter::new(&document, place.namespace());
+        for item in document.items {
+            done += 1.0;
+            // Parsing YAML is most of its work, and has told its own progress.
+            on_progress(if is_json { done / total } else { 1.0 });
+            sorter.add(&item, on_part);
+        }
+        sorter.finish(on_part);
+    }
+    Ok(())
+}
+
+fn refuse_pages(documents: &[Document<'_>]) -> Result<(), Malformed> {
     if documents.iter().any(|document| document.has_more_pages) {
         return Err(Malformed::whole(
             "It is only one page of a longer list. Save it with oc get, which reads them all.",
         ));
     }
-    if let Place::Import { .. } = place {
-        documents.into_iter().for_each(|document| object::take_manifests(document, on_part));
-        return Ok(());
-    }
-    let headers: Vec<Header> =
-        documents.iter().filter_map(|each| each.header.clone()).map(header).collect::<Result<_, _>>()?;
-    headers.into_iter().for_each(|header| on_part(Part::Header(header.into())));
-
-    let namespace = if let Place::Inspected { namespace, .. } = place { namespace } else { "" };
-    let (total, mut done) = (documents.iter().map(|document| document.items.len()).sum::<usize>() as f32, 0.0);
-    for document in documents {
-        object::take_all(document, namespace, &mut |part| {
-            done += 1.0;
-            // Parsing YAML is most of its work, and has told its own progress.
-            on_progress(if is_json { done / total.max(done) } else { 1.0 });
-            on_part(part);
-        });
-    }
     Ok(())
+}
+
+/// Fails if the documents cannot be part of a snapshot.
+fn headers(documents: &[Document<'_>]) -> Result<Vec<Part>, Malformed> {
+    refuse_pages(documents)?;
+    documents.iter().filter_map(|each| each.header.clone()).map(|each| Ok(Part::Header(header(each)?.into()))).collect()
 }
 
 fn is_type_line(line: &str) -> bool {

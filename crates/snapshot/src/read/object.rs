@@ -52,11 +52,6 @@ impl Type {
     }
 }
 
-/// `namespace` is that of the file's folder, for objects that name none.
-pub fn take_all(document: Document<'_>, namespace: &str, on_part: &mut dyn FnMut(Part)) {
-    take(document, namespace, true, on_part);
-}
-
 /// Each item whole, with its list's type if it has none of its own.
 pub fn take_manifests(Document { item_type, items, .. }: Document<'_>, on_part: &mut dyn FnMut(Part)) {
     for Item { line, json } in items {
@@ -70,52 +65,74 @@ pub fn take_manifests(Document { item_type, items, .. }: Document<'_>, on_part: 
     }
 }
 
-fn take(
-    Document { item_type, items, is_list: is_in_list, .. }: Document<'_>,
-    namespace: &str,
+/// Takes a document's items one by one, and then tells which lists the document vouches for.
+pub struct Sorter<'a> {
+    item_type: Type,
+    is_list: bool,
+    /// Lists within a list are opened, and no deeper ones.
     is_outermost: bool,
-    on_part: &mut dyn FnMut(Part),
-) {
-    let (mut resources, mut namespaces) = (BTreeMap::<String, bool>::new(), BTreeSet::new());
-    resources.extend(
-        item_type.resource().map(|name| (name.clone(), Resource::named(&name).is_none_or(|it| it.is_namespaced))),
-    );
-    for item in items {
+    folder_namespace: &'a str,
+    /// Each with whether it is namespaced.
+    resources: BTreeMap<String, bool>,
+    namespaces: BTreeSet<String>,
+}
+
+impl<'a> Sorter<'a> {
+    pub fn new(Document { item_type, is_list, .. }: &Document<'_>, folder_namespace: &'a str) -> Self {
+        let is_namespaced = |name: &str| Resource::named(name).is_none_or(|it| it.is_namespaced);
+        Self {
+            item_type: item_type.clone(),
+            is_list: *is_list,
+            is_outermost: true,
+            folder_namespace,
+            resources: item_type.resource().map(|name| (name.clone(), is_namespaced(&name))).into_iter().collect(),
+            namespaces: BTreeSet::new(),
+        }
+    }
+
+    pub fn add(&mut self, item: &Item<'_>, on_part: &mut dyn FnMut(Part)) {
         let mut own = Type::default();
         // Stopping early is an error to the parser.
         _ = serde_json::Deserializer::from_str(&item.json).deserialize_map(&mut own);
-        let is_list = own.of_items().is_some() && is_outermost;
+        let is_list = own.of_items().is_some() && self.is_outermost;
         let own = Type {
-            api_version: own.api_version.or(item_type.api_version.clone()),
-            kind: own.kind.or(item_type.kind.clone()),
+            api_version: own.api_version.or(self.item_type.api_version.clone()),
+            kind: own.kind.or(self.item_type.kind.clone()),
         };
         match (is_list.then(|| documents(&item.json).ok()).flatten(), own.resource()) {
             (Some(lists), _) => {
-                for mut list in lists {
-                    list.items.iter_mut().for_each(|inner| inner.line += item.line - 1);
-                    take(list, namespace, false, on_part);
+                for list in lists {
+                    let mut sorter = Self { is_outermost: false, ..Self::new(&list, self.folder_namespace) };
+                    for inner in list.items {
+                        sorter.add(&Item { line: inner.line + item.line - 1, ..inner }, on_part);
+                    }
+                    sorter.finish(on_part);
                 }
             }
-            (None, Some(resource)) if resource.starts_with("templates") && !is_in_list => on_part(Part::Stray {
+            (None, Some(resource)) if resource.starts_with("templates") && !self.is_list => on_part(Part::Stray {
                 line: item.line,
                 reason:
                     "It is a Template, whose objects are not filled in yet. Open the output of oc process -f on it."
                         .into(),
             }),
             (None, Some(resource)) if !resource.starts_with("kustomizations.kustomize.config") => {
-                let (part, namespace) = object(resource.clone(), &item, namespace);
-                resources.insert(resource, !namespace.is_empty());
-                namespaces.extend(Some(namespace).filter(|namespace| !namespace.is_empty()));
+                let (part, namespace) = object(resource.clone(), item, self.folder_namespace);
+                self.resources.insert(resource, !namespace.is_empty());
+                self.namespaces.extend(Some(namespace).filter(|namespace| !namespace.is_empty()));
                 on_part(part);
             }
             (None, _) => on_part(Part::Kindless { line: item.line }),
         }
     }
-    // A list whose objects all lie in one namespace may have been asked of that one alone.
-    for (resource, is_namespaced) in resources.into_iter().filter(|_| is_in_list) {
-        let namespace =
-            if is_namespaced && namespaces.len() < 2 { namespaces.first().cloned() } else { Some(String::new()) };
-        namespace.into_iter().for_each(|namespace| on_part(Part::List { resource: resource.clone(), namespace }));
+
+    pub fn finish(self, on_part: &mut dyn FnMut(Part)) {
+        let Self { resources, namespaces, is_list, .. } = self;
+        // A list whose objects all lie in one namespace may have been asked of that one alone.
+        for (resource, is_namespaced) in resources.into_iter().filter(|_| is_list) {
+            let namespace =
+                if is_namespaced && namespaces.len() < 2 { namespaces.first().cloned() } else { Some(String::new()) };
+            namespace.into_iter().for_each(|namespace| on_part(Part::List { resource: resource.clone(), namespace }));
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 mod evidence;
 mod formats;
+mod long_lists;
 mod support;
 mod yaml;

@@ -16,7 +16,8 @@ pub fn open<B: AsRef<[u8]>>(files: &[(impl AsRef<str>, B)]) -> Result<Snapshot, 
     let mut collector = Collector::new(&files.iter().map(|(path, _)| path.as_ref()).collect::<Vec<_>>(), picks);
     for (at, (offered, place)) in to_read.into_iter().enumerate() {
         let crossed = |part| serde_json::from_str(&serde_json::to_string(&part).unwrap()).unwrap();
-        snapshot::read(files[offered].1.as_ref(), &place, &mut |part| collector.add(at, crossed(part)), |_| {});
+        let file = std::io::Cursor::new(files[offered].1.as_ref());
+        snapshot::read(file, &place, &mut |part| collector.add(at, crossed(part))).unwrap();
     }
     collector.finish()
 }

@@ -9,9 +9,9 @@ use crate::DecodeError;
 /// The depth of an item's own braces: inside the list's object and its `items` array.
 const ITEM_DEPTH: usize = 3;
 
+/// It checks nothing: that is left to whatever reads the items and the envelope.
 #[derive(Default)]
 pub struct JsonSplitter {
-    /// The list with each item replaced by `0`.
     envelope: Vec<u8>,
     item: Vec<u8>,
     depth: usize,
@@ -29,6 +29,11 @@ struct Envelope {
 }
 
 impl JsonSplitter {
+    /// The list so far, with each item replaced by `0`.
+    pub fn envelope(&self) -> &[u8] {
+        &self.envelope
+    }
+
     fn keep(&mut self, bytes: &[u8]) {
         let is_in_item = self.in_items && self.depth >= ITEM_DEPTH;
         if is_in_item { &mut self.item } else { &mut self.envelope }.extend_from_slice(bytes);
@@ -38,10 +43,9 @@ impl JsonSplitter {
         let before_colon = self.envelope.trim_ascii_end().strip_suffix(b":");
         before_colon.is_some_and(|text| text.trim_ascii_end().ends_with(b"\"items\""))
     }
-}
 
-impl Splitter for JsonSplitter {
-    fn push(&mut self, chunk: &[u8], on_item: &mut dyn FnMut(&[u8])) -> Result<(), DecodeError> {
+    /// Hands over each item that the chunk completes, and the envelope up to that item.
+    pub fn split(&mut self, chunk: &[u8], on_item: &mut dyn FnMut(&[u8], &[u8])) {
         let part = |from: usize, to: usize| chunk.get(from..to).unwrap_or_default();
         let (mut kept, mut at) = (0, 0);
         while let Some(&byte) = chunk.get(at) {
@@ -68,7 +72,7 @@ impl Splitter for JsonSplitter {
                     if self.in_items && self.depth == ITEM_DEPTH {
                         self.keep(part(kept, at + 1));
                         kept = at + 1;
-                        on_item(&self.item);
+                        on_item(&self.item, &self.envelope);
                         self.item.clear();
                         self.envelope.push(b'0');
                     }
@@ -79,6 +83,12 @@ impl Splitter for JsonSplitter {
             at += 1;
         }
         self.keep(part(kept, chunk.len()));
+    }
+}
+
+impl Splitter for JsonSplitter {
+    fn push(&mut self, chunk: &[u8], on_item: &mut dyn FnMut(&[u8])) -> Result<(), DecodeError> {
+        self.split(chunk, &mut |item, _| on_item(item));
         Ok(())
     }
 

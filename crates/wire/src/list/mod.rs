@@ -10,6 +10,7 @@ use model::order;
 use model::resource::Resource;
 use model::text::Text;
 
+pub use self::json::JsonSplitter;
 use crate::{Decode, DecodeError, Decoder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +107,7 @@ fn cut_short() -> DecodeError {
 impl ListReader {
     pub fn new(encoding: Encoding, decoder: Decoder) -> Self {
         let splitter: Box<dyn Splitter> = match encoding {
-            Encoding::Json => Box::<json::JsonSplitter>::default(),
+            Encoding::Json => Box::<JsonSplitter>::default(),
             Encoding::Protobuf => Box::<protobuf::ProtobufSplitter>::default(),
         };
         Self { encoding, decoder, splitter, items: Vec::new(), unreadable: Vec::new() }
