@@ -5,7 +5,7 @@ use model::filter::Filter;
 use model::meta::Meta;
 use model::object::Kind;
 use model::project::DISPLAY_NAME;
-use model::text::{Text, counted};
+use model::text::counted;
 use web_sys::KeyboardEvent;
 
 use crate::features::console::Console;
@@ -20,19 +20,10 @@ const SHOWN: usize = 10;
 const DRAIN: &str = "drain ";
 const KINDS: [Kind; 3] = [Kind::Quota, Kind::Project, Kind::Node];
 
-#[derive(Clone, PartialEq)]
-struct Choice {
-    title: Text,
-    what: &'static str,
-    /// None for the list of keys.
-    route: Option<Route>,
-}
-
-fn actions() -> impl Iterator<Item = Choice> {
-    let action = |title: &str, route| Choice { title: title.into(), what: "action", route };
+fn actions() -> impl Iterator<Item = Place> {
+    let action = |title: &str, route| Place { title: title.into(), what: "action", route };
     let form = |section, form| Some(Route::to(section).with_form(form));
-    let pages =
-        Section::ALL.map(|section| Choice { what: "page", ..action(section.title(), Some(Route::to(section))) });
+    let pages = Section::ALL.map(|section| Place { what: "page", ..action(section.title(), Some(Route::to(section))) });
     pages.into_iter().chain([
         action("New project", form(Section::Projects, Form::New)),
         action("New quota", form(Section::Quotas, Form::New)),
@@ -48,14 +39,14 @@ fn actions() -> impl Iterator<Item = Choice> {
 }
 
 /// The best few, and how many more there are. A whole name comes first, then one that starts with the text.
-fn choices(Console { store, .. }: Console, places: &[Place], query: &str) -> (Vec<Choice>, usize) {
+fn choices(Console { store, .. }: Console, places: &[Place], query: &str) -> (Vec<Place>, usize) {
     let (query, filter) = (query.trim(), Filter::parse(query));
     let rank = |name: &str| {
         usize::from(!name.eq_ignore_ascii_case(query))
             + usize::from(!name.get(..query.len()).is_some_and(|start| start.eq_ignore_ascii_case(query)))
     };
-    let (mut ranks, mut total): ([Vec<Choice>; 3], usize) = Default::default();
-    let mut offer = |name: &str, choice: &dyn Fn() -> Choice| {
+    let (mut ranks, mut total): ([Vec<Place>; 3], usize) = Default::default();
+    let mut offer = |name: &str, choice: &dyn Fn() -> Place| {
         total += 1;
         ranks.get_mut(rank(name)).filter(|rank| rank.len() < SHOWN).into_iter().for_each(|rank| rank.push(choice()));
     };
@@ -71,7 +62,7 @@ fn choices(Console { store, .. }: Console, places: &[Place], query: &str) -> (Ve
                 meta.annotations.get(DISPLAY_NAME).is_some_and(|title| is_wanted(title))
             };
             for meta in metas.filter(|meta| filter.matches_name(meta, |is_wanted| has_title(meta, is_wanted))) {
-                offer(&meta.name, &|| Choice {
+                offer(&meta.name, &|| Place {
                     title: meta.name.clone(),
                     what: kind.noun(),
                     route: Some(Route::object(kind, &meta.name)),
@@ -80,16 +71,16 @@ fn choices(Console { store, .. }: Console, places: &[Place], query: &str) -> (Ve
         });
     }
     let are_words = !query.is_empty() && matches!(filter, Filter::Words { .. });
-    for Place { title, what, route } in places.iter().filter(|_| are_words) {
+    for place @ Place { title, what, .. } in places.iter().filter(|_| are_words) {
         if filter.matches_name(&Meta::default(), |is_wanted| is_wanted(title) || is_wanted(what)) {
-            offer(title, &|| Choice { title: title.clone(), what, route: Some(route.clone()) });
+            offer(title, &|| place.clone());
         }
     }
     if let Some(wanted) = query.to_lowercase().strip_prefix(DRAIN).map(str::trim) {
         for node in store.nodes.objects.read().iter().filter(|node| node.meta.name.contains(wanted)) {
             let title = format!("Drain {}", node.meta.name);
             let route = || Some(Route { shows_drain: true, ..Route::object(Kind::Node, &node.meta.name) });
-            offer(&title, &|| Choice { title: title.as_str().into(), what: "action", route: route() });
+            offer(&title, &|| Place { title: title.as_str().into(), what: "action", route: route() });
         }
     }
     (ranks.concat().into_iter().take(SHOWN).collect(), total.saturating_sub(SHOWN))
@@ -133,7 +124,7 @@ pub fn palette(
             .iter()
             .for_each(|choice| choice.scroll_into_view_with_bool(false))
     });
-    let option = move |(at, Choice { title, what, .. }): (usize, Choice)| {
+    let option = move |(at, Place { title, what, .. }): (usize, Place)| {
         view! {
             <li
                 role="option"

@@ -1,7 +1,9 @@
 //! What the palette can jump to, besides the objects in the three lists: Pending pods, label keys and pools.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
-use model::capacity;
+use model::capacity::role_of;
 use model::object::{Kind, Target};
 use model::suggest::keys_in_use;
 use model::text::Text;
@@ -15,7 +17,8 @@ use crate::store::Store;
 pub struct Place {
     pub title: Text,
     pub what: &'static str,
-    pub route: Route,
+    /// None for the list of keys.
+    pub route: Option<Route>,
 }
 
 /// Keeps the signal filled, for as long as the calling view lives.
@@ -27,8 +30,11 @@ pub fn follow(store: Store, shown: RwSignal<Vec<Place>>) {
         untrack(|| [label_keys(store, Kind::Project), label_keys(store, Kind::Node), pools(store)].concat())
     });
     Effect::new(move || {
-        let place =
-            |pod: Target| Place { title: pod.full_name().into(), what: "Pending pod", route: scheduling_of(&pod) };
+        let place = |pod: Target| Place {
+            title: pod.full_name().into(),
+            what: "Pending pod",
+            route: Some(scheduling_of(&pod)),
+        };
         let pods: Vec<Place> =
             pending.read().iter().flatten().map(|pod| place(Target::of(Kind::Pod, &pod.meta))).collect();
         set_if_changed(shown, [pods, lasting.get()].concat());
@@ -39,10 +45,10 @@ fn label_keys(store: Store, subject: Kind) -> Vec<Place> {
     let of_nodes = subject == Kind::Node;
     let place = |(key, _): (Text, usize)| Place {
         what: if of_nodes { "node label" } else { "project label" },
-        route: Route {
+        route: Some(Route {
             label: LabelView { of_nodes, key: key.to_string(), ..LabelView::default() },
             ..Route::to(Section::Labels)
-        },
+        }),
         title: key,
     };
     store.with_metas(subject, |all| keys_in_use(all.map(|meta| &meta.labels))).into_iter().map(place).collect()
@@ -52,7 +58,7 @@ fn pools(store: Store) -> Vec<Place> {
     let place = |name: &Text| Place {
         title: name.clone(),
         what: "pool",
-        route: Route { page: Page::Pool(name.to_string()), ..Route::default() },
+        route: Some(Route { page: Page::Pool(name.to_string()), ..Route::default() }),
     };
-    capacity::pools(&store.nodes.objects.read(), "", None).iter().map(|pool| place(&pool.name)).collect()
+    store.nodes.objects.read().iter().map(|node| role_of(node)).collect::<BTreeSet<_>>().iter().map(place).collect()
 }

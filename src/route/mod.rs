@@ -7,6 +7,7 @@ use model::footprint::{Grouping, Measure};
 use model::meta::Space;
 use model::object::{Kind, Target};
 use model::placement::PlacementFilter;
+use model::pod::Side;
 use model::usage::{Counter, Need};
 pub use navigation::Navigation;
 pub use page::{Form, Page, Section, TabId};
@@ -55,6 +56,20 @@ pub struct LabelView {
     pub to: String,
 }
 
+/// What the Room tab asks about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Question {
+    /// As `KIND/NAME`.
+    pub workload: String,
+    /// What is typed for each side of each resource.
+    pub pod_size: BTreeMap<(Side, String), String>,
+    pub replicas: Option<String>,
+}
+
+fn size_prefix(side: Side) -> &'static str {
+    if side == Side::Requests { "requests." } else { "limits." }
+}
+
 /// A page, and how it is being looked at.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
@@ -70,11 +85,7 @@ pub struct Route {
     pub measures: Vec<Measure>,
     /// How the capacity page groups projects.
     pub project_grouping: Grouping,
-    /// What the Room tab asks about, as `KIND/NAME`.
-    pub workload: String,
-    /// What is typed there. The keys are such as `requests.cpu`.
-    pub pod_size: BTreeMap<String, String>,
-    pub replicas: Option<String>,
+    pub question: Question,
     /// Whether the open node's drain dialog is open too.
     pub shows_drain: bool,
     pub usage: Option<Usage>,
@@ -106,7 +117,8 @@ impl Route {
 
     /// Whether the workload's pods would be admitted.
     pub fn admission_of(project: &str, workload: String) -> Self {
-        Self { tab: Some(TabId::Room), workload, ..Self::object(Kind::Project, project) }
+        let question = Question { workload, ..Question::default() };
+        Self { tab: Some(TabId::Room), question, ..Self::object(Kind::Project, project) }
     }
 
     pub fn section(&self) -> Section {
@@ -138,15 +150,12 @@ impl Route {
     /// The same page with its panel closed.
     pub fn closed(&self) -> Self {
         let page = if let Page::Quota(_) = self.page { self.page.clone() } else { Page::within(self.section(), "") };
-        let (workload, pod_size) = Default::default();
         Self {
             page,
             form: None,
             usage: None,
             tab: None,
-            workload,
-            pod_size,
-            replicas: None,
+            question: Question::default(),
             shows_drain: false,
             ..self.clone()
         }
@@ -187,12 +196,9 @@ impl Route {
                 }
                 "tab" => route.tab = TabId::from_slug(&value),
                 "group" => route.project_grouping = Grouping::from_id(&value),
-                "workload" => route.workload = value.into(),
-                "replicas" => route.replicas = Some(value.into()),
+                "workload" => route.question.workload = value.into(),
+                "replicas" => route.question.replicas = Some(value.into()),
                 "action" => route.shows_drain = value == "drain" && matches!(route.page, Page::Node(_)),
-                _ if key.starts_with("requests.") || key.starts_with("limits.") => {
-                    _ = route.pod_size.insert(key.into(), value.into())
-                }
                 "cols" => {
                     route.measures =
                         Measure::ALL.into_iter().filter(|each| value.split(',').any(|id| id == each.id())).collect();
@@ -202,7 +208,10 @@ impl Route {
                         }
                     }
                 }
-                _ => {}
+                _ => {
+                    let figure = |side| Some(((side, key.strip_prefix(size_prefix(side))?.into()), value.to_string()));
+                    route.question.pod_size.extend([Side::Requests, Side::Limits].into_iter().find_map(figure));
+                }
             }
         }
         route
@@ -250,11 +259,14 @@ impl Route {
             ("form", self.form.map_or("", Form::slug)),
             ("tab", &self.tab.map_or("", TabId::title).to_ascii_lowercase().replace(' ', "-")),
             ("action", if self.shows_drain { "drain" } else { "" }),
-            ("workload", &self.workload),
-            ("replicas", self.replicas.as_deref().unwrap_or_default()),
+            ("workload", &self.question.workload),
+            ("replicas", self.question.replicas.as_deref().unwrap_or_default()),
             ("usage", &self.usage.as_ref().map(|it| format!("{}:{}", it.quota, it.resource)).unwrap_or_default()),
         ];
-        let pod_size = self.pod_size.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let keyed =
+            |((side, name), text): (&(Side, String), &String)| (size_prefix(*side).to_owned() + name, text.clone());
+        let pod_size: Vec<(String, String)> = self.question.pod_size.iter().map(keyed).collect();
+        let pod_size = pod_size.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         for (at, (key, value)) in parts.into_iter().chain(pod_size).filter(|(_, value)| !value.is_empty()).enumerate() {
             let [key, value] = [key, value].map(|text| utf8_percent_encode(text, IN_QUERY));
             href += &format!("{}{key}={value}", if at == 0 { '?' } else { '&' });
@@ -283,7 +295,7 @@ mod tests {
             "#/labels?of=nodes&key=a.io/b&value=c&to=d&tab=used-by",
             "#/capacity?group=annotation:openshift.io/requester",
             "#/projects/a?cols=label:team,cpu-requested,storage&tab=room&workload=Deployment/web",
-            "#/projects/a?tab=room&replicas=3&limits.memory=1Gi&requests.nvidia.com/gpu=1",
+            "#/projects/a?tab=room&replicas=3&requests.nvidia.com/gpu=1&limits.memory=1Gi",
             "#/nodes/a?action=drain",
             "#/changes",
             "#/audit",

@@ -13,7 +13,7 @@ use crate::pod::Pod;
 use crate::quota::NEAR_LIMIT;
 use crate::tally::{CPU, MEMORY, PODS, Tally};
 use crate::text::Text;
-use crate::usage::Need;
+
 use crate::usage::Needs;
 
 /// An item of metrics.k8s.io, for a node or a pod.
@@ -54,7 +54,7 @@ pub struct Room {
 }
 
 /// A node is in one pool. `worker` and `control-plane` only count where they tell something.
-fn role_of(node: &Node) -> Text {
+pub fn role_of(node: &Node) -> Text {
     let mut roles: Vec<&str> = node.roles().map(|role| role.name).collect();
     let has_master = roles.contains(&"master");
     let has_other = roles.iter().any(|role| *role != "worker");
@@ -117,12 +117,15 @@ impl Pool {
 
 impl Taken {
     fn new(nodes: &[Arc<Node>], occupancy: &Occupancy) -> Self {
-        let (mut taken, mut projects, mut pods) = (Self::default(), FxHashSet::<&str>::default(), 0);
+        // Pods mostly share their namespace's text, and its address is quicker to hash.
+        let (mut taken, mut projects, mut pods) = (Self::default(), FxHashMap::<usize, &Text>::default(), 0);
         for node in nodes {
             let load = occupancy.on(&node.meta.name);
             taken.requested.add(&load.requested);
             pods += load.taken(PODS);
-            projects.extend(load.namespaces.iter().map(|namespace| &**namespace));
+            for namespace in &load.namespaces {
+                projects.entry(Arc::as_ptr(namespace).addr()).or_insert(namespace);
+            }
             let Some(state) = node.state.as_ref().filter(|_| node.is_schedulable()) else { continue };
             let mut free = state.allocatable.clone();
             let others = free.others.iter_mut().map(|(name, amount)| (&**name, amount));
@@ -135,7 +138,7 @@ impl Taken {
             }
         }
         taken.requested.others.set(&PODS.into(), Some(pods));
-        Self { projects: projects.len(), ..taken }
+        Self { projects: projects.into_values().collect::<FxHashSet<_>>().len(), ..taken }
     }
 
     fn offer(&mut self, room: Room) {
@@ -174,11 +177,8 @@ impl Loss {
                 && a.controller == b.controller
                 && a.claims.is_empty() == b.claims.is_empty()
         };
-        let mut needs = fit::needs_to_replace(
-            occupancy.pods.chunk_by(is_alike).filter_map(|alike| alike.iter().find(|pod| pod.is_movable())),
-        );
-        needs.extend(needs.get(&Need::LimitRanges).map(|projects| (Need::LocalQuotas, projects.clone())));
-        needs
+        let pods = occupancy.pods.chunk_by(is_alike).filter_map(|alike| alike.iter().find(|pod| pod.is_movable()));
+        Readmission::with_needs(fit::needs_to_replace(pods))
     }
 
     pub fn of(scene: &mut Scene<'_>, readmission: &mut Readmission<'_>, at: usize) -> Self {

@@ -114,7 +114,7 @@ pub type ByProject = FxHashMap<Text, Footprint>;
 pub fn of_pods(pods: &[Arc<Pod>], now: i64) -> ByProject {
     let (mut all, mut by_size) = (ByProject::default(), FxHashMap::<*const Size, Footprint>::default());
     let weigh = |size: &Size| {
-        let limit = |name| size.cost(Side::Limits, name).in_parts(tally::per_unit(name));
+        let limit = |name| tally::amount(name, size.cost(Side::Limits, name));
         let (cpu, memory) =
             ((Measure::CpuRequested, size.requests.cpu), (Measure::MemoryRequested, size.requests.memory));
         Footprint::of(&[

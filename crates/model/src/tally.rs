@@ -23,7 +23,7 @@ pub(crate) fn per_unit(resource: &str) -> i64 {
 
 impl Tally {
     pub fn of(amounts: &Amounts) -> Self {
-        let count = |name: &str| amounts.get(name).map_or(0, |amount| amount.in_parts(per_unit(name)));
+        let count = |name: &str| amounts.get(name).map_or(0, |quantity| amount(name, *quantity));
         let others = amounts.iter().filter(|(name, _)| ![CPU, MEMORY].contains(&&***name));
         Self {
             cpu: count(CPU),
@@ -108,6 +108,16 @@ pub fn rough(resource: &str, amount: i64) -> String {
 /// "3.5 of 8", "0.5 of 64 GiB".
 pub fn share(resource: &str, part: i64, whole: i64) -> String {
     format!("{} of {}", in_units(part, unit_for(resource, whole).0), rough(resource, whole))
+}
+
+/// "1.23 cores", for where no heading names the unit.
+pub fn long_rough(resource: &str, amount: i64) -> String {
+    rough(resource, amount) + if resource == CPU { " cores" } else { "" }
+}
+
+/// "3.5 of 8 cores".
+pub fn long_share(resource: &str, part: i64, whole: i64) -> String {
+    format!("{} of {}", in_units(part, unit_for(resource, whole).0), long_rough(resource, whole))
 }
 
 /// The resource in a sentence.

@@ -1,4 +1,4 @@
-//! Whether the quotas would let in the pods that replace others, as after a drain or the loss of a node.
+//! Whether the quotas would let in the pods that replace others, as after an edit, a drain or the loss of a node.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use crate::pod::Pod;
 use crate::quantity::Quantity;
 use crate::quota::{Quota, QuotaIndex};
 use crate::text::Text;
+use crate::usage::{Need, Needs};
 use crate::workload::Pace;
 
 pub struct Readmission<'a> {
@@ -25,6 +26,12 @@ pub struct Readmission<'a> {
 impl<'a> Readmission<'a> {
     pub fn new(quotas: &'a [Arc<Quota>]) -> Self {
         Self { quotas, index: QuotaIndex::new(quotas), growth: FxHashMap::default() }
+    }
+
+    /// Adds to what `fit::needs_to_replace` asks for the ResourceQuotas of the same projects.
+    pub fn with_needs(mut needs: Needs) -> Needs {
+        needs.extend(needs.get(&Need::LimitRanges).map(|projects| (Need::LocalQuotas, projects.clone())));
+        needs
     }
 
     /// Counts `new` in place of `old`, or tells why a quota refuses it. A quota that is merely full takes a pod again once

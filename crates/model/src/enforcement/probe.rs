@@ -75,7 +75,7 @@ pub(super) fn obstacle(counter: Counter<'_>, resource: &str, left: Quantity) -> 
 /// In millicores, bytes or whole things.
 fn least_over(resource: &str, left: Quantity) -> i64 {
     let name = if Unit::of(resource) == Unit::Cores { tally::CPU } else { resource };
-    (left + Quantity::from_parts(1, 1_000_000_000)).in_parts(tally::per_unit(name)).max(1)
+    tally::amount(name, left + Quantity::from_parts(1, 1_000_000_000)).max(1)
 }
 
 impl Probe {

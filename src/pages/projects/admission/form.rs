@@ -16,7 +16,7 @@ use model::workload::{ROLLING, Workload};
 
 use crate::features::console::Console;
 use crate::platform::reactive::{derived, keyed};
-use crate::route::Route;
+
 use crate::widgets::field::{checkbox, menu, text_field};
 use crate::widgets::text::legible;
 
@@ -51,28 +51,13 @@ fn replicas_text(typed: Option<String>, workload: Option<&Choice>) -> String {
     typed.unwrap_or_else(|| workload.map_or(1, |(_, workload)| workload.wanted).to_string())
 }
 
-/// What its figures start with in the address.
-fn prefix(side: Side) -> &'static str {
-    if side == Side::Requests { "requests." } else { "limits." }
-}
-
-fn figures_in(route: &Route) -> BTreeMap<Figure, String> {
-    let of_side = |side| {
-        route
-            .pod_size
-            .iter()
-            .filter_map(move |(key, text)| Some(((side, key.strip_prefix(prefix(side))?.to_owned()), text.clone())))
-    };
-    [Side::Requests, Side::Limits].into_iter().flat_map(of_side).collect()
-}
-
 impl Form {
     pub fn new(
         console @ Console { store, navigation, .. }: Console,
         project: Text,
         over: Memo<Vec<Allowance>>,
     ) -> Self {
-        let (project, picked) = (StoredValue::new(project), navigation.part(|route| route.workload.clone()));
+        let (project, picked) = (StoredValue::new(project), navigation.part(|route| route.question.workload.clone()));
         let picked_kind = Memo::new(move |_| {
             ROLLING.into_iter().chain(WORKLOADS).find(|kind| picked.read().split('/').next() == Some(kind.kind))
         });
@@ -110,7 +95,8 @@ impl Form {
             of_lists
                 .or_else(|| workload.read().is_none().then(|| Gap::Skipped("The project has no such workload.".into())))
         });
-        let (figures, replicas) = (navigation.part(figures_in), navigation.part(|route| route.replicas.clone()));
+        let figures = navigation.part(|route| route.question.pod_size.clone());
+        let replicas = navigation.part(|route| route.question.replicas.clone());
         let (priority_class, has_deadline, replaces) =
             (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(true));
         let rollout = derived(move || {
@@ -164,8 +150,10 @@ impl Form {
                 .collect()
         };
         let navigation = self.console.navigation;
-        let pick = move |workload| navigation.adjust(|route| (route.workload, route.replicas) = (workload, None));
-        let type_replicas = move |text| navigation.adjust(|route| route.replicas = Some(text));
+        let pick = move |workload| {
+            navigation.adjust(|route| (route.question.workload, route.question.replicas) = (workload, None))
+        };
+        let type_replicas = move |text| navigation.adjust(|route| route.question.replicas = Some(text));
         let replicas = Signal::derive(move || replicas_text(self.replicas.get(), self.workload.read().as_ref()));
         let error = Signal::derive(move || typed::replicas(&replicas.read()).err());
         let rest = move |(is_picked, can_roll)| match (is_picked, can_roll) {
@@ -223,8 +211,9 @@ impl Form {
             let text =
                 Signal::derive(move || self.figures.read().get(&figure.read_value()).cloned().unwrap_or_default());
             let error = Signal::derive(move || typed::amount(&figure.read_value().1, &text.read()).err());
-            let key = move || figure.with_value(|(side, name)| format!("{}{name}", prefix(*side)));
-            let type_it = move |text| self.console.navigation.adjust(|route| _ = route.pod_size.insert(key(), text));
+            let type_it = move |text| {
+                self.console.navigation.adjust(|route| _ = route.question.pod_size.insert(figure.get_value(), text))
+            };
             view! { <div>{text_field(&label, text, error, type_it)}</div> }
         };
         let is_scoped = move |names: &[&str]| {

@@ -26,8 +26,8 @@ const BLOCKED_SHOWN: usize = 5;
 pub fn blocked_notice(Console { store, navigation, .. }: Console, project: Text) -> AnyView {
     let blocked = store.blocked(move || Some(BTreeSet::from([project.clone()])));
     let line = move |each: &Blocked| {
-        let Route { tab, workload, .. } = Route::admission_of(&each.project, each.workload());
-        let route = Route { tab, workload, replicas: None, ..navigation.route() };
+        let Route { tab, question, .. } = Route::admission_of(&each.project, each.workload());
+        let route = Route { tab, question, ..navigation.route() };
         view! { <p>{link(route.href(), &each.workload())} ": " {legible(&each.detail)} "."</p> }
     };
     let view = move || {
