@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::audit::{Depth, Evidence, FindingKind, QuotaReport, Report, Tracker, add_needs};
+use model::audit::{Checking, Depth, Evidence, FindingKind, QuotaReport, Report, Tracker, add_needs};
 use model::impact::Cluster;
 use model::meta::are_same;
 use model::project::{Coverage, Project};
@@ -142,8 +142,15 @@ impl Auditor {
             }
             let evidence =
                 Evidence { quota: &case.quota, members: &case.members, only_seen, inventory, depth: case.depth, now };
-            let mut report = if snapshot.is_some() { evidence.audit() } else { case.tracker.observe(&evidence, at) };
-            snapshot.into_iter().for_each(|snapshot| snapshot.withhold_unsupported(&mut report));
+            let mut checking = Checking::new(evidence);
+            while checking.step() {
+                pacer.pace().await;
+            }
+            let mut report = checking.finish();
+            match snapshot {
+                Some(snapshot) => snapshot.withhold_unsupported(&mut report),
+                None => report = case.tracker.observe(&evidence, report, at),
+            }
             (case.report, case.has_changed) = (Some(Arc::new(report)), false);
             pacer.pace().await;
         }

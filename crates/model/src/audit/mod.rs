@@ -1,5 +1,6 @@
 //! Whether a quota's status is true: membership and usage, worked out afresh and compared by exact value.
 
+mod checking;
 mod finding;
 mod html;
 mod report;
@@ -8,13 +9,18 @@ mod tracker;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use checking::Checking;
 pub use finding::{Check, Finding, FindingKind};
 pub use report::{QuotaReport, Report, Unchecked, Verdict};
 pub use tracker::{PATIENCE, Tracker};
 
 use crate::gap::Gap;
-use crate::meta::is_known;
-use crate::usage::Need;
+use crate::meta::{is_known, named};
+use crate::project::Project;
+use crate::quantity::Quantity;
+use crate::quota::{Quota, SELECTS_NOTHING, Status, advice};
+use crate::text::Text;
+use crate::usage::{Counter, Inventory, Need, Needs, is_counted_elsewhere};
 
 /// How much of a quota's status is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,13 +38,6 @@ impl Depth {
         self >= if need.resource().is_some() { Self::Listed } else { Self::Full }
     }
 }
-
-use crate::meta::named;
-use crate::project::Project;
-use crate::quantity::Quantity;
-use crate::quota::{Quota, SELECTS_NOTHING, Status, advice};
-use crate::text::Text;
-use crate::usage::{Counter, Inventory, Needs, is_counted_elsewhere};
 
 /// A quota and all that it is compared with, as read at one time.
 #[derive(Clone, Copy)]
@@ -74,7 +73,7 @@ impl Evidence<'_> {
             && Counter::of(resource).is_some_and(|it| !self.depth.covers(&it.need()))
     }
 
-    fn checks(&self, status: &Status) -> impl Iterator<Item = Check> {
+    fn checks(&self, status: &Status) -> Vec<Check> {
         let check = |kind, project: Option<&Text>, resource: Option<&Text>| Check {
             kind,
             project: project.cloned(),
@@ -103,7 +102,7 @@ impl Evidence<'_> {
                     .map(|(project, _)| check(FindingKind::WrongLimit, Some(project), Some(resource))),
             );
         }
-        checks.into_iter()
+        checks
     }
 
     /// None where the check does not apply, and an error where it could not be made.
@@ -159,15 +158,10 @@ impl Evidence<'_> {
 
     /// The report as it stands after one reading. On a live cluster its findings may be only lag: see `Tracker`.
     pub fn audit(&self) -> QuotaReport {
-        let (mut findings, mut unchecked) = (Vec::new(), BTreeMap::<Text, Unchecked>::new());
-        for check in self.checks(self.quota.status.as_ref().unwrap_or(&Status::default())) {
-            match self.read(&check) {
-                Ok(reading) => findings.extend(reading.and_then(|reading| Finding::if_different(check, reading))),
-                Err(gap) => {
-                    _ = unchecked.entry(gap.resource.clone()).and_modify(|known| known.projects += 1).or_insert(gap)
-                }
-            }
-        }
+        Checking::new(*self).finish()
+    }
+
+    fn report(&self, findings: Vec<Finding>, mut unchecked: BTreeMap<Text, Unchecked>) -> QuotaReport {
         let rows = self.members.iter().filter(|each| self.quota.row(&each.meta.name).is_some()).count();
         for (resource, _) in self.quota.hard.iter().filter(|(resource, _)| rows > 0 && self.is_skipped(resource)) {
             let gap = Gap::Skipped("Only a full audit counts this usage.".into());

@@ -49,8 +49,8 @@ impl Tracker {
         self.differences.iter().filter(|(_, difference)| !difference.is_steady()).map(|(check, _)| check)
     }
 
-    pub fn observe(&mut self, evidence: &Evidence<'_>, at: Duration) -> QuotaReport {
-        let mut report = evidence.audit();
+    /// `report` is the audit of this evidence.
+    pub fn observe(&mut self, evidence: &Evidence<'_>, mut report: QuotaReport, at: Duration) -> QuotaReport {
         self.differences.retain(|check, difference| match evidence.read(check) {
             Ok(Some(reading)) => difference.add(check, reading, at),
             _ => false,

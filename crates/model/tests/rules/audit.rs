@@ -226,7 +226,7 @@ fn lag_and_churn_are_told_from_a_fault() {
         let mut tracker = Tracker::default();
         let observe = |(at, (reported, held)): (u32, &(usize, Option<usize>))| {
             with_evidence(&reporting("secrets", *reported), *held, |it| {
-                tracker.observe(&it, PATIENCE * at / (readings.len() as u32 - 1))
+                tracker.observe(&it, it.audit(), PATIENCE * at / (readings.len() as u32 - 1))
             })
         };
         let report = (0..).zip(readings).map(observe).collect::<Vec<_>>().pop().unwrap();
@@ -253,7 +253,7 @@ fn a_verdict_follows_the_cluster_both_ways() {
     let mut tracker = Tracker::default();
     let mut at = |seconds, reported, held| {
         let report = with_evidence(&reporting("secrets", reported), held, |it| {
-            tracker.observe(&it, Duration::from_secs(seconds))
+            tracker.observe(&it, it.audit(), Duration::from_secs(seconds))
         });
         (report.verdict(), report.correction("secrets"))
     };
