@@ -1,8 +1,9 @@
 //! Patterns that the pages and widgets share.
 
-use crate::platform::clock::yield_to_browser;
 use futures::FutureExt;
 use leptos::prelude::*;
+
+use crate::platform::clock::yield_to_browser;
 
 /// A memo that never compares its values, for those that cost more to compare than to pass on.
 pub fn derived<T: Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Memo<T> {
@@ -22,6 +23,13 @@ pub fn until(condition: Signal<bool>) -> impl Future<Output = ()> {
     let mut sender = Some(sender);
     Effect::new(move || _ = sender.take_if(|_| condition.get()).map(|sender| sender.send(())));
     receiver.map(drop)
+}
+
+/// Turns true in a later task, for work that the first drawing of a view can do without.
+pub fn after_this_task() -> Signal<bool> {
+    let is_later = RwSignal::new(false);
+    spawn_scoped(yield_to_browser().map(move |()| is_later.set(true)));
+    is_later.into()
 }
 
 /// Builds each of these views in a task of its own, one after another. Together they would be one long task.

@@ -1,6 +1,5 @@
 //! What each project holds and uses, and what the quotas allow, for the views that show or sum it.
 
-use model::object::Kind;
 use std::sync::Arc;
 
 use client::Scope;
@@ -8,12 +7,13 @@ use leptos::prelude::*;
 use model::footprint::{self, ByProject, Footprints, Origin};
 use model::gap::Gap;
 use model::meta::{downcast_all, names_of};
+use model::object::Kind;
 use model::quota::QuotaCoverage;
 use model::resource::CLAIMS;
 use model::supply::{self, Supply};
 use model::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
-use super::{Pods, Store};
+use super::{Pods, Store, in_own_task};
 use crate::platform::reactive::derived;
 
 impl Store {
@@ -64,10 +64,9 @@ impl Store {
         });
         let inventory = self.inventory(needs.into(), true.into()).current;
         let own = derived(move || footprint::of_inventory(&inventory.read(), self.time()));
-        let all = self.all_pods(
-            Memo::new(move |_| is_due.get() && !is_by_project.get() && (wants(Origin::Pods) || wants(Origin::Metrics)))
-                .into(),
-        );
+        let wants_pods =
+            Memo::new(move |_| is_due.get() && !is_by_project.get() && (wants(Origin::Pods) || wants(Origin::Metrics)));
+        let all = in_own_task(self.all_pods(wants_pods.into()));
         // The metrics are about as many as the pods, so they wait for the same click.
         let of_metrics = Memo::new(move |_| match is_by_project.get() {
             _ if !wants(Origin::Metrics) || !is_due.get() => Some(Gap::Loading),

@@ -49,7 +49,7 @@ use model::quota::{Quota, QuotaCoverage, QuotaIndex};
 use model::text::Text;
 pub use opener::Opener;
 use permissions::Permissions;
-pub use pods::Pods;
+pub use pods::{Pods, in_own_task};
 use readings::Readings;
 use snapshot::Snapshot;
 pub use source::{Api, Source};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use client::Scope;
+use futures::FutureExt;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use model::access::Permission;
@@ -17,7 +18,7 @@ use model::text::{Text, counted};
 use model::usage::{Need, Needs, SEPARATE_LISTS_LIMIT};
 
 use super::{Collection, LINGER_SECONDS, Load, Store};
-use crate::platform::clock::now;
+use crate::platform::clock::{now, yield_to_browser};
 use crate::platform::reactive::derived;
 
 /// Past this many, the pods are read only when the user asks.
@@ -61,6 +62,24 @@ impl AllPods {
 /// One pod that cannot be read may be on any node.
 fn whole<R>(list: Collection, read: impl FnOnce(&[DynObject]) -> R) -> Result<R, Gap> {
     list.state.gap_or_hole(PODS).map_or_else(|| Ok(read(&list.objects.read())), Err)
+}
+
+/// The same pods, with each change passed on in a task of its own. A page has several figures that each go through
+/// all the pods, and together they would be one long task. A gap, and the end of one, is passed on at once.
+pub fn in_own_task(pods: Pods) -> Pods {
+    let (turn, gap) = (Trigger::new(), Memo::new(move |_| pods.read().as_ref().err().cloned()));
+    Effect::new(move || {
+        if pods.read().is_ok() {
+            spawn_local(yield_to_browser().map(move |()| turn.notify()));
+        }
+    });
+    Memo::new_with_compare(
+        move |_| {
+            turn.track();
+            gap.get().map_or_else(|| pods.get_untracked(), Err)
+        },
+        |old, new| !matches!((old, new), (Some(Ok(old)), Some(Ok(new))) if Arc::ptr_eq(old, new)),
+    )
 }
 
 impl Store {

@@ -21,6 +21,7 @@ use super::Figures;
 use crate::features::pods::{detail_gaps, gap_notice};
 use crate::platform::clock::{BrowserClock, Stopwatch};
 use crate::platform::reactive::{derived, spawn_scoped};
+use crate::store::in_own_task;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key};
 
@@ -37,8 +38,7 @@ pub struct Losses {
 impl Losses {
     pub fn new(Figures { store, pods, .. }: Figures, is_wanted: Signal<bool>) -> Self {
         let pods = derived(move || if is_wanted.get() { pods.get() } else { Err(Gap::Loading) });
-        let world = store.world(pods, Loss::needs);
-
+        let world = store.world(in_own_task(pods), Loss::needs);
         let of_quotas = Memo::new(move |_| store.quotas_gap());
         let gap = Memo::new(move |_| match &*world.read() {
             Ok(world) => world

@@ -20,7 +20,7 @@ use super::requested::Requested;
 use crate::features::requested::requested_column;
 use crate::platform::reactive::derived;
 use crate::route::{Page, Route};
-use crate::store::{Pods, Store, Usage};
+use crate::store::{Pods, Store, Usage, in_own_task};
 use crate::widgets::field::menu;
 use crate::widgets::message::{Tone, status};
 use crate::widgets::table::{Cell, Column, Key, LocalTable};
@@ -36,7 +36,7 @@ pub struct Figures {
 
 impl Figures {
     pub fn new(store: Store, is_wanted: Signal<bool>) -> Self {
-        let pods = store.all_pods(is_wanted);
+        let pods = in_own_task(store.all_pods(is_wanted));
         Self { store, pods, usage: store.node_usage(Memo::new(move |_| pods.read().is_ok()).into()) }
     }
 

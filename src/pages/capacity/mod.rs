@@ -12,8 +12,7 @@ use crate::features::availability;
 use crate::features::console::Console;
 use crate::features::pods::{gap_notice, read_all_button};
 use crate::features::pools::{self, Figures, Losses};
-use crate::platform::reactive::in_turn;
-use crate::platform::reactive::keyed;
+use crate::platform::reactive::{in_turn, keyed};
 use crate::widgets::message::empty;
 
 pub fn page(console @ Console { store, navigation, .. }: Console) -> AnyView {

@@ -24,8 +24,7 @@ use crate::features::audit::{Audit, status_mark};
 use crate::features::console::Console;
 use crate::features::pods::read_all_button;
 use crate::features::pools::{self, Figures, Losses};
-use crate::platform::reactive::in_turn;
-use crate::platform::reactive::{derived, keyed};
+use crate::platform::reactive::{derived, in_turn, keyed};
 use crate::route::{Route, Section};
 use crate::store::{BlockedWorkloads, Demand, Load};
 use crate::widgets::message::{empty, skeleton};
@@ -74,24 +73,29 @@ pub fn page(console: Console) -> AnyView {
             Some(empty("Nothing was found in what could be checked", "What was not checked is listed above."))
         }
     };
-    view! {
-        <section class="page scrolling">
-            <div class="page-head">
-                <h1>"Overview"</h1>
-                <div class="actions verdicts" role="status">
-
-                    {audit.state()}
-                    {read_all_button(store, figures.pods)}
-                </div>
-            </div>
-            {totals::section(figures)}
+    let attention = move || {
+        view! {
             {move || gaps::view(gaps.get())}
             <section aria-label="Needs attention" aria-busy=move || is_arriving.get().to_string()>
                 <h2>"Needs attention"</h2>
                 {keyed(move || has_concerns.get().then_some(()), move |()| ranked::table(concerns))}
                 {nothing}
             </section>
-            {in_turn([Box::new(move || pools_section(console, figures, by_role)), Box::new(move || heat_map::section(store).into_any())])}
+        }
+        .into_any()
+    };
+    let pools = move || pools_section(console, figures, by_role);
+    view! {
+        <section class="page scrolling">
+            <div class="page-head">
+                <h1>"Overview"</h1>
+                <div class="actions verdicts" role="status">
+                    {audit.state()}
+                    {read_all_button(store, figures.pods)}
+                </div>
+            </div>
+            {totals::section(figures)}
+            {in_turn([Box::new(attention), Box::new(pools), Box::new(move || heat_map::section(store))])}
         </section>
     }
     .into_any()

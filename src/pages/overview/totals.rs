@@ -10,6 +10,7 @@ use model::tally::{self, CPU, MEMORY, PODS};
 use model::text::count;
 
 use crate::features::pools::Figures;
+use crate::platform::reactive::{after_this_task, derived};
 use crate::widgets::bar::ticked_meter;
 use crate::widgets::message::Tone;
 
@@ -25,17 +26,18 @@ struct Tile {
 }
 
 pub fn section(figures: Figures) -> AnyView {
-    let supplies = figures.store.supplies();
+    let (supplies, is_drawn) = (figures.store.supplies(), after_this_task());
+    let all = Memo::new(move |_| is_drawn.get().then(|| supplies.read().as_ref().ok()?.first().cloned())?);
+    let cluster = derived(move || figures.with_nodes(|nodes| figures.pool_of("", nodes)).ok());
     let tiles = Memo::new(move |_| {
-        let all = supplies.read().as_ref().ok().and_then(|supplies| supplies.first().cloned());
-        let allowed = |resource| Some(all.as_ref()?.allowed_of(resource)).filter(|amount| !amount.is_zero());
-        let cluster =
-            figures.with_nodes(|nodes| figures.pool_of("", nodes)).ok().filter(|cluster| !cluster.nodes.is_empty())?;
+        let allowed = |resource| Some(all.read().as_ref()?.allowed_of(resource)).filter(|amount| !amount.is_zero());
+        let cluster = cluster.read();
+        let cluster = cluster.as_ref().filter(|cluster| !cluster.nodes.is_empty())?;
         let titles = [("CPU requested", CPU), ("Memory requested", MEMORY), ("Pods", PODS)];
         Some(
-            [nodes(&cluster)]
+            [nodes(cluster)]
                 .into_iter()
-                .chain(titles.map(|(title, resource)| requested(figures, &cluster, title, resource, allowed(resource))))
+                .chain(titles.map(|(title, resource)| requested(figures, cluster, title, resource, allowed(resource))))
                 .collect::<Vec<_>>(),
         )
     });
@@ -65,21 +67,21 @@ fn nodes(cluster: &Pool) -> Tile {
 
 fn requested(figures: Figures, cluster: &Pool, title: &'static str, resource: &str, allowed: Option<Quantity>) -> Tile {
     let it = figures.of(cluster, resource);
-    let unit = if resource == CPU { " cores" } else { "" };
+    let unread = |mark| format!("{mark} of {}", tally::long_rough(resource, it.offered));
     let (share, remark) = match (&it.requested, &*figures.pods.read()) {
         (Ok(taken), Ok(pods)) => (
-            tally::share(resource, *taken, it.offered),
+            tally::long_share(resource, *taken, it.offered),
             match it.used {
                 _ if resource == PODS => format!("{} waiting for a node", count(pods.unscheduled.len())),
                 used => used.map(|used| format!("{} in use", tally::rough(resource, used))).unwrap_or_default(),
             },
         ),
-        (Err(Gap::Loading), _) => (format!("… of {}", tally::rough(resource, it.offered)), String::new()),
-        _ => (format!("? of {}", tally::rough(resource, it.offered)), "The pods have not been read".into()),
+        (Err(Gap::Loading), _) => (unread('…'), String::new()),
+        _ => (unread('?'), "The pods have not been read".into()),
     };
     let allowed = allowed.map(|amount| format!("quotas allow {}", Unit::of(resource).short(amount)));
     let remark = [remark].into_iter().filter(|remark| !remark.is_empty()).chain(allowed).collect::<Vec<_>>().join("; ");
-    Tile { title, share: share + unit, fraction: it.fraction(), tick: it.tick(), tone: it.tone(), remark }
+    Tile { title, share, fraction: it.fraction(), tick: it.tick(), tone: it.tone(), remark }
 }
 
 fn tile(Tile { title, share, fraction, tick, tone, remark }: Tile) -> impl IntoView {

@@ -17,7 +17,7 @@ use crate::features::tones::fullness_tone;
 use crate::features::yaml::YAML;
 use crate::features::{availability, rights};
 use crate::pages::quotas::audit::QuotaAudit;
-use crate::platform::reactive::{derived, keyed};
+use crate::platform::reactive::{derived, in_turn, keyed};
 use crate::route::{Route, Section, TabId};
 use crate::store::Load;
 use crate::widgets::message::{Tone, status};
@@ -147,8 +147,7 @@ fn body(console: Console, quota: Memo<Arc<Quota>>) -> AnyView {
         {enforcement::of_quota(store, quota)}
         {super::blocked::section(store, subject)}
         {members::section(console, subject)}
-        {near_misses::section(console, subject)}
-        {overlap::section(console, subject)}
+        {in_turn([Box::new(move || near_misses::section(console, subject)), Box::new(move || overlap::section(console, subject))])}
     }
     .into_any()
 }
