@@ -247,6 +247,28 @@ test("a quota that came after the pods, and would refuse them now, is a danger f
   await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "A quota may refuse 2 pods" });
 });
 
+test("an edit that moves pods names the quota that would keep them out, or says that it could not ask", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  await lab(cluster, ["lab-a"], 2);
+  await ui.open("#/nodes/lab-a");
+  await ui.stage("label", "pool-");
+  await expect(ui.preview).toContainText("2 pods would have to move, and fit elsewhere together");
+  await expect(ui.preview).not.toContainText("quota");
+
+  const selector = { labels: { matchLabels: { "kubernetes.io/metadata.name": "lab" } } };
+  await makeQuota(cluster, "late", selector, { hard: { pods: 1 } });
+  await expect(ui.preview).toContainText(/may refuse the replacements of 2 pods.*Quota late is over its limit/);
+  await ui.button("Discard").click();
+
+  await ui.fail(/\/resourcequotas\?/, 403);
+  await page.reload();
+  await ui.stage("label", "pool-");
+  await expect(ui.preview).toContainText("The effect on the quotas over pods that would have to move is not known");
+});
+
 test("a node's drain dialog has an address, which evicts nothing", async ({ ui, page }) => {
   const requests = ui.recordRequests();
   await openDrain(ui, "worker-1");

@@ -10,7 +10,7 @@ use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use model::change::{ObjectChange, Plan};
 use model::impact::{self, Assessment, Impact};
-use model::object::Target;
+use model::object::{Kind, Target};
 
 use crate::features::review::warnings::Warnings;
 use crate::platform::clock::until_visible;
@@ -76,7 +76,9 @@ impl Evidence {
                 is_writing.track();
                 let mut assessment = impact.read().assess(&inventory.current.read(), store.time());
                 let pods = all_pods.get().ok();
-                weighing.read().add_to(&mut assessment, &details.current.read());
+                weighing
+                    .read()
+                    .add_to(&mut assessment, &details.current.read(), &|| store.cluster(&[Kind::Quota].into()));
                 impact.read().add_readers(&mut assessment, &readers.read(), pods.as_deref());
                 assessment
             })

@@ -79,14 +79,14 @@ fn refuse_problems(outcome: &Outcome, files: &[File]) -> Result<()> {
 
 /// Each step says what the next must read.
 async fn assess(source: &Source, cluster: Cluster, plan: Plan) -> Assessment {
-    let impact = Impact::new(cluster, Arc::new(plan));
+    let impact = Impact::new(cluster.clone(), Arc::new(plan));
     let readers = source.readers(&impact.read_subjects()).await;
     let pods = if impact.bears_on_pods() { source.all_pods().await } else { Err(Gap::Loading) };
     progress("Working out the consequences…");
     let nearest = source.inventory(&if pods.is_err() { impact.nearest_pods() } else { Needs::new() }).await;
     let weighing = impact.weigh(&pods, &nearest);
     let mut assessment = impact.assess(&source.inventory(&impact.needs()).await, source.time());
-    weighing.add_to(&mut assessment, &Arc::new(source.inventory(&weighing.needs()).await));
+    weighing.add_to(&mut assessment, &Arc::new(source.inventory(&weighing.needs()).await), &|| cluster.clone());
     impact.add_readers(&mut assessment, &readers, pods.ok().as_deref());
     assessment
 }

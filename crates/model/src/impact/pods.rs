@@ -5,15 +5,19 @@ use std::sync::Arc;
 
 use super::focus::Focus;
 use super::{Assessment, Cluster, Consequence, Impact, Severity, subject};
+use crate::admission::Readmission;
 use crate::fit::{self, Occupancy, Scene, World};
 use crate::gap::Gap;
 use crate::object::{Kind, Target};
 use crate::pod::Pod;
+use crate::quota::QuotaCoverage;
 use crate::text::{Text, counted, listed};
-use crate::usage::{Inventory, Needs};
+use crate::usage::{Inventory, Need, Needs};
 
 /// Follows "the effect on".
 pub const WEIGHED: &str = "running and Pending pods";
+
+const READMITTED: &str = "the quotas over pods that would have to move";
 
 /// One step, and the pods that it may bear on.
 struct Step {
@@ -87,21 +91,28 @@ impl Impact {
 
 impl Weighing {
     pub fn needs(&self) -> Needs {
-        fit::needs_to_replace(self.steps.iter().flat_map(|step| step.running.iter().chain(&step.pending)))
+        let pods = self.steps.iter().flat_map(|step| step.running.iter().chain(&step.pending));
+        Readmission::with_needs(fit::needs_to_replace(pods))
     }
 
-    pub fn add_to(&self, assessment: &mut Assessment, details: &Arc<Inventory>) {
+    /// `quotas` gives a cluster with its quotas read. It is called only if some pod would have to move.
+    pub fn add_to(&self, assessment: &mut Assessment, details: &Arc<Inventory>, quotas: &dyn Fn() -> Cluster) {
         if !self.is_due {
             return;
         }
         let (what, gap) = self.gap.clone().map_or((WEIGHED, None), |(what, gap)| (what, Some(gap)));
         assessment.record(what, gap);
-        if let Some(gap) = details.gap() {
-            assessment.record("pods’ templates and volumes", Some(gap));
+        if let Some((_, gap)) =
+            details.gaps.iter().filter(|(need, _)| **need != Need::LocalQuotas).max_by_key(|it| it.1)
+        {
+            assessment.record("pods’ templates and volumes", Some(gap.clone()));
+        }
+        if details.gaps.get(&Need::LocalQuotas) == Some(&Gap::Loading) {
+            assessment.record(READMITTED, Some(Gap::Loading));
         }
         for step in self.steps.iter().filter(|_| !details.is_loading()) {
             let with_details = |world: &World| World { inventory: details.clone(), ..world.clone() };
-            let found = step.assess(&with_details(&step.before), &with_details(&step.after), assessment);
+            let found = step.assess(&with_details(&step.before), &with_details(&step.after), quotas, assessment);
             assessment.consequences.extend(super::numbered(found, step.number));
         }
         assessment.sort();
@@ -113,8 +124,38 @@ fn about(pods: &[Arc<Pod>], severity: Severity, title: String, detail: impl Into
     (!pods.is_empty()).then(|| Consequence::new(severity, title, detail, targets))
 }
 
+/// Room on a node is of no use to a replacement that a quota keeps out. `moving` has each pod with its replacement.
+fn over_quota(
+    world: &World,
+    moving: &[(Arc<Pod>, Arc<Pod>)],
+    quotas: &dyn Fn() -> Cluster,
+    assessment: &mut Assessment,
+) -> Option<Consequence> {
+    let mut owned = moving.iter().filter(|(old, _)| old.controller.is_some()).peekable();
+    let cluster = owned.peek().map(|_| quotas())?;
+    let only_some = (cluster.quota_coverage == QuotaCoverage::Partial)
+        .then(|| Gap::NotCollected("Only some of the cluster’s quotas can be seen.".into()));
+    let gaps = [cluster.gaps.get(&Kind::Quota), world.inventory.gaps.get(&Need::LocalQuotas), only_some.as_ref()];
+    if let Some(gap) = gaps.into_iter().flatten().filter(|gap| **gap != Gap::NotInstalled).max() {
+        assessment.record(READMITTED, Some(gap.clone()));
+    }
+    let mut readmission = Readmission::new(cluster.known_quotas());
+    let (refused, reasons): (Vec<Arc<Pod>>, Vec<String>) =
+        owned.filter_map(|(old, new)| Some((old.clone(), readmission.replace(world, old, new).err()?))).unzip();
+    let title = format!("A quota may refuse the replacements of {}", counted(refused.len(), "pod"));
+    let detail =
+        format!("{}. Once evicted or deleted, they may not come back.", reasons.first()?.trim_end_matches('.'));
+    about(&refused, Severity::Warning, title, detail)
+}
+
 impl Step {
-    fn assess(&self, old: &World, new: &World, assessment: &mut Assessment) -> Vec<Consequence> {
+    fn assess(
+        &self,
+        old: &World,
+        new: &World,
+        quotas: &dyn Fn() -> Cluster,
+        assessment: &mut Assessment,
+    ) -> Vec<Consequence> {
         let (mut before, mut after) = (Scene::new(old), Scene::new(new));
         let (mut stranded, mut refused, mut moving) = (Vec::new(), Vec::new(), Vec::new());
         let (mut first_refusal, mut in_doubt) = (None, 0);
@@ -162,6 +203,7 @@ impl Step {
                 again(&stranded, "could not be placed again"),
                 format!("{stays} No node would fit their replacements, which would stay Pending."),
             ),
+            over_quota(new, &moving, quotas, assessment),
         ];
         let freed = self.freed(&before, &after);
         found.into_iter().chain([self.together(&mut after, moving)]).chain(freed).flatten().collect()

@@ -30,9 +30,11 @@ fn impact(world: &World, name: &str, field: Field, after: Option<&str>) -> Impac
 
 fn told(world: &World, name: &str, field: Field, after: Option<&str>) -> Vec<String> {
     let mut assessment = Assessment::default();
-    impact(world, name, field, after)
-        .weigh(&Ok(world.occupancy.clone()), &Inventory::default())
-        .add_to(&mut assessment, &world.inventory);
+    impact(world, name, field, after).weigh(&Ok(world.occupancy.clone()), &Inventory::default()).add_to(
+        &mut assessment,
+        &world.inventory,
+        &Cluster::default,
+    );
     let names =
         |objects: &[model::object::Target]| objects.iter().map(|each| &*each.name).collect::<Vec<_>>().join(" ");
     assessment
@@ -155,7 +157,7 @@ fn without_all_the_pods_a_nodes_own_still_show_a_danger_and_the_rest_is_named() 
         ..Inventory::default()
     };
     let mut assessment = Assessment::default();
-    impact.weigh(&Err(gap.clone()), &nearest).add_to(&mut assessment, &world.inventory);
+    impact.weigh(&Err(gap.clone()), &nearest).add_to(&mut assessment, &world.inventory, &Cluster::default);
     assert_eq!(assessment.consequences[0].title, "1 pod could not be placed again");
     assert_eq!((assessment.checked.len(), &assessment.unchecked[0].1), (0, &gap));
 }
