@@ -23,6 +23,19 @@ for (const [route, table, column] of [
   });
 }
 
+test("Capacity fits 1024 px, and a row's other figures are a click away", async ({ ui, page }) => {
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await ui.open("#/capacity");
+  await expect(ui.table("Unused quota").getByRole("columnheader", { name: "Remark" })).toBeVisible();
+  for (const table of ["Project groups", "Quotas against nodes", "Unused quota"]) {
+    await expect.poll(() => overflow(ui.table(table).locator("..")), table).toBe(0);
+  }
+  const row = ui.table("Project groups").getByRole("row").nth(1);
+  await row.hover();
+  await row.getByRole("button", { name: "Show the whole row" }).click();
+  await expect(ui.dialog).toContainText("Memory limits");
+});
+
 test("a project's tabs fit on one line", async ({ ui, page }) => {
   await ui.open("#/projects/billing-prod");
   const tabs = page.getByRole("tablist");

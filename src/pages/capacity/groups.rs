@@ -40,8 +40,10 @@ pub fn section(console @ Console { store, navigation, .. }: Console) -> AnyView 
             |group: &Group| Cell::Count(group.projects),
             |group| Key::count(Some(group.projects)),
         );
-        let figures =
-            measures().map(|measure| measure_column(measure, footprints.into(), |group: &Group, _| group.footprint));
+        let figures = measures().map(|measure| {
+            measure_column(measure, footprints.into(), |group: &Group, _| group.footprint)
+                .expendable(expendability(measure))
+        });
         [name_column(grouping.get()), projects.figure()].into_iter().chain(figures).collect()
     });
     let total = move || {
@@ -83,6 +85,16 @@ pub fn section(console @ Console { store, navigation, .. }: Console) -> AnyView 
         </section>
     }
     .into_any()
+}
+
+/// A narrow window keeps what is requested and what is in use.
+fn expendability(measure: Measure) -> u8 {
+    match measure {
+        Measure::CpuLimits | Measure::MemoryLimits => 3,
+        Measure::Storage => 2,
+        Measure::Pods => 1,
+        _ => 0,
+    }
 }
 
 fn name_column(grouping: Grouping) -> Column<Group> {

@@ -103,11 +103,16 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
             (None, _) => Cell::Missing,
         };
         let title = format!("{noun} unused");
-        Column::new(noun, &title, (if unit == Unit::Count { 150 } else { 210 }, 1), cell, move |quota| {
-            unused(quota).map_or(Key::Missing, Key::Amount)
-        })
-        .amount(unit)
-        .export(&format!("{noun} granted"), unit, move |quota| gauge(quota, counter)?.limit.amount)
+        // A narrow window drops the last two, so that the remark on an untrue status stays in sight.
+        let (width, expendability) = match counter {
+            Counter::ChargedPods => (150, 1),
+            Counter::Storage(_) => (230, 2),
+            _ => (if unit == Unit::Bytes { 230 } else { 210 }, 0),
+        };
+        Column::new(noun, &title, (width, 1), cell, move |quota| unused(quota).map_or(Key::Missing, Key::Amount))
+            .amount(unit)
+            .expendable(expendability)
+            .export(&format!("{noun} granted"), unit, move |quota| gauge(quota, counter)?.limit.amount)
     };
     let table = move || {
         let remark = move |quota: &Quota| mark(quota).map_or(Cell::Missing, |words| Cell::Status(Tone::Bad, words));
@@ -136,8 +141,7 @@ pub fn supply(store: Store) -> AnyView {
         let cell = move |it: &Supply| {
             let (allowed, offered) = amounts(it);
             Cell::Meter {
-                text: tally::share(resource, tally::amount(resource, allowed), it.allocatable.get(resource))
-                    + if resource == CPU { " cores" } else { "" },
+                text: tally::long_share(resource, tally::amount(resource, allowed), it.allocatable.get(resource)),
                 hint: format!(
                     "The quotas allow at most {}, and the nodes offer {}",
                     unit.long(allowed),

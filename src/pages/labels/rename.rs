@@ -213,7 +213,13 @@ fn steps(rename: &Rename, renaming: &Renaming) -> AnyView {
     }
     let step = |(title, change): &(String, model::change::Change)| {
         let objects = change.objects.first().map(|first| counted(change.objects.len(), first.target.kind.noun()));
-        view! { <li>{legible(title)} <span class="faint">{objects}</span></li> }
+        let title = match title.split_once(' ') {
+            Some((verb @ ("Add" | "Remove"), label)) => {
+                view! { <span>{format!("{verb} ")} {code(label)}</span> }.into_any()
+            }
+            _ => legible(title).into_any(),
+        };
+        view! { <li>{title} <span class="faint">{objects}</span></li> }
     };
     let promise = if rename.subject == Kind::Node {
         "Every project keeps its nodes at every step."
