@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 
-import { executablePath, onPath } from "./tests/support/launch.js";
+import { headlessShellPath, onPath } from "./tests/support/launch.js";
+
+// The sandboxes' programs are written in Go and hold little, so they can collect garbage less often.
+process.env.GOGC ??= "400";
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -16,7 +19,7 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "chromium", use: { launchOptions: { executablePath } } },
+    { name: "chromium", use: { launchOptions: { executablePath: headlessShellPath } } },
     // A stock Firefox, driven over WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 157 lacks.
     {
       name: "firefox",

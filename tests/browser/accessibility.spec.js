@@ -85,6 +85,9 @@ const VIEWS = {
   "#/nowhere": (ui) => ui.page.getByText("There is no such page").waitFor(),
 };
 
+const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+const OF_COLOUR = ["color-contrast", "link-in-text-block"];
+
 /** At 200% zoom, a window of 1280 px is 640 wide. */
 const SCREENS = [
   [390, 800],
@@ -110,8 +113,10 @@ for (const [route, prepare] of Object.entries(VIEWS)) {
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });
-      const axe = new AxeBuilder({ page }).options({ preload: false });
-      const { violations } = await axe.withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
+      // Legacy mode spares a second tab, which only pages with frames need.
+      const axe = new AxeBuilder({ page }).setLegacyMode().options({ preload: false });
+      // A theme changes nothing but colours.
+      const { violations } = await (colorScheme === "light" ? axe.withTags(WCAG) : axe.withRules(OF_COLOUR)).analyze();
       expect(
         violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
       ).toEqual([]);

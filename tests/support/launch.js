@@ -16,6 +16,9 @@ export const onPath = (names) =>
 /** The Chromium on PATH, or else Playwright's own. */
 export const executablePath = onPath("chromium chromium-browser");
 
+/** The same engine without the browser's own bars and menus, which cost more to open than most tests do to run. */
+export const headlessShellPath = onPath("chromium-headless-shell") ?? executablePath;
+
 async function start(program, args, env) {
   const child = spawn(`${programs}/${program}`, args, { env: { ...process.env, ...env } });
   let log = "";

@@ -73,6 +73,8 @@ async function read(cluster) {
   return Promise.all(COLLECTIONS.map(byPath));
 }
 
+const versions = (all) => all.flatMap((objects) => [...objects.values()].map((it) => it.metadata.resourceVersion));
+
 /** Where each pod of these projects is. A pod that has moved cannot be put back, since its controller would race us. */
 function placesOfPods(objects, projects) {
   const isLasting = ({ metadata }) => projects.has(`${NAMESPACES}/${metadata.namespace}`) && metadata.labels?.app;
@@ -80,11 +82,16 @@ function placesOfPods(objects, projects) {
   return pods.map(({ metadata, spec }) => [metadata.uid, metadata.deletionTimestamp, spec.nodeName]);
 }
 
+/** How a cluster was found after a test that left nothing to put back. The next test need not read it again. */
+const untouched = new WeakMap();
+
 /** Notes how the cluster is, and returns the function that puts it back. That tells whether it could. */
 export async function remember(cluster) {
-  const before = await read(cluster);
+  const before = untouched.get(cluster) ?? (await read(cluster));
+  untouched.delete(cluster);
   return async () => {
     const after = await read(cluster);
+    if (isDeepStrictEqual(versions(before), versions(after))) return Boolean(untouched.set(cluster, after));
     const projects = before[COLLECTIONS.indexOf(NAMESPACES)];
     if (!isDeepStrictEqual(placesOfPods(before, projects), placesOfPods(after, projects))) return false;
     // A frozen status that has been thawed is true from then on.
