@@ -17,7 +17,7 @@ import {
   visited,
   warmed,
 } from "./steps.js";
-import { atRest } from "./tabs.js";
+import { atRest, plainTab } from "./tabs.js";
 
 async function browsing(run) {
   const { page } = run;
@@ -53,15 +53,16 @@ async function quotas(run) {
 
 /** The third visit, by which the browser has cached the files and their compiled code. */
 async function warmCache(run) {
-  const figures = {};
+  const [figures, page] = [{}, await plainTab(run.browser, { isPrivate: false })];
   for (const list of ["nodes", "projects", "quotas"]) {
     for (const visit of [1, 2, 3]) {
-      await run.page.goto("about:blank");
+      await page.goto("about:blank");
       await atRest(run.browser);
-      const { rows } = await loaded(run, `#/${list}`);
+      const { rows } = await loaded({ ...run, page }, `#/${list}`);
       if (visit === 3) figures[`The ${list}, with a warm cache`] = rows;
     }
   }
+  await page.close();
   return figures;
 }
 

@@ -1,4 +1,4 @@
-// The tabs that measures run in. Each has a cold cache, and the probe.
+// The tabs that measures run in. Each has the probe.
 import { setTimeout } from "node:timers/promises";
 
 import { installProbe } from "./probe.js";
@@ -16,11 +16,12 @@ export async function drivenTab(browser) {
 /**
  * Playwright has the renderer keep each response and copy out each socket message, which no user's browser does.
  * This tab is spared that, and has only the few methods that the measures of time and memory need.
+ * A private tab starts with nothing cached. Only one that is not private can cache on disk, compiled code included.
  */
-export async function plainTab(browser) {
+export async function plainTab(browser, { isPrivate = true } = {}) {
   const session = await browser.newBrowserCDPSession();
   // Playwright leaves alone a context that it did not make.
-  const { browserContextId } = await session.send("Target.createBrowserContext");
+  const { browserContextId } = isPrivate ? await session.send("Target.createBrowserContext") : {};
   const { targetId } = await session.send("Target.createTarget", { url: "about:blank", browserContextId });
   const { sessionId } = await session.send("Target.attachToTarget", { targetId });
 
@@ -63,7 +64,10 @@ export async function plainTab(browser) {
       const { result } = await send("Runtime.evaluate", { expression: `document.querySelector("${selector}")` });
       await send("DOM.setFileInputFiles", { files, objectId: result.objectId });
     },
-    close: () => session.send("Target.disposeBrowserContext", { browserContextId }),
+    close: () =>
+      isPrivate
+        ? session.send("Target.disposeBrowserContext", { browserContextId })
+        : session.send("Target.closeTarget", { targetId }),
   };
 }
 
