@@ -1,5 +1,5 @@
 // Steps that the measures share. Each measure gets a fresh page with a cold cache, and returns its figures by name.
-import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 
 import { atRest, processes } from "./tabs.js";
@@ -96,10 +96,14 @@ export const longestTask = (page) => page.evaluate(() => window.probe.longestTas
 
 /** Resident memory of the largest renderer, in MiB, other than the one that draws the browser's own bars. Linux only. */
 export async function rendererMemory(browser) {
-  const read = ({ id }, file) => readFileSync(`/proc/${id}/${file}`, "utf8");
-  const isPage = (each) => each.type === "renderer" && !read(each, "cmdline").includes("--top-chrome-webui");
-  const resident = (each) => read(each, "status").match(/RssAnon:\s+(\d+)/)[1] / 1024;
-  return Math.max(...(await processes(browser)).filter(isPage).map(resident));
+  // The renderer of a tab that has just closed may go at any moment.
+  const read = ({ id }, file) => readFile(`/proc/${id}/${file}`, "utf8").catch(() => "");
+  const resident = async (each) =>
+    (await read(each, "cmdline")).includes("--top-chrome-webui")
+      ? 0
+      : ((await read(each, "status")).match(/RssAnon:\s+(\d+)/)?.[1] ?? 0) / 1024;
+  const renderers = (await processes(browser)).filter(({ type }) => type === "renderer");
+  return Math.max(...(await Promise.all(renderers.map(resident))));
 }
 
 export async function timed(work) {
