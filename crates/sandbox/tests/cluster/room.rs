@@ -137,6 +137,25 @@ async fn until_rolled(client: &Client, project: &str, generation: u64) -> Result
     .await
 }
 
+/// With no room to spare, a rollout can wait minutes for a quota that has missed a deletion, or for a ReplicaSet that
+/// has backed off. This makes both controllers look again, and leaves the limit on CPU as it is.
+async fn until_rolled_with_nudges(client: &Client, project: &str) -> Result<()> {
+    for nudge in 1..=20 {
+        if let Ok(rolled) = tokio::time::timeout(Duration::from_secs(2), until_rolled(client, project, 2)).await {
+            return rolled;
+        }
+        let (quota, nudge) = (format!("{NAMESPACES}/{project}/resourcequotas/q"), nudge.to_string());
+        api::send(client, Method::PATCH, &quota, &json!({ "spec": { "hard": { "services": nudge } } })).await?;
+        let sets = format!("/apis/apps/v1/namespaces/{project}/replicasets");
+        for set in crate::support::list(&api::get(client, &sets).await?["items"]) {
+            let path = format!("{sets}/{}", set["metadata"]["name"].as_str().unwrap());
+            api::send(client, Method::PATCH, &path, &json!({ "metadata": { "annotations": { "nudge": nudge } } }))
+                .await?;
+        }
+    }
+    until_rolled(client, project, 2).await
+}
+
 /// Each rollout runs twice: under the smallest limit that should let it finish, and under one millicore less.
 #[tokio::test]
 async fn the_smallest_raise_lets_the_real_controller_finish() -> Result<()> {
@@ -193,7 +212,7 @@ async fn the_smallest_raise_lets_the_real_controller_finish() -> Result<()> {
         api::send(client, Method::PATCH, &path, &json!({ "spec": { "template": next } })).await?;
     }
     for (project, ..) in cases.iter().filter(|(_, shortfall, _)| *shortfall == 0) {
-        until_rolled(client, project, 2).await?;
+        until_rolled_with_nudges(client, project).await?;
     }
     tokio::time::sleep(Duration::from_secs(2)).await;
     for (project, ..) in cases.iter().filter(|(_, shortfall, _)| *shortfall > 0) {
