@@ -249,11 +249,7 @@ impl Store {
 
     /// Why the quotas over a project may not all be here, whole and current.
     pub fn quotas_gap(self) -> Option<Gap> {
-        let only_some = || {
-            (!self.sees_quotas_over_projects())
-                .then(|| Gap::NotCollected("Only some of the cluster’s quotas can be seen.".into()))
-        };
-        self.quotas.state.gap_or_hole(Kind::Quota.resource()).or_else(only_some).filter(|gap| *gap != Gap::NotInstalled)
+        self.quota_coverage().gap(self.quotas.state.gap_or_hole(Kind::Quota.resource()))
     }
 
     /// Whether a project that no known quota selects is under none.

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::admission::Readmission;
-use crate::fit;
+
 use crate::fit::{Load, Occupancy, Scene};
 use crate::node::{Node, Readiness};
 use crate::pod::Pod;
 use crate::quota::NEAR_LIMIT;
 use crate::tally::{CPU, MEMORY, PODS, Tally};
 use crate::text::Text;
-
 use crate::usage::Needs;
 
 /// An item of metrics.k8s.io, for a node or a pod.
@@ -178,7 +177,7 @@ impl Loss {
                 && a.claims.is_empty() == b.claims.is_empty()
         };
         let pods = occupancy.pods.chunk_by(is_alike).filter_map(|alike| alike.iter().find(|pod| pod.is_movable()));
-        Readmission::with_needs(fit::needs_to_replace(pods))
+        Readmission::needs(pods)
     }
 
     pub fn of(scene: &mut Scene<'_>, readmission: &mut Readmission<'_>, at: usize) -> Self {

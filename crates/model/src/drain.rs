@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::admission::Readmission;
 use crate::change::{Change, Edit, Field, ObjectChange, Plan, Verb};
-use crate::fit::{self, Occupancy, Scene, World};
+use crate::fit::{Occupancy, Scene, World};
 use crate::meta::{Meta, downcast_all, position};
 use crate::node::{Node, Taint};
 use crate::object::{Kind, Object, Target};
@@ -124,11 +124,9 @@ impl Drain {
     }
 
     pub fn needs(&self) -> Needs {
-        let mut needs = fit::needs_to_replace(self.evicted.iter().filter(|pod| pod.is_movable()));
+        let mut needs = Readmission::needs(self.evicted.iter().filter(|pod| pod.is_movable()));
         for pod in &self.evicted {
-            for need in [Need::Listed(BUDGETS), Need::LocalQuotas] {
-                needs.entry(need).or_default().insert(pod.meta.namespace.clone());
-            }
+            needs.entry(Need::Listed(BUDGETS)).or_default().insert(pod.meta.namespace.clone());
         }
         needs
     }

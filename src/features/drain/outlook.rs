@@ -39,9 +39,7 @@ impl Outlook {
             (Ok(world), Ok(drain)) => drain.destinations(world, &store.quotas.objects.read()),
             _ => Vec::new(),
         });
-        let quota_gap = Memo::new(move |_| {
-            store.quotas.state.gap_or_hole(Kind::Quota.resource()).filter(|gap| *gap != Gap::NotInstalled)
-        });
+        let quota_gap = Memo::new(move |_| store.quotas_gap());
         Self { world, drain, destinations, quota_gap }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Charge, Rollout, allowances};
-use crate::fit::World;
+use crate::fit::{self, World};
 use crate::meta::named;
 use crate::pod::Pod;
 use crate::quantity::Quantity;
@@ -28,9 +28,16 @@ impl<'a> Readmission<'a> {
         Self { quotas, index: QuotaIndex::new(quotas), growth: FxHashMap::default() }
     }
 
-    /// Adds to what `fit::needs_to_replace` asks for the ResourceQuotas of the same projects.
-    pub fn with_needs(mut needs: Needs) -> Needs {
-        needs.extend(needs.get(&Need::LimitRanges).map(|projects| (Need::LocalQuotas, projects.clone())));
+    /// What it takes to make and place the replacements of these pods, with the ResourceQuotas of their projects.
+    pub fn needs<'p>(pods: impl Iterator<Item = &'p Arc<Pod>>) -> Needs {
+        let mut projects: Vec<Text> = Vec::new();
+        let mut needs = fit::needs_to_replace(pods.inspect(|pod| {
+            // Any controller makes replacements, also one whose template cannot be read.
+            if pod.controller.is_some() && projects.last() != Some(&pod.meta.namespace) {
+                projects.push(pod.meta.namespace.clone());
+            }
+        }));
+        needs.extend((!projects.is_empty()).then(|| (Need::LocalQuotas, projects.into_iter().collect())));
         needs
     }
 

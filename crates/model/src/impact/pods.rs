@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::focus::Focus;
 use super::{Assessment, Cluster, Consequence, Impact, Severity, subject};
 use crate::admission::Readmission;
-use crate::fit::{self, Occupancy, Scene, World};
+use crate::fit::{Occupancy, Scene, World};
 use crate::gap::Gap;
 use crate::object::{Kind, Target};
 use crate::pod::Pod;
-use crate::quota::QuotaCoverage;
+
 use crate::text::{Text, counted, listed};
 use crate::usage::{Inventory, Need, Needs};
 
@@ -92,7 +92,7 @@ impl Impact {
 impl Weighing {
     pub fn needs(&self) -> Needs {
         let pods = self.steps.iter().flat_map(|step| step.running.iter().chain(&step.pending));
-        Readmission::with_needs(fit::needs_to_replace(pods))
+        Readmission::needs(pods)
     }
 
     /// `quotas` gives a cluster with its quotas read. It is called only if some pod would have to move.
@@ -133,11 +133,9 @@ fn over_quota(
 ) -> Option<Consequence> {
     let mut owned = moving.iter().filter(|(old, _)| old.controller.is_some()).peekable();
     let cluster = owned.peek().map(|_| quotas())?;
-    let only_some = (cluster.quota_coverage == QuotaCoverage::Partial)
-        .then(|| Gap::NotCollected("Only some of the cluster’s quotas can be seen.".into()));
-    let gaps = [cluster.gaps.get(&Kind::Quota), world.inventory.gaps.get(&Need::LocalQuotas), only_some.as_ref()];
-    if let Some(gap) = gaps.into_iter().flatten().filter(|gap| **gap != Gap::NotInstalled).max() {
-        assessment.record(READMITTED, Some(gap.clone()));
+    let of_quotas = cluster.quota_coverage.gap(cluster.gaps.get(&Kind::Quota).cloned());
+    if let Some(gap) = of_quotas.max(world.inventory.gaps.get(&Need::LocalQuotas).cloned()) {
+        assessment.record(READMITTED, Some(gap));
     }
     let mut readmission = Readmission::new(cluster.known_quotas());
     let (refused, reasons): (Vec<Arc<Pod>>, Vec<String>) =

@@ -17,6 +17,7 @@ pub use index::{Members, QuotaIndex};
 pub use near_miss::{NearMisses, Slip, likeness, marked};
 pub use room::{LocalQuota, Room, room};
 
+use crate::gap::Gap;
 use crate::meta::{Meta, SortedMap, is_known};
 use crate::order;
 use crate::pod::Side;
@@ -35,6 +36,14 @@ pub enum QuotaCoverage {
     OverProjects,
     /// Nothing follows from a quota's absence.
     Partial,
+}
+
+impl QuotaCoverage {
+    /// Why the quotas over a known project may not all be here, whole and current, given the gap of their list.
+    pub fn gap(self, of_list: Option<Gap>) -> Option<Gap> {
+        let only_some = || Gap::NotCollected("Only some of the cluster’s quotas can be seen.".into());
+        of_list.or_else(|| (self == Self::Partial).then(only_some)).filter(|gap| *gap != Gap::NotInstalled)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
