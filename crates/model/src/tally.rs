@@ -112,12 +112,16 @@ pub fn share(resource: &str, part: i64, whole: i64) -> String {
 
 /// "1.23 cores", for where no heading names the unit.
 pub fn long_rough(resource: &str, amount: i64) -> String {
-    rough(resource, amount) + if resource == CPU { " cores" } else { "" }
+    with_cores(resource, rough(resource, amount))
 }
 
 /// "3.5 of 8 cores".
 pub fn long_share(resource: &str, part: i64, whole: i64) -> String {
-    format!("{} of {}", in_units(part, unit_for(resource, whole).0), long_rough(resource, whole))
+    with_cores(resource, share(resource, part, whole))
+}
+
+fn with_cores(resource: &str, figure: String) -> String {
+    figure + if resource == CPU { " cores" } else { "" }
 }
 
 /// The resource in a sentence.

@@ -25,11 +25,33 @@ use crate::store::Store;
 use crate::widgets::message::Tone;
 use crate::widgets::table::{Cell, Column, Key, local_table};
 
-const GRANTS: [(&str, Counter<'static>, Unit); 4] = [
-    ("CPU", Counter::PodCost(Side::Requests, CPU), Unit::Cores),
-    ("Memory", Counter::PodCost(Side::Requests, MEMORY), Unit::Bytes),
-    ("Pods", Counter::ChargedPods, Unit::Count),
-    ("Storage", Counter::Storage(None), Unit::Bytes),
+/// A resource that quotas grant, and its column.
+struct Grant {
+    noun: &'static str,
+    counter: Counter<'static>,
+    unit: Unit,
+    width: u16,
+    expendability: u8,
+}
+
+/// A narrow window drops the last two, so that the remark on an untrue status stays in sight.
+const GRANTS: [Grant; 4] = [
+    Grant {
+        noun: "CPU",
+        counter: Counter::PodCost(Side::Requests, CPU),
+        unit: Unit::Cores,
+        width: 210,
+        expendability: 0,
+    },
+    Grant {
+        noun: "Memory",
+        counter: Counter::PodCost(Side::Requests, MEMORY),
+        unit: Unit::Bytes,
+        width: 230,
+        expendability: 0,
+    },
+    Grant { noun: "Pods", counter: Counter::ChargedPods, unit: Unit::Count, width: 150, expendability: 1 },
+    Grant { noun: "Storage", counter: Counter::Storage(None), unit: Unit::Bytes, width: 230, expendability: 2 },
 ];
 
 /// Nothing on a cluster that has no such quotas, or for a user who may not read what the figures need.
@@ -68,7 +90,7 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
             .objects
             .read()
             .iter()
-            .filter(|quota| GRANTS.iter().any(|(_, counter, _)| quota.gauge_of(*counter).is_some()))
+            .filter(|quota| GRANTS.iter().any(|grant| quota.gauge_of(grant.counter).is_some()))
             .cloned()
             .collect::<Vec<_>>()
     });
@@ -87,7 +109,7 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
         quota.gauge_of(counter).map(|gauge| Gauge { used: gauge.used.or(is_idle.then_some(Quantity::ZERO)), ..gauge })
     };
     let mark = move |quota: &Quota| status_mark(store, quota, "").map(|mark| mark.words);
-    let column = move |(noun, counter, unit): (&str, Counter<'static>, Unit)| {
+    let column = move |Grant { noun, counter, unit, width, expendability }| {
         let unused = move |quota: &Quota| {
             gauge(quota, counter).and_then(|gauge| Some((gauge.limit.amount? - gauge.used?).max(Quantity::ZERO)))
         };
@@ -103,12 +125,6 @@ pub fn unused(console @ Console { store, .. }: Console) -> AnyView {
             (None, _) => Cell::Missing,
         };
         let title = format!("{noun} unused");
-        // A narrow window drops the last two, so that the remark on an untrue status stays in sight.
-        let (width, expendability) = match counter {
-            Counter::ChargedPods => (150, 1),
-            Counter::Storage(_) => (230, 2),
-            _ => (if unit == Unit::Bytes { 230 } else { 210 }, 0),
-        };
         Column::new(noun, &title, (width, 1), cell, move |quota| unused(quota).map_or(Key::Missing, Key::Amount))
             .amount(unit)
             .expendable(expendability)

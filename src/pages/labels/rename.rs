@@ -6,10 +6,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use model::gap::Gap;
 use model::labels::LabelKey;
-use model::labels::rename::{Rename, Renaming};
+use model::labels::rename::{Rename, Renaming, Step};
 use model::object::Kind;
-use model::readers::Reading;
-use model::readers::{Reader, Readers, patch};
+use model::readers::{Reader, Readers, Reading, patch};
 use model::text::{Text, count, counted};
 
 use super::Labels;
@@ -211,14 +210,9 @@ fn steps(rename: &Rename, renaming: &Renaming) -> AnyView {
     if renaming.steps.is_empty() {
         return view! { <p class="faint">"There is nothing more to write."</p> }.into_any();
     }
-    let step = |(title, change): &(String, model::change::Change)| {
+    let step = |Step { action, key, change }: &Step| {
         let objects = change.objects.first().map(|first| counted(change.objects.len(), first.target.kind.noun()));
-        let title = match title.split_once(' ') {
-            Some((verb @ ("Add" | "Remove"), label)) => {
-                view! { <span>{format!("{verb} ")} {code(label)}</span> }.into_any()
-            }
-            _ => legible(title).into_any(),
-        };
+        let title = view! { <span>{legible(action)} {key.as_ref().map(|key| (" ", code(key)))}</span> };
         view! { <li>{title} <span class="faint">{objects}</span></li> }
     };
     let promise = if rename.subject == Kind::Node {

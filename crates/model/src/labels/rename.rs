@@ -30,10 +30,24 @@ pub struct Rename {
     pub to: Text,
 }
 
+#[derive(Clone)]
+pub struct Step {
+    /// What it does.
+    pub action: String,
+    /// The key that ends the action's sentence, if one does.
+    pub key: Option<Text>,
+    pub change: Change,
+}
+
+impl Step {
+    pub fn title(&self) -> String {
+        self.key.as_ref().map_or_else(|| self.action.clone(), |key| format!("{} {key}", self.action))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Renaming {
-    /// Each with what it does.
-    pub steps: Vec<(String, Change)>,
+    pub steps: Vec<Step>,
     /// Those that keep the old label, and the readers that they keep it for.
     pub keeping: Vec<Target>,
     pub kept_for: Vec<Reader>,
@@ -47,11 +61,13 @@ pub struct Renaming {
 
 impl Renaming {
     pub fn plan(&self) -> Plan {
-        self.steps.iter().map(|(_, change)| change.clone()).collect()
+        self.steps.iter().map(|step| step.change.clone()).collect()
     }
 
-    fn push(&mut self, title: String, objects: Vec<ObjectChange>) {
-        self.steps.extend((!objects.is_empty()).then_some((title, Change { objects })));
+    fn push(&mut self, action: &str, key: Option<&Text>, objects: Vec<ObjectChange>) {
+        if !objects.is_empty() {
+            self.steps.push(Step { action: action.into(), key: key.cloned(), change: Change { objects } });
+        }
     }
 }
 
@@ -191,13 +207,14 @@ impl Rename {
         }
         let lacking = holders.iter().filter(|meta| meta.labels.get(to).is_none());
         renaming.push(
-            format!("Add {to}"),
+            "Add",
+            Some(to),
             lacking.map(|meta| update(*subject, meta, Field::Label(to.clone()), None, old(meta))).collect(),
         );
         if *subject == Kind::Node {
             let (projects, default) = self.switch_node_selectors(cluster, scheduler)?;
-            renaming.push("Switch the node selectors".into(), projects);
-            renaming.push("Switch the default node selector".into(), default.into_iter().collect());
+            renaming.push("Switch the node selectors", None, projects);
+            renaming.push("Switch the default node selector", None, default.into_iter().collect());
             let later =
                 (!renaming.steps.is_empty()).then(|| "Removing it is a later Apply, once no pod selects by it.".into());
             renaming.postponed = renaming
@@ -211,7 +228,8 @@ impl Rename {
                 self.map_conditions(&quota.selector, |each| Condition { key: to.clone(), ..each.clone() })
             };
             renaming.push(
-                "Switch the quotas’ selectors".into(),
+                "Switch the quotas’ selectors",
+                None,
                 quotas(cluster).filter_map(|quota| reselect(quota, &quota.selector, &switched(quota))).collect(),
             );
         }
@@ -220,7 +238,7 @@ impl Rename {
             .filter(|_| renaming.postponed.is_none())
             .map(|meta| update(*subject, meta, Field::Label(key.clone()), old(meta), None))
             .collect();
-        renaming.push(format!("Remove {key}"), removals);
+        renaming.push("Remove", Some(key), removals);
         Ok(())
     }
 
@@ -312,18 +330,23 @@ impl Rename {
                 .map(|quota| (quota, with_values(&quota.selector, true)))
         };
         renaming.push(
-            "Widen the quotas to both values".into(),
+            "Widen the quotas to both values",
+            None,
             concerned().filter_map(|(quota, wide)| reselect(quota, &quota.selector, &wide)).collect(),
         );
         let relabel = |meta: &&Meta| {
             update(self.subject, meta, Field::Label(self.key.clone()), Some(old.clone()), Some(self.to.clone()))
         };
-        renaming.push(format!("Change {} to {}", quoted(old), quoted(&self.to)), free.iter().map(relabel).collect());
+        renaming.push(
+            &format!("Change {} to {}", quoted(old), quoted(&self.to)),
+            None,
+            free.iter().map(relabel).collect(),
+        );
         let narrowed = concerned()
             .filter(|_| renaming.keeping.is_empty())
             .filter_map(|(quota, wide)| reselect(quota, &wide, &with_values(&wide, false)))
             .collect();
-        renaming.push("Narrow the quotas to the new value".into(), narrowed);
+        renaming.push("Narrow the quotas to the new value", None, narrowed);
     }
 
     /// Unchanged if no condition changes, so that a quota is not written only to be tidied.
@@ -343,10 +366,10 @@ fn quotas(cluster: &Cluster) -> impl Iterator<Item = &Quota> {
 /// A step writes only one side of each pair of a selector and a subject. So what holds after each step holds after each write.
 fn keeps_everything(start: &Cluster, renaming: &Renaming, keys: [&Text; 2]) -> Result<(), String> {
     let mut cluster = start.clone();
-    for (title, change) in &renaming.steps {
+    for step @ Step { change, .. } in &renaming.steps {
         let after = cluster.after(change);
         if let Some(loss) = left_quota(&cluster, &after, keys).or_else(|| lost_node(&cluster, &after)) {
-            return Err(format!("There is no safe order. At the step “{title}”, {loss}."));
+            return Err(format!("There is no safe order. At the step “{}”, {loss}.", step.title()));
         }
         cluster = after;
     }

@@ -145,8 +145,8 @@ proptest! {
     }
 }
 
-fn titles(renaming: &Renaming) -> Vec<&str> {
-    renaming.steps.iter().map(|(title, _)| title.as_str()).collect()
+fn titles(renaming: &Renaming) -> Vec<String> {
+    renaming.steps.iter().map(|step| step.title()).collect()
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn what_another_reader_selects_keeps_the_old_label_and_the_reader_gets_a_patch()
     let rename = rename(Kind::Project, None, "a.io/new");
     let renaming = planned(&rename, &start, &readers).unwrap();
     assert_eq!(
-        (&*renaming.keeping[0].name, renaming.steps[1].1.commands().as_str()),
+        (&*renaming.keeping[0].name, renaming.steps[1].change.commands().as_str()),
         ("p0", "oc label namespace p1 old- --overwrite")
     );
     assert_eq!(
