@@ -265,7 +265,7 @@ impl Route {
         ];
         let keyed =
             |((side, name), text): (&(Side, String), &String)| (size_prefix(*side).to_owned() + name, text.clone());
-        let pod_size: Vec<(String, String)> = self.question.pod_size.iter().map(keyed).collect();
+        let pod_size: BTreeMap<String, String> = self.question.pod_size.iter().map(keyed).collect();
         let pod_size = pod_size.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         for (at, (key, value)) in parts.into_iter().chain(pod_size).filter(|(_, value)| !value.is_empty()).enumerate() {
             let [key, value] = [key, value].map(|text| utf8_percent_encode(text, IN_QUERY));
@@ -295,7 +295,7 @@ mod tests {
             "#/labels?of=nodes&key=a.io/b&value=c&to=d&tab=used-by",
             "#/capacity?group=annotation:openshift.io/requester",
             "#/projects/a?cols=label:team,cpu-requested,storage&tab=room&workload=Deployment/web",
-            "#/projects/a?tab=room&replicas=3&requests.nvidia.com/gpu=1&limits.memory=1Gi",
+            "#/projects/a?tab=room&replicas=3&limits.memory=1Gi&requests.nvidia.com/gpu=1",
             "#/nodes/a?action=drain",
             "#/changes",
             "#/audit",

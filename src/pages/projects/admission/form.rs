@@ -16,7 +16,6 @@ use model::workload::{ROLLING, Workload};
 
 use crate::features::console::Console;
 use crate::platform::reactive::{derived, keyed};
-
 use crate::widgets::field::{checkbox, menu, text_field};
 use crate::widgets::text::legible;
 

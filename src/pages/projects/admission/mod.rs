@@ -16,7 +16,7 @@ use model::usage::{Need, Needs};
 use crate::features::console::Console;
 use crate::features::pods::gap_notice;
 use crate::platform::reactive::derived;
-use crate::route::Route;
+use crate::route::{Route, TabId};
 use crate::widgets::message::{Tone, notice};
 use crate::widgets::text::{legible, link};
 
@@ -26,8 +26,8 @@ const BLOCKED_SHOWN: usize = 5;
 pub fn blocked_notice(Console { store, navigation, .. }: Console, project: Text) -> AnyView {
     let blocked = store.blocked(move || Some(BTreeSet::from([project.clone()])));
     let line = move |each: &Blocked| {
-        let Route { tab, question, .. } = Route::admission_of(&each.project, each.workload());
-        let route = Route { tab, question, ..navigation.route() };
+        let mut route = Route { tab: Some(TabId::Room), ..navigation.route() };
+        (route.question.workload, route.question.replicas) = (each.workload(), None);
         view! { <p>{link(route.href(), &each.workload())} ": " {legible(&each.detail)} "."</p> }
     };
     let view = move || {
