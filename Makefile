@@ -55,8 +55,12 @@ lint: node_modules/.package-lock.json toolchain test-tools
 test-rules: toolchain
 	$(RUN) cargo test --locked --package model --package wire --package snapshot --package import --package client
 
+# The sandboxes' programs are written in Go and hold little, so they can collect garbage less often.
+test-native test-browser: export GOGC := 400
+
+# The tests with a cluster wait for its controllers about as long as they work.
 test-native: toolchain
-	$(RUN) cargo test --locked --workspace
+	$(RUN) cargo test --locked --workspace -- --test-threads 4
 
 test-browser: package native browser test-tools
 	$(RUN) npx playwright test $(ARGS)

@@ -2,9 +2,6 @@ import { defineConfig } from "@playwright/test";
 
 import { headlessShellPath, onPath } from "./tests/support/launch.js";
 
-// The sandboxes' programs are written in Go and hold little, so they can collect garbage less often.
-process.env.GOGC ??= "400";
-
 export default defineConfig({
   testDir: "tests/browser",
   // Each has a sandbox of its own.
@@ -19,11 +16,10 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
-    { name: "chromium", use: { launchOptions: { executablePath: headlessShellPath } } },
     // A stock Firefox, driven over WebDriver BiDi. From 1.65 Playwright sends a command that Firefox 157 lacks.
     {
       name: "firefox",
-      testMatch: "founding.spec.js",
+      grep: /founding\.spec|@firefox/,
       // It cannot emulate media features.
       use: {
         contextOptions: { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null },
@@ -32,5 +28,7 @@ export default defineConfig({
         launchOptions: { executablePath: onPath("firefox") },
       },
     },
+    // A new tab for each test would add a third to the time. Playwright clears the storage, the cache and the routes.
+    { name: "chromium", use: { reuseContext: true, launchOptions: { executablePath: headlessShellPath } } },
   ],
 });

@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
 
 import { file } from "../support/files.js";
 import { expect, test } from "../support/fixtures.js";
@@ -85,8 +85,18 @@ const VIEWS = {
   "#/nowhere": (ui) => ui.page.getByText("There is no such page").waitFor(),
 };
 
-const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-const OF_COLOUR = ["color-contrast", "link-in-text-block"];
+const AXE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
+
+/** The tags or rules to run in each theme. A theme changes nothing but colours. */
+const CHECKS = {
+  light: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+  dark: ["color-contrast", "link-in-text-block"],
+};
+
+async function violations(runOnly) {
+  const results = await globalThis.axe.run({ runOnly, preload: false, resultTypes: ["violations"] });
+  return results.violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
 
 /** At 200% zoom, a window of 1280 px is 640 wide. */
 const SCREENS = [
@@ -111,15 +121,10 @@ for (const [route, prepare] of Object.entries(VIEWS)) {
     await ui.open(route);
     await prepare(ui);
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-    for (const colorScheme of ["light", "dark"]) {
+    await page.evaluate(AXE);
+    for (const [colorScheme, checks] of Object.entries(CHECKS)) {
       await page.emulateMedia({ colorScheme });
-      // Legacy mode spares a second tab, which only pages with frames need.
-      const axe = new AxeBuilder({ page }).setLegacyMode().options({ preload: false });
-      // A theme changes nothing but colours.
-      const { violations } = await (colorScheme === "light" ? axe.withTags(WCAG) : axe.withRules(OF_COLOUR)).analyze();
-      expect(
-        violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-      ).toEqual([]);
+      expect(await page.evaluate(violations, checks), colorScheme).toEqual([]);
     }
     for (const [width, height] of SCREENS) {
       await page.setViewportSize({ width, height });
@@ -127,6 +132,19 @@ for (const [route, prepare] of Object.entries(VIEWS)) {
     }
   });
 }
+
+test("axe finds a fault that is put into the page", async ({ ui, page }) => {
+  await ui.open("#/nodes");
+  await ui.main.evaluate((main) => {
+    const faint = Object.assign(document.createElement("p"), { textContent: "Hard to read" });
+    faint.style.color = "#eee";
+    main.prepend(faint, document.createElement("input"));
+  });
+  await page.evaluate(AXE);
+  const found = async (checks) => (await page.evaluate(violations, checks)).map((line) => line.split(":")[0]);
+  expect(await found(CHECKS.light)).toEqual(["color-contrast", "label"]);
+  expect(await found(CHECKS.dark)).toEqual(["color-contrast"]);
+});
 
 test("a chosen theme overrides the system's, and is remembered", async ({ ui, page }) => {
   await ui.open("#/nodes");

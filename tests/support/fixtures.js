@@ -8,6 +8,14 @@ import { Ui } from "./ui.js";
 
 export { expect };
 
+/** Ends the console before the cluster is put back, and clears what Playwright leaves in a tab that it uses again. */
+async function leave(page) {
+  await page.goto("about:blank");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Page.resetNavigationHistory");
+  await Promise.all([session.detach(), page.context().clearPermissions()]);
+}
+
 export const test = base.extend({
   sandboxArguments: [[], { scope: "worker", option: true }],
 
@@ -33,7 +41,7 @@ export const test = base.extend({
     { timeout: 120_000 },
   ],
 
-  ui: async ({ page, cluster }, use) => {
+  ui: async ({ page, cluster, reuseContext }, use) => {
     const ui = new Ui(page, cluster.address);
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -41,7 +49,8 @@ export const test = base.extend({
     await use(ui);
     const undeclared = errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)));
     const hasStopped = await page.locator("#fatal").isVisible();
-    await page.close();
+    if (reuseContext) await leave(page);
+    else await page.close();
     await ui.launcher?.stop();
     expect({ undeclared, hasStopped }).toEqual({ undeclared: [], hasStopped: false });
   },
