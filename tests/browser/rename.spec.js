@@ -151,6 +151,48 @@ const allowing = (crew) => ({
   ingress: [{ from: [{ namespaceSelector: { matchLabels: { crew } } }] }],
 });
 
+/** Starts the rename, and lets its second step end only once the page has heard of the latecomer that `make` makes. */
+async function interrupt({ ui, page }, make) {
+  const isWrite = (request) => request.method() === "PATCH" && !request.url().includes("dryRun");
+  const release = await ui.hold(/clusterresourcequotas\/crew/, isWrite);
+  const { promise: heard, resolve: hear } = Promise.withResolvers();
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => payload.includes("latecomer") && hear()),
+  );
+  await ui.open("#/labels?key=crew&tab=rename&to=example.com/crew");
+  await expect(steps(ui)).toHaveCount(3);
+  await Promise.all([
+    page.waitForRequest((it) => isWrite(it) && it.url().includes("quotas/crew")),
+    ui.applyButton.click(),
+  ]);
+  await make();
+  await heard;
+  release();
+  await expect(page.getByText("The change was stopped between two steps")).toBeVisible();
+}
+
+test("a quota that starts to select by the old key during a rename stops it, and is in the next plan", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  await crew(cluster);
+  const selector = { labels: { matchLabels: { crew: "b" } } };
+  await interrupt({ ui, page }, () => makeQuota(cluster, "latecomer", selector, { hard: { pods: 5 } }));
+  expect(await labelsOf(cluster, `${NAMESPACES}/c2`)).toMatchObject({ crew: "b" });
+  await expect(steps(ui)).toHaveText([/selectors1 quota/, "Remove crew3 projects"]);
+});
+
+test("a project that gets the old key during a rename stops it, and is in the next plan", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  await crew(cluster);
+  await interrupt({ ui, page }, () => makeProject(cluster, "latecomer", { labels: { crew: "a" } }));
+  await expect(steps(ui)).toHaveText(["Add example.com/crew1 project", "Remove crew4 projects"]);
+});
+
 for (const [what, isKnown] of [
   ["appears", false],
   ["is edited", true],
@@ -162,24 +204,11 @@ for (const [what, isKnown] of [
   }) => {
     await crew(cluster);
     if (isKnown) await cluster.post(POLICIES, { metadata: { name: "latecomer" }, spec: allowing("nobody") });
-    const isWrite = (request) => request.method() === "PATCH" && !request.url().includes("dryRun");
-    const release = await ui.hold(/clusterresourcequotas\/crew/, isWrite);
-    const { promise: heard, resolve: hear } = Promise.withResolvers();
-    page.on("websocket", (socket) =>
-      socket.on("framereceived", ({ payload }) => payload.includes("latecomer") && hear()),
+    await interrupt({ ui, page }, () =>
+      isKnown
+        ? cluster.patch(`${POLICIES}/latecomer`, { spec: allowing("a") })
+        : cluster.post(POLICIES, { metadata: { name: "latecomer" }, spec: allowing("a") }),
     );
-    await ui.open("#/labels?key=crew&tab=rename&to=example.com/crew");
-    await expect(steps(ui)).toHaveCount(3);
-    await Promise.all([
-      page.waitForRequest((it) => isWrite(it) && it.url().includes("quotas/crew")),
-      ui.applyButton.click(),
-    ]);
-    await (isKnown
-      ? cluster.patch(`${POLICIES}/latecomer`, { spec: allowing("a") })
-      : cluster.post(POLICIES, { metadata: { name: "latecomer" }, spec: allowing("a") }));
-    await heard;
-    release();
-    await expect(page.getByText("The change was stopped between two steps")).toBeVisible();
     await expect(ui.panel).toContainText("The old label stays on 2 projects");
     expect(await labelsOf(cluster, `${NAMESPACES}/c0`)).toMatchObject({ crew: "a", "example.com/crew": "a" });
   });

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use model::gap::Gap;
 use model::labels::LabelKey;
 use model::labels::rename::{Rename, Renaming, Step};
+use model::meta::Meta;
 use model::object::Kind;
 use model::readers::{Reader, Readers, Reading, patch};
 use model::text::{Text, count, counted};
@@ -58,7 +59,7 @@ fn outlook(store: Store, rename: Rename, readers: &Readers, pods: Result<&model:
 }
 
 pub(super) fn form(
-    Labels { console, subject, .. }: Labels,
+    labels @ Labels { console, subject, .. }: Labels,
     key: Text,
     found: Memo<Arc<LabelKey>>,
     framed: impl Fn(AnyView) -> AnyView,
@@ -69,7 +70,7 @@ pub(super) fn form(
     let (readers, pods) =
         (store.readers(Memo::new(move |_| vec![subject])), store.all_pods((subject == Kind::Node).into()));
     let is_writing = navigation.is_writing;
-    let may_go_on = has_no_new_readers(subject, key.clone(), readers, is_writing);
+    let may_go_on = has_no_new_users(labels, key.clone(), value);
     let outlook = Memo::new_with_compare(
         move |held: Option<&Outlook>| match (held.filter(|_| is_writing.get()), to.get().trim()) {
             // The plan's own writes would otherwise have it all planned again for each frame.
@@ -143,23 +144,32 @@ pub(super) fn form(
     .into_any()
 }
 
-/// Whether all that selects by the key now did so, and in the same way, when the writing began. The old label must not go
-/// from under a new reader.
-fn has_no_new_readers(
-    subject: Kind,
+/// Whether all that has the old label now, or selects by it, did so in the same way when the writing began. The plan
+/// knows of no others: a new holder would drop out of its quota, and a new reader would lose what it selects.
+fn has_no_new_users(
+    Labels { console, subject, readers, .. }: Labels,
     key: Text,
-    readers: Memo<Arc<Readers>>,
-    is_writing: RwSignal<bool>,
+    value: Memo<Option<String>>,
 ) -> Callback<(), bool> {
+    let (store, is_writing) = (console.store, console.navigation.is_writing);
     let now = Memo::new(move |_| {
-        let readers = readers.read();
-        let is_whole = !readers.gaps_over(subject).any(|(_, gap)| gap.is_temporary());
+        let (readers, value) = (readers.get()?, value.read());
+        let of_holders = store.state(subject).gap();
+        let mut gaps =
+            readers.gaps_over(subject).map(|(_, gap)| gap).chain(readers.own_gaps.values()).chain(&of_holders);
         let reading = readers.over(subject).filter(|(_, reading)| reading.names(&key));
         // The rename itself edits the selectors of quotas, of projects and of the Scheduler.
         let is_ours = |reader: &Reader| Kind::CLUSTER.iter().any(|kind| kind.resource() == reader.kind.resource);
         let selector =
             |(reader, reading): (&Reader, &Reading)| (reader.title(), (!is_ours(reader)).then(|| reading.in_words()));
-        is_whole.then(|| reading.map(selector).collect::<BTreeSet<_>>())
+        let holder = |meta: &Meta| {
+            let held = meta.labels.get(&key).filter(|held| value.as_deref().is_none_or(|old| ***held == *old))?;
+            Some((meta.name.to_string(), Some(held.to_string())))
+        };
+        (!gaps.any(Gap::is_temporary)).then(|| {
+            store
+                .with_metas(subject, |all| all.filter_map(holder).chain(reading.map(selector)).collect::<BTreeSet<_>>())
+        })
     });
     let planned_for = StoredValue::new(None);
     Effect::new(move || {
