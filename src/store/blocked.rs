@@ -72,9 +72,14 @@ impl Store {
                     .map(|project| allowances(&project, &self.quotas_over(&project.meta), local))
                     .unwrap_or_default()
             };
+            let sees_quotas = |name: &Text| self.gap_of_quotas_over(name).is_none();
             let can_judge = !workloads.is_loading() && !of_quotas.as_ref().is_some_and(Gap::is_temporary);
             BlockedWorkloads {
-                found: if can_judge { blocked::find(&events, &workloads, over, self.time()) } else { Vec::new() },
+                found: if can_judge {
+                    blocked::find(&events, &workloads, over, sees_quotas, self.time())
+                } else {
+                    Vec::new()
+                },
                 gap: [obstacle, events.gap(), workloads.gap(), of_quotas].into_iter().flatten().max(),
             }
         })

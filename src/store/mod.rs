@@ -252,6 +252,18 @@ impl Store {
         self.quota_coverage().gap(self.quotas.state.gap_or_hole(Kind::Quota.resource()))
     }
 
+    /// The same for one project, whose labels must be known too.
+    pub fn gap_of_quotas_over(self, project: &Text) -> Option<Gap> {
+        let is_known = self.projects.get(project).is_some_and(|project| !project.meta.is_placeholder);
+        let gaps = [
+            self.quotas_gap(),
+            self.projects.state.gap().filter(Gap::is_temporary),
+            self.awaits_quotas_of(project).then_some(Gap::Loading),
+            (!is_known).then(|| Gap::NotCollected("The project’s labels are not known.".into())),
+        ];
+        gaps.into_iter().flatten().max()
+    }
+
     /// Whether a project that no known quota selects is under none.
     pub fn sees_quotas_over_projects(self) -> bool {
         self.quota_coverage() != QuotaCoverage::Partial

@@ -68,6 +68,13 @@ test("a blocked rollout shows everywhere, and finishes after the staged raise", 
   await expect(ui.main).toContainText("No workload is blocked by this quota");
 });
 
+test("a quota that cannot be read is not said to have room", async ({ ui }) => {
+  await ui.fail(/clusterresourcequotas/, 403);
+  await ui.open("#/projects/portal-prod");
+  await expect(ui.panel).toContainText(/A quota blocks 1 workload.*Its next pod needs/);
+  await expect(ui.panel).not.toContainText("has room now");
+});
+
 test("a StatefulSet and a Job, which get no condition, are found too", async ({ ui, cluster }) => {
   await makeLimited(cluster, "quiet", { pods: "0" });
   const [labels, containers] = [{ app: "db" }, [{ name: "main", image: "registry.example/app" }]];

@@ -1,6 +1,9 @@
 // Draining, against `oc adm drain` and the real Eviction API, disruption controller and scheduler.
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
+
+import { file } from "../support/files.js";
 
 import { expect, test } from "../support/fixtures.js";
 import {
@@ -267,6 +270,36 @@ test("an edit that moves pods names the quota that would keep them out, or says 
   await page.reload();
   await ui.stage("label", "pool-");
   await expect(ui.preview).toContainText("The effect on the quotas over pods that would have to move is not known");
+});
+
+test("a project's own quota counts against the pods of an operator too", async ({ ui, cluster }) => {
+  await makePooledProject(cluster, "lab");
+  await makeWorker(cluster, "lab-a", "8", { pool: "lab" });
+  const { metadata: owner } = await cluster.post(`${NAMESPACES}/lab/configmaps`, { metadata: { name: "operand" } });
+  const ownerReferences = [{ apiVersion: "v1", kind: "ConfigMap", name: owner.name, uid: owner.uid, controller: true }];
+  const pod = await makePod(cluster, "lab", "db");
+  await cluster.patch(pod, { metadata: { ownerReferences } });
+  await expect.poll(async () => (await cluster.get(pod)).status.phase).toBe("Running");
+  await makeWorker(cluster, "spare", "16", { pool: "lab" });
+  await cluster.post(`${NAMESPACES}/lab/resourcequotas`, { metadata: { name: "own" }, spec: { hard: { pods: 0 } } });
+
+  await ui.open("#/capacity?by=pool");
+  await ui.expectRow("Pools", { Pool: "lab", "If one node fails": "A quota may refuse 1 pod" });
+  await openDrain(ui, "lab-a");
+  await ui.expectColumn("Pods to evict", "Can go to", ["Quota own is over its limit"]);
+  await ui.dialog.getByRole("button", { name: "Close" }).click();
+  await ui.stage("label", "pool-");
+  await expect(ui.preview).toContainText("A quota may refuse the replacements of 1 pod");
+});
+
+test("a drain in a snapshot that has only some of the quotas says so", async ({ ui, page }) => {
+  const snapshot = JSON.parse(readFileSync("tests/stored/snapshot-3.json", "utf8"));
+  snapshot.shiftmeter.collected["clusterresourcequotas.quota.openshift.io"] = { projects: ["dma"] };
+  await ui.open("#/open");
+  await page.getByLabel("Snapshot files").setInputFiles(file("some.json", JSON.stringify(snapshot)));
+  await expect(ui.main).toContainText("some.json, taken");
+  await openDrain(ui, "infra-0");
+  await expect(ui.dialog).toContainText("Only some of the cluster’s quotas can be seen");
 });
 
 test("a node's drain dialog has an address, which evicts nothing", async ({ ui, page }) => {

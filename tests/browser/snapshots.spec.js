@@ -91,7 +91,7 @@ test("JSON, YAML and PowerShell's UTF-16 all give the live audit", async ({ ui, 
   }
 });
 
-test("a long list opens whole, and gives nothing if it is cut short", async ({ ui, page }) => {
+test("a long list opens whole, and gives nothing if it is cut short", { tag: "@firefox" }, async ({ ui, page }) => {
   const annotations = { note: "é".repeat(1000) };
   const items = Array.from({ length: 6000 }, (_, at) => ({ metadata: { name: `long-${at}`, annotations } }));
   const text = JSON.stringify({ apiVersion: "v1", items, kind: "NamespaceList" }, null, 2);
@@ -335,4 +335,15 @@ test("single objects are shown, and nothing is concluded from them", async ({ ui
   await ui.open("#/projects/ledger-dev?tab=pods");
   await expect(ui.panel).toContainText("Its labels and annotations are not known");
   await ui.expectRow("Pods", { Name: "ledger-0" });
+});
+
+test("a project whose Namespace is not in the files is not said to be free of quotas", async ({ ui }) => {
+  const snapshot = JSON.parse(readFileSync("tests/stored/snapshot-3.json", "utf8"));
+  snapshot.items = snapshot.items.filter(
+    ({ kind, metadata }) => kind !== "Namespace" || metadata.name !== "ledger-dev",
+  );
+  await choose(ui, file("holed.json", JSON.stringify(snapshot)));
+  await expect(ui.main).toContainText("holed.json, taken");
+  await ui.open("#/projects/ledger-dev?tab=room");
+  await expect(ui.panel).toContainText(/There may be less room.*labels are not known.*No known quota limits/);
 });

@@ -37,23 +37,24 @@ fn tab(editor: Editor) -> AnyView {
     });
     let awaited = name.clone();
     let is_awaited = Memo::new(move |_| store.awaits_quotas_of(&awaited));
-    let lists = [("cluster quotas", store.quotas.state), ("project’s own ResourceQuotas", local.state)];
     let is_loading = Memo::new(move |_| {
-        lists.iter().any(|(_, list)| *list.load.read() == Load::Loading) || is_awaited.get() && rooms.read().is_empty()
+        [store.quotas.state, local.state].iter().any(|list| *list.load.read() == Load::Loading)
+            || is_awaited.get() && rooms.read().is_empty()
     });
-    let gaps = move || {
-        lists.map(|(what, list)| {
-            match list.gap().or_else(|| Some(Gap::Failed(list.unreadable.read().first()?.reason.to_string()))) {
-                Some(Gap::Forbidden(reason) | Gap::Failed(reason) | Gap::NotCollected(reason)) => {
-                    Some(notice(Tone::Warn, format!("There may be less room: the {what} could not be read"), reason))
-                }
-                _ if what == "cluster quotas" && !store.sees_quotas_over_projects() => {
-                    Some(notice(Tone::Warn, "There may be less room", "Only some of the cluster’s quotas can be seen."))
-                }
-                _ => None,
-            }
-        })
-    };
+    let own_name = name.clone();
+    let gaps = Memo::new(move |_| {
+        let gaps = [
+            ("cluster quotas", store.gap_of_quotas_over(&own_name)),
+            ("project’s own ResourceQuotas", local.state.gap_or_hole(LOCAL_QUOTAS)),
+        ];
+        let reason = |(what, gap)| match gap? {
+            Gap::Forbidden(reason) | Gap::Failed(reason) | Gap::NotCollected(reason) => Some((what, reason)),
+            _ => None,
+        };
+        gaps.into_iter().filter_map(reason).collect::<Vec<_>>()
+    });
+    let warning =
+        |(what, reason)| notice(Tone::Warn, format!("There may be less room: not all the {what} are known"), reason);
     let is_exempt = move || matches!(editor.only(), Some(Object::Project(project)) if !project.is_quota_enforced());
     let own_name = name.clone();
     let uncounted = move || {
@@ -85,18 +86,21 @@ fn tab(editor: Editor) -> AnyView {
     };
     let content = move |(is_loading, has_rooms)| match (is_loading, has_rooms) {
         (true, _) => skeleton(3),
-        (_, false) => empty(
-            if untrack(|| gaps().iter().any(Option::is_some)) {
-                "No other quota limits this project"
-            } else {
-                "No quota limits this project"
-            },
-            (),
-        ),
+        (_, false) => (move || {
+            empty(
+                if gaps.read().is_empty() {
+                    "No quota limits this project"
+                } else {
+                    "No known quota limits this project"
+                },
+                (),
+            )
+        })
+        .into_any(),
         (_, true) => local_table("Room", rooms, columns(name.to_string()), |room| &room.title, ""),
     };
     view! {
-        {gaps}
+        {move || gaps.get().into_iter().map(warning).collect_view()}
         {uncounted}
         {untrue}
         {move || is_exempt().then(|| view! { <p class="faint">"OpenShift never enforces cluster quotas here."</p> })}

@@ -6,12 +6,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::full_replica_sets;
-use super::{Allowance, Answer, Cause, QuotaRefusal, Rollout, shortage};
+use super::{Allowance, Answer, Cause, QuotaRefusal, Rollout, full_replica_sets, shortage};
 use crate::meta::downcast_all;
 use crate::quota::Quota;
-use crate::resource::DEPLOYMENTS;
-use crate::resource::{DAEMON_SETS, FAILED_CREATIONS, Resource, WORKLOADS};
+use crate::resource::{DAEMON_SETS, DEPLOYMENTS, FAILED_CREATIONS, Resource, WORKLOADS};
 use crate::text::Text;
 use crate::usage::{Inventory, Need, Needs};
 use crate::workload::{FailedCreation, Workload};
@@ -77,13 +75,15 @@ pub fn needs_without_events(projects: &BTreeSet<Text>) -> Needs {
         .collect()
 }
 
-/// `allowances` gives those over a project.
+/// `allowances` gives those over a project, and `sees_quotas` tells whether all its cluster quotas are among them.
 pub fn find(
     events: &Inventory,
     inventory: &Inventory,
     allowances: impl Fn(&str) -> Vec<Allowance>,
+    sees_quotas: impl Fn(&Text) -> bool,
     now: i64,
 ) -> Vec<Blocked> {
+    let are_all = |project: &Text| sees_quotas(project) && inventory.local_quotas(project).is_some();
     let mut found = Vec::new();
     for (project, workloads, kind) in makers().flat_map(|kind| {
         inventory.listed.get(kind.name).into_iter().flatten().map(move |(project, all)| (project, all, kind))
@@ -97,8 +97,7 @@ pub fn find(
                 _ => told.and_then(|message| QuotaRefusal::parse(message)),
             };
             let Some(refusal) = refusal else { continue };
-            let (allowance, detail) =
-                standing("Its next pod", &refusal, &allowances, inventory.local_quotas(project).is_some());
+            let (allowance, detail) = standing("Its next pod", &refusal, &allowances, are_all(project));
             // An event outlives its cause. A condition stays only until a pod is made.
             let waiting = || {
                 workload
@@ -126,7 +125,7 @@ pub fn find(
     found.extend(
         deployments
             .flat_map(|all| downcast_all::<Workload>(all))
-            .filter_map(|each| without_replica_set(&each, &allowances)),
+            .filter_map(|each| without_replica_set(&each, &allowances, are_all)),
     );
     crate::order::sort_by_key(&mut found, |each| (each.project.clone(), each.workload()));
     // A Deployment's old and new ReplicaSets may both be short.
@@ -138,11 +137,15 @@ pub fn find(
     found
 }
 
-fn without_replica_set(deployment: &Workload, allowances: impl Fn(&str) -> Vec<Allowance>) -> Option<Blocked> {
+fn without_replica_set(
+    deployment: &Workload,
+    allowances: impl Fn(&str) -> Vec<Allowance>,
+    are_all: impl Fn(&Text) -> bool,
+) -> Option<Blocked> {
     let (refusal, project) =
         (QuotaRefusal::parse(deployment.replica_set_failure.as_ref()?)?, &deployment.meta.namespace);
     let allowances = allowances(project);
-    let (allowance, detail) = standing("Its new ReplicaSet", &refusal, &allowances, true);
+    let (allowance, detail) = standing("Its new ReplicaSet", &refusal, &allowances, are_all(project));
     Some(Blocked {
         project: project.clone(),
         kind: DEPLOYMENTS.kind.into(),

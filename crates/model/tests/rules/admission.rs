@@ -118,7 +118,7 @@ fn a_workload_is_blocked_while_it_is_short_and_the_quota_has_no_room() {
         (JOBS, vec![]),
     ]);
     let found = |events: &Inventory, used| {
-        blocked::find(events, &inventory, |_| over(cpu_quota(used, 10)), 0)
+        blocked::find(events, &inventory, |_| over(cpu_quota(used, 10)), |_| true, 0)
             .iter()
             .map(|it| format!("{} {}", it.name, it.detail))
             .collect::<Vec<_>>()
@@ -128,6 +128,12 @@ fn a_workload_is_blocked_while_it_is_short_and_the_quota_has_no_room() {
     assert_eq!(found(&events, 8), ["rs q has room now. The controller’s next try may be minutes away"]);
     // Files have no events, so there the rules foresee the refusal.
     assert_eq!(found(&Inventory::default(), 9), ["rs", "db", "quiet"].map(short));
+
+    // A quota that is not there has gone only if all can be seen.
+    let without_quota = |sees_quotas| blocked::find(&events, &inventory, |_| Vec::new(), |_| sees_quotas, 0);
+    let has_room =
+        |sees_quotas| Vec::from_iter(without_quota(sees_quotas).iter().map(|it| it.detail.contains("has room")));
+    assert_eq!((has_room(true), has_room(false)), (vec![true], vec![false, false]));
 }
 
 #[test]

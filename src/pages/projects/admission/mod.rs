@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use leptos::prelude::*;
 use model::admission::blocked::Blocked;
 use model::admission::{Answer, allowances};
-use model::gap::Gap;
 use model::placement::Rule;
 use model::text::{Text, counted};
 use model::usage::{Need, Needs};
@@ -55,14 +54,10 @@ pub fn section(console @ Console { store, .. }: Console, name: Text) -> AnyView 
     });
     let form = form::Form::new(console, name.get_value(), over);
     let gap = Memo::new(move |_| {
-        let is_known = store.projects.get(&name.read_value()).is_some_and(|project| !project.meta.is_placeholder);
         let gaps = [
             rules.read().gap(),
-            store.quotas_gap(),
-            store.projects.state.gap().filter(Gap::is_temporary),
-            store.awaits_quotas_of(&name.read_value()).then_some(Gap::Loading),
+            store.gap_of_quotas_over(&name.read_value()),
             store.source.snapshot().and_then(|snapshot| snapshot.admission_gap()),
-            (!is_known).then(|| Gap::NotCollected("The project’s labels are not known.".into())),
         ];
         gaps.into_iter().flatten().max()
     });
