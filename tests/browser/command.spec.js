@@ -10,7 +10,15 @@ import { pipeline } from "node:stream";
 import { apply, oc } from "../support/files.js";
 import { expect, test } from "../support/fixtures.js";
 import { freePort, programs, startLauncher } from "../support/launch.js";
-import { forcePod, freeze, makeFrozenQuota, makeProject, NAMESPACES } from "../support/objects.js";
+import {
+  forcePod,
+  freeze,
+  makeFrozenQuota,
+  makeOpenProject,
+  makeProject,
+  makeQuota,
+  NAMESPACES,
+} from "../support/objects.js";
 
 const COMMAND = resolve(programs, "shiftmeter");
 
@@ -85,6 +93,19 @@ test("enforcement and JUnit: what is untrue or unenforced fails, and the rest pa
     ["enforcement", "team-search", false],
   ]);
   expect(await shiftmeter(["audit", "team-ledger"])).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("a limit whose probes may not be made is not checked, though the quota refuses others", async ({ cluster }) => {
+  await makeOpenProject(cluster, "half", { labels: { trial: "half" } });
+  const hard = { "requests.cpu": "2", "requests.storage": "1Gi" };
+  const quota = await makeQuota(cluster, "half", { labels: { matchLabels: { trial: "half" } } }, { hard });
+  await expect.poll(async () => (await cluster.get(quota)).status?.total?.used).toBeDefined();
+  await cluster.kubectl("create", "role", "prober", "-n", "half", "--verb=create", "--resource=pods");
+  await cluster.kubectl("create", "rolebinding", "prober", "-n", "half", "--role=prober", "--user=reader");
+  const audit = ["audit", "half", "--enforcement", "-o", "junit"];
+  const { code, stdout } = await as(cluster.kubeconfigs.reader)(audit);
+  expect([code, stdout]).toEqual([3, expect.stringMatching(/<skipped[^]*requests.storage were inconclusive/)]);
+  expect(await as(cluster.kubeconfigs.admin)(audit)).toMatchObject({ code: 0 });
 });
 
 test("a status that only lags is no finding", async ({ cluster }) => {

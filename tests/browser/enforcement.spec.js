@@ -185,4 +185,17 @@ test("an enforced quota is put in doubt once its status is untrue", async ({ ui,
   await makeOpenProject(cluster, "second", { labels: { trial: "drift" } });
   await expect(section(ui)).toContainText("this may no longer hold", { timeout: 30_000 });
   await expect(ui.main.locator(".page-head")).not.toContainText("Enforced");
+  await ui.open("#/audit");
+  await ui.expectRow("Enforcement", { Quota: "drift", Verdict: "Enforced, but in doubt" });
+  await expect(section(ui)).toContainText(/but in doubt: 1.*Enforced: 0/);
+});
+
+test("a limit whose probes fail keeps a quota from an all-clear", async ({ ui, cluster }) => {
+  await makeOpenProject(cluster, "first", { labels: { trial: "half" } });
+  await makeCounted(cluster, "half", { hard: { "requests.cpu": "2", "requests.storage": "1Gi" } });
+  await ui.fail(/persistentvolumeclaims\?.*dryRun/, 403, "POST");
+  await ui.open("#/quotas/half");
+  await expectVerdict(ui, "Enforced, as far as was settled");
+  await expect(section(ui)).toContainText("The probes of requests.storage were inconclusive");
+  await expect(ui.main.locator(".page-head")).not.toContainText("Enforced");
 });

@@ -24,11 +24,25 @@ use crate::widgets::text::legible;
 const BUTTON: &str = "Test enforcement";
 const METHOD: &str = "The test asks the server, by dry run, for the smallest thing that the spec and the true usage forbid. It makes nothing.";
 
-fn tone(verdict: Verdict) -> Tone {
-    match verdict {
-        Verdict::NotEnforced => Tone::Bad,
-        Verdict::Inconclusive => Tone::Warn,
-        Verdict::Enforced => Tone::Good,
+/// Worst first. A verdict of enforced is shown as one of the last three.
+const STANDINGS: [Standing; 5] = [NOT_ENFORCED, INCONCLUSIVE, IN_DOUBT, IN_PART, ENFORCED];
+const NOT_ENFORCED: Standing = (Tone::Bad, Verdict::NotEnforced.in_words());
+const INCONCLUSIVE: Standing = (Tone::Warn, Verdict::Inconclusive.in_words());
+const IN_DOUBT: Standing = (Tone::Warn, "Enforced, but in doubt");
+const IN_PART: Standing = (Tone::Warn, "Enforced, as far as was settled");
+const ENFORCED: Standing = (Tone::Good, Verdict::Enforced.in_words());
+
+type Standing = (Tone, &'static str);
+
+/// Admission goes by the status, so a quota that was enforced may no longer be once its status is untrue.
+fn standing(store: Store, quota: &Text, test: &Enforcement) -> Standing {
+    let is_untrue = || store.audits.of(quota).is_some_and(|report| report.verdict() == model::audit::Verdict::Differs);
+    match test.verdict {
+        Verdict::NotEnforced => NOT_ENFORCED,
+        Verdict::Inconclusive => INCONCLUSIVE,
+        Verdict::Enforced if is_untrue() => IN_DOUBT,
+        Verdict::Enforced if test.is_partial() => IN_PART,
+        Verdict::Enforced => ENFORCED,
     }
 }
 
@@ -37,14 +51,8 @@ fn time(test: &Enforcement) -> String {
 }
 
 pub fn badge(store: Store, quota: &Quota) -> Option<(Tone, &'static str)> {
-    let verdict = store.enforcements.of(quota)?.verdict;
-    (verdict != Verdict::Inconclusive && !is_in_doubt(store, quota)).then(|| (tone(verdict), verdict.in_words()))
-}
-
-/// Admission goes by the status, so a quota that was enforced may no longer be once its status is untrue.
-fn is_in_doubt(store: Store, quota: &Quota) -> bool {
-    store.enforcements.of(quota).is_some_and(|test| test.verdict == Verdict::Enforced)
-        && store.audits.of(&quota.meta.name).is_some_and(|report| report.verdict() == model::audit::Verdict::Differs)
+    let test = store.enforcements.of(quota)?;
+    Some(standing(store, &quota.meta.name, &test)).filter(|(tone, _)| *tone != Tone::Warn)
 }
 
 /// The heading, the button and the progress of a test of one quota, or of all.
@@ -93,23 +101,21 @@ fn frame(store: Store, only: Option<Text>, body: AnyView) -> AnyView {
 
 pub fn of_all(store: Store) -> AnyView {
     let tests = Memo::new(move |_| store.tested_quotas());
-    let line = |(name, test): (&Text, &Arc<Enforcement>)| {
-        let verdict = Cell::Status(tone(test.verdict), test.verdict.in_words().into());
+    let line = move |(name, test): (&Text, &Arc<Enforcement>)| {
+        let (tone, words) = standing(store, name, test);
         vec![
             object_cell(Kind::Quota, name),
-            verdict,
+            Cell::Status(tone, words.into()),
             Cell::Text(format!("{} {}", test.reason, test.sample).trim().into()),
             Cell::Text(time(test)),
         ]
     };
     let lines = derived(move || tests.read().iter().map(line).collect::<Vec<_>>());
-    let tally = move |verdict: Verdict| {
+    let tally = move |meant @ (tone, words): Standing| {
         move || {
-            let quotas = tests.read().values().filter(|test| test.verdict == verdict).count();
-            status(
-                if quotas == 0 { Tone::Quiet } else { tone(verdict) },
-                format!("{}: {}", verdict.in_words(), count(quotas)),
-            )
+            let quotas = tests.read().iter().filter(|(name, test)| standing(store, name, test) == meant).count();
+            (quotas > 0 || ![IN_DOUBT, IN_PART].contains(&meant))
+                .then(|| status(if quotas == 0 { Tone::Quiet } else { tone }, format!("{words}: {}", count(quotas))))
         }
     };
     let untested = move || {
@@ -120,8 +126,8 @@ pub fn of_all(store: Store) -> AnyView {
         match has_tests {
         false => view! { <p class="faint">{METHOD}</p> }.into_any(),
         true => view! {
-            <p class="verdicts tallies">{Verdict::ALL.map(tally)} {untested}</p>
-            {fixed_table("Enforcement", lines.into(), &[("Quota", 160, 1), ("Verdict", 130, 0), ("Why", 300, 5), ("Tested", 170, 0)], "Verdict")}
+            <p class="verdicts tallies">{STANDINGS.map(tally)} {untested}</p>
+            {fixed_table("Enforcement", lines.into(), &[("Quota", 160, 1), ("Verdict", 190, 0), ("Why", 300, 5), ("Tested", 170, 0)], "Verdict")}
         }
         .into_any(),
     }
@@ -131,22 +137,18 @@ pub fn of_all(store: Store) -> AnyView {
 
 pub fn of_quota(store: Store, quota: Memo<Arc<Quota>>) -> AnyView {
     let test = Memo::new(move |_| store.enforcements.of(&quota.read()));
-    let has_doubt = Memo::new(move |_| is_in_doubt(store, &quota.read()));
-    let body = move || match test.get() {
+    let shown = Memo::new(move |_| Some(standing(store, &quota.read().meta.name, test.read().as_ref()?)));
+    let body = move || match test.get().zip(shown.get()) {
         None => view! { <p class="faint">"Not tested. " {METHOD}</p> }.into_any(),
-        Some(test) => {
+        Some((test, shown @ (tone, words))) => {
             let untested = test.untested.iter().filter(|_| !test.probes.is_empty());
             let body = view! {
                 <p>{reveal(&test.reason).into_owned()} " " {reveal(&test.sample).into_owned()}</p>
                 {untested.map(|limit| view! { <p>{legible(&format!("Not tested: {}. {}", limit.resource, limit.reason))}</p> }).collect_view()}
                 <p>"Tested " {time(&test)}</p>
-                {has_doubt.get().then(|| view! { <p>"The audit finds its status untrue, so this may no longer hold. Test it again."</p> })}
+                {(shown == IN_DOUBT).then(|| view! { <p>"The audit finds its status untrue, so this may no longer hold. Test it again."</p> })}
             };
-            (
-                notice(if has_doubt.get() { Tone::Warn } else { tone(test.verdict) }, test.verdict.in_words(), body),
-                (!test.probes.is_empty()).then(|| probes(&test.probes)),
-            )
-                .into_any()
+            (notice(tone, words, body), (!test.probes.is_empty()).then(|| probes(&test.probes))).into_any()
         }
     };
     frame(store, Some(quota.read_untracked().meta.name.clone()), body.into_any())

@@ -65,11 +65,11 @@ pub async fn run(options: Options, source: &Source) -> Result<Status> {
         Format::Junit => render::audit::junit(&report),
         Format::Html => report.to_html(),
     }])?;
-    let has_tested = |verdict| report.enforcement.values().any(|test| test.verdict == verdict);
+    let has_unenforced = report.enforcement.values().any(|test| test.verdict == enforcement::Verdict::NotEnforced);
     let is_partial = report.count(Verdict::Partial) > 0 || !report.unlisted.is_empty() || !sees_all;
     Ok(Status::of(
-        report.count(Verdict::Differs) > 0 || has_tested(enforcement::Verdict::NotEnforced),
-        is_partial || has_tested(enforcement::Verdict::Inconclusive) || source.has_skipped_files(),
+        report.count(Verdict::Differs) > 0 || has_unenforced,
+        is_partial || report.enforcement.values().any(|test| test.is_partial()) || source.has_skipped_files(),
     ))
 }
 

@@ -37,8 +37,8 @@ fn of_status(report: &QuotaReport) -> Case {
 fn of_enforcement(name: &str, test: &Enforcement) -> Case {
     let verdict = match test.verdict {
         enforcement::Verdict::NotEnforced => Verdict::Differs,
-        enforcement::Verdict::Inconclusive => Verdict::Partial,
-        enforcement::Verdict::Enforced => Verdict::Agrees,
+        _ if test.is_partial() => Verdict::Partial,
+        _ => Verdict::Agrees,
     };
     let untested = test.untested.iter().map(|limit| format!("Not tested: {}. {}", limit.resource, limit.reason));
     let details = [format!("{} {}", test.reason, test.sample).trim().to_owned()].into_iter().chain(untested).collect();

@@ -81,8 +81,8 @@ fn section(report: &QuotaReport) -> Html {
 fn enforcement(test: &Enforcement) -> Html {
     let class = match test.verdict {
         enforcement::Verdict::NotEnforced => "differs",
-        enforcement::Verdict::Inconclusive => "partial",
-        enforcement::Verdict::Enforced => "agrees",
+        _ if test.is_partial() => "partial",
+        _ => "agrees",
     };
     html! {
         p {

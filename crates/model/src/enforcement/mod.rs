@@ -4,7 +4,7 @@ mod pod;
 mod probe;
 mod trial;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use probe::{PROBE_NAME, PROBED_KINDS, Probe};
@@ -110,7 +110,7 @@ impl Stored {
 impl Verdict {
     pub const ALL: [Self; 3] = [Self::NotEnforced, Self::Inconclusive, Self::Enforced];
 
-    pub fn in_words(self) -> &'static str {
+    pub const fn in_words(self) -> &'static str {
         match self {
             Self::NotEnforced => "Not enforced",
             Self::Inconclusive => "Inconclusive",
@@ -141,6 +141,19 @@ impl Enforcement {
     pub fn holds_for(&self, quota: &Quota) -> bool {
         self.spec == spec_in_words(quota)
     }
+
+    /// Whether it leaves a question open: the whole quota's, or that of a limit which was probed.
+    pub fn is_partial(&self) -> bool {
+        self.verdict == Verdict::Inconclusive
+            || self.verdict == Verdict::Enforced && !unsettled(&self.probes).is_empty()
+    }
+}
+
+/// The limits that were probed, and never seen to refuse.
+fn unsettled(probes: &[Attempt]) -> BTreeSet<&str> {
+    let has_refused =
+        |name: &str| probes.iter().any(|each| *each.resource == *name && each.outcome == Outcome::Refused);
+    probes.iter().map(|each| &*each.resource).filter(|name| !has_refused(name)).collect()
 }
 
 fn spec_in_words(quota: &Quota) -> String {

@@ -200,11 +200,7 @@ impl<'a> Trial<'a> {
             .filter(|(resource, _)| probes.iter().all(|each| each.resource != **resource))
             .map(|(resource, reason)| Untested { resource: resource.clone(), reason: reason.clone() })
             .collect();
-        let unsettled: BTreeSet<&str> = probes
-            .iter()
-            .map(|each| &*each.resource)
-            .filter(|name| probes.iter().all(|each| *each.resource != **name || each.outcome != Outcome::Refused))
-            .collect();
+        let unsettled = super::unsettled(&probes);
         let (verdict, reason) = match open {
             _ if !accepting.is_empty() => (
                 Verdict::NotEnforced,
