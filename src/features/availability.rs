@@ -13,7 +13,7 @@ use crate::widgets::message::{Tone, empty, notice, skeleton, status};
 use crate::widgets::table::{Cell, Progress};
 use crate::widgets::text::code;
 
-const AMONG_SEEN: &str = " among those that can be seen";
+pub const AMONG_SEEN: &str = " among those that can be seen";
 
 /// What stands in for objects that are not here. Nothing when they are.
 pub fn absence(kind: Kind, load: &Load) -> Option<AnyView> {

@@ -37,6 +37,21 @@ test("a preview that failed asks, recovers by itself, and then asks for the righ
   await expect(ui.dialog).not.toContainText("not known");
 });
 
+test("without the list of projects, neither a quota nor a label is said to have none", async ({ ui }) => {
+  const heal = await ui.fail(/\/namespaces\?/, 502);
+  for (const [route, place] of [
+    ["#/quotas/crq-test-6", ui.page.getByRole("region", { name: "Usage by project" })],
+    ["#/labels?key=team", ui.panel],
+    ["#/labels?key=team&tab=used-by", ui.panel],
+  ]) {
+    await ui.open(route);
+    await expect(place).toContainText("The projects could not be loaded");
+    await expect(place).not.toContainText(/no project/i);
+  }
+  heal();
+  await ui.expectRow("Used by", { Name: "team-ledger", Matches: "2" });
+});
+
 test("a click on Apply while the preview loads is kept", async ({ ui }) => {
   const release = await ui.hold(PODS);
   await ui.open("#/projects/portal-prod");

@@ -33,6 +33,8 @@ pub struct Losses {
     gap: Memo<Option<Gap>>,
     of_quotas: Memo<Option<Gap>>,
     pub by_node: RwSignal<Option<FxHashMap<Text, Loss>>>,
+    /// Whether `by_node` was worked out while there was a gap. It outlasts the gap until it is worked out again.
+    had_gap: RwSignal<bool>,
 }
 
 impl Losses {
@@ -52,21 +54,25 @@ impl Losses {
             Err(gap) => Some(gap.clone()),
         });
         let (by_node, (changed, mut changes)) = (RwSignal::new(None), mpsc::unbounded());
+        let had_gap = RwSignal::new(false);
         Effect::new(move || {
             store.quotas.objects.track();
+            _ = gap.read();
             if world.read().is_ok() { _ = changed.unbounded_send(()) } else { by_node.set(None) }
         });
         spawn_scoped(async move {
             while changes.next().await.is_some() {
                 while let Some(Some(())) = changes.next().now_or_never() {}
                 let (Ok(now), stopwatch) = (world.get_untracked(), Stopwatch::start()) else { continue };
+                let has_gap = gap.read_untracked().is_some();
                 let losses = work_out(&now, &store.quotas.objects.get_untracked()).await;
+                had_gap.set(has_gap);
                 by_node.set(world.read_untracked().is_ok().then_some(losses));
                 // On a busy cluster this leaves most of the time to the rest.
                 sleep(Duration::from_millis(300).max(stopwatch.elapsed() * 3)).await;
             }
         });
-        Self { is_wanted, world, gap, of_quotas, by_node }
+        Self { is_wanted, world, gap, of_quotas, by_node, had_gap }
     }
 
     pub fn gaps(self) -> AnyView {
@@ -89,7 +95,7 @@ impl Losses {
             let worst = losses.into_iter().max_by_key(|loss| {
                 (loss.unplaced.len(), loss.over_quota, loss.already_stuck, loss.unowned, loss.in_doubt, loss.movable)
             })?;
-            Some(verdict(worst, self.gap.read().is_some()))
+            Some(verdict(worst, self.had_gap.get() || self.gap.read().is_some()))
         };
         let cell = move |row: &T| match (worst(row), self.gap.get()) {
             (Some((tone, text)), _) => Cell::Status(tone, text),

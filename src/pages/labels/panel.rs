@@ -10,6 +10,7 @@ use model::text::{Text, count, counted};
 use rustc_hash::FxHashMap;
 
 use super::{Labels, rename};
+use crate::features::availability;
 use crate::features::review::object_links;
 use crate::features::used_by::{self, Use};
 use crate::platform::reactive::{derived, keyed};
@@ -45,8 +46,8 @@ pub(super) fn panel(labels @ Labels { console, subject, .. }: Labels, key: Text)
                 .into_any()
         };
         match at {
-            0 => framed(values(labels, found)),
-            1 => framed(readers(labels, key.get_value())),
+            0 => framed(once_listed(labels, move || values(labels, found))),
+            1 => framed(once_listed(labels, move || readers(labels, key.get_value()))),
             _ => rename::form(labels, key.get_value(), found, framed),
         }
     };
@@ -60,6 +61,24 @@ pub(super) fn panel(labels @ Labels { console, subject, .. }: Labels, key: Text)
         </Panel>
     }
     .into_any()
+}
+
+/// Without the nodes or the projects, it would seem that none has the key.
+fn once_listed(
+    Labels { console, subject, .. }: Labels,
+    view: impl Fn() -> AnyView + Clone + Send + 'static,
+) -> AnyView {
+    let lack = move || Some(Some(console.store.load(subject)).filter(|load| !load.has_all_rows()));
+    keyed(lack, move |lack| lack.and_then(|load| availability::absence(subject, &load)).unwrap_or_else(&view))
+}
+
+/// Follows "no": the noun, and how far that is known.
+fn none_of(Labels { console, subject, .. }: Labels) -> String {
+    format!(
+        "{}{}",
+        subject.noun(),
+        if availability::may_be_unseen(console.store, subject) { availability::AMONG_SEEN } else { "" }
+    )
 }
 
 fn merge_link(Labels { console, .. }: Labels, value: Option<&Text>, to: &Text) -> AnyView {
@@ -114,7 +133,7 @@ fn values(labels @ Labels { subject, .. }: Labels, found: Memo<Arc<LabelKey>>) -
             holders.figure(),
         ];
         if is_empty {
-            empty(format!("No {} has this key", subject.noun()), ())
+            (move || empty(format!("No {} has this key", none_of(labels)), ())).into_any()
         } else {
             local_table("Values", rows, columns, |(value, _)| value, "-holders")
         }
@@ -122,7 +141,7 @@ fn values(labels @ Labels { subject, .. }: Labels, found: Memo<Arc<LabelKey>>) -
     (remarks, keyed(move || Some(rows.read().is_empty()), table)).into_any()
 }
 
-fn readers(Labels { console, subject, readers, keys }: Labels, key: Text) -> AnyView {
+fn readers(labels @ Labels { console, subject, readers, keys }: Labels, key: Text) -> AnyView {
     let rows = derived(move || {
         readers
             .read()
@@ -147,7 +166,7 @@ fn readers(Labels { console, subject, readers, keys }: Labels, key: Text) -> Any
         let tell = |it: &Arc<Use>| {
             let hint =
                 near_miss(&it.reading, &keys.read()).unwrap_or_else(|| format!("It selects {}", it.reading.in_words()));
-            notice(Tone::Warn, format!("{} matches no {}", legible(&it.reader.title()), subject.noun()), hint + ".")
+            notice(Tone::Warn, format!("{} matches no {}", legible(&it.reader.title()), none_of(labels)), hint + ".")
         };
         rows.read().iter().filter(|it| matched(it) == Some(0)).take(IDLE_SHOWN).map(tell).collect_view()
     };

@@ -77,10 +77,12 @@ pub fn section(console: Console, subject: Subject) -> impl IntoView {
         if is_arriving() || inventory.read().is_loading() { Progress::ColumnsArriving } else { Progress::Done }
     });
     let when_empty = move || match breakdown.read().members.is_empty() {
-        true => empty(
-            format!("No project{} is under this quota", availability::among_seen(store)),
-            "A project joins when it meets every condition above.",
-        ),
+        true => availability::absence(Kind::Project, &store.load(Kind::Project)).unwrap_or_else(|| {
+            empty(
+                format!("No project{} is under this quota", availability::among_seen(store)),
+                "A project joins when it meets every condition above.",
+            )
+        }),
         false => empty("No project matches this filter", ()),
     };
     view! {
