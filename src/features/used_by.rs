@@ -45,15 +45,15 @@ pub fn reader_columns() -> Vec<Column<Use>> {
         Column::new(
             "kind",
             "Kind",
-            (110, 2),
+            (100, 2),
             |it: &Use| Cell::Text(it.reader.kind.resource.kind.into()),
             |it| Key::Text(it.reader.kind.resource.kind.into()),
         ),
-        Column::new("name", "Name", (120, 2), name, |it| Key::Text(it.reader.name().into())),
+        Column::new("name", "Name", (110, 2), name, |it| Key::Text(it.reader.name().into())),
         Column::new(
             "selects",
             "Selects",
-            (110, 3),
+            (104, 3),
             move |it| Cell::Text(words(it)),
             move |it| Key::Text(words(it).into()),
         ),

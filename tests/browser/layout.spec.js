@@ -36,6 +36,19 @@ test("Capacity fits 1024 px, and a row's other figures are a click away", async 
   await expect(ui.dialog).toContainText("Memory limits");
 });
 
+test("at 1024 px, findings, pools, labels and a panel's tables are not cut off", async ({ ui, page }) => {
+  await page.setViewportSize({ width: 1024, height: 700 });
+  for (const [route, ...tables] of [
+    ["#/labels?key=team&tab=used-by", "Labels", "Used by"],
+    ["#/nodes/worker-3?tab=pods", "Pods"],
+    ["#/capacity", "Pools"],
+    ["#/audit", "Findings"],
+  ]) {
+    await ui.open(route);
+    for (const table of tables) await expect.poll(() => overflow(ui.table(table).locator("..")), table).toBe(0);
+  }
+});
+
 test("a project's tabs fit on one line", async ({ ui, page }) => {
   await ui.open("#/projects/billing-prod");
   const tabs = page.getByRole("tablist");

@@ -38,12 +38,12 @@ pub fn findings(console: Console, report: Latest, names_quotas: bool) -> AnyView
         report.findings.iter().map(line).collect()
     });
     let headings = [
-        ("Quota", 160, 2),
+        ("Quota", 140, 2),
         ("Finding", 140, 1),
-        ("Project", 160, 2),
-        ("Resource", 140, 2),
-        ("Status says", 120, 1),
-        ("Should be", 120, 1),
+        ("Project", 140, 2),
+        ("Resource", 130, 2),
+        ("Status says", 110, 1),
+        ("Should be", 110, 1),
     ];
     let meanings = move || {
         let report = report.get().unwrap_or_default();

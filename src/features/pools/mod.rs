@@ -141,7 +141,7 @@ pub fn table(figures: Figures, pools: Memo<Vec<Arc<Pool>>>, key: Signal<String>,
             move |pool: &Pool| largest(pool).flatten().map_or(Key::Missing, |[room, _]| Key::Number(room.cpu as f64));
         let free_key = |pool: &Pool| pool.taken.as_ref().map_or(Key::Missing, |it| Key::Number(it.free.cpu as f64));
         let mut columns = vec![
-            Column::new("name", "Pool", (100, 1), name, |pool| Key::Text(pool.name.clone())),
+            Column::new("name", "Pool", (92, 1), name, |pool| Key::Text(pool.name.clone())),
             number("nodes", "Nodes", 72, |pool| Some(pool.nodes.len())),
             requested(CPU, 170),
             requested(MEMORY, 200),

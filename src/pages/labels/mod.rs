@@ -144,12 +144,12 @@ fn columns(Labels { console, subject, readers, .. }: Labels) -> Vec<Column<Label
         remark(each, subject).map_or(Key::Missing, |(tone, text)| Key::Ranked(tone as u8, text.into()))
     };
     vec![
-        Column::new("key", "Key", (170, 2), name, |each| Key::Text(each.key.clone())),
+        Column::new("key", "Key", (150, 3), name, |each| Key::Text(each.key.clone())),
         number("holders", Section::of(subject).title(), |each| each.holders),
         number("values", "Values", |each| each.values.len()).expendable(2),
         Column::new("readers", "Used by", (170, 3), used_by, |each| Key::count(Some(each.readers)))
             .largest_first()
             .expendable(1),
-        Column::new("remark", "Remark", (150, 3), remark_cell, remark_key),
+        Column::new("remark", "Remark", (104, 4), remark_cell, remark_key),
     ]
 }

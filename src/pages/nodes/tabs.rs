@@ -54,7 +54,7 @@ fn pods(editor: Editor) -> AnyView {
         Some(node.state.as_ref()?.allocatable.iter().filter_map(gauge).collect_view())
     };
     let body = move |has_pods: bool| {
-        let name = Column::new("name", "Pod", (140, 1), pod_cell, |pod: &Pod| {
+        let name = Column::new("name", "Pod", (130, 1), pod_cell, |pod: &Pod| {
             Key::Text(format!("{}/{}", pod.meta.namespace, pod.meta.name).into())
         });
         let columns = [name].into_iter().chain(figure_columns()).collect();
