@@ -28,7 +28,7 @@ export default defineConfig({
         launchOptions: { executablePath: onPath("firefox") },
       },
     },
-    // A new tab for each test would add a third to the time. Playwright clears the storage, the cache and the routes.
-    { name: "chromium", use: { reuseContext: true, launchOptions: { executablePath: headlessShellPath } } },
+    // The flag is for tests/support/context.js.
+    { name: "chromium", use: { launchOptions: { executablePath: headlessShellPath, args: ["--process-per-site"] } } },
   ],
 });

@@ -1,3 +1,5 @@
+import { setTimeout } from "node:timers/promises";
+
 import { expect, test } from "../support/fixtures.js";
 import { NAMESPACES, makeFrozenQuota, makePod, makeProject, makeQuota } from "../support/objects.js";
 
@@ -93,7 +95,7 @@ test("steady pod churn raises no false alarm", async ({ ui, cluster }) => {
     for (let at = 0; isChurning; at++) {
       await makePod(cluster, "churn", `p${at}`, { requests: { cpu: `${10 + (at % 7)}m` } });
       if (at >= 5) await cluster.delete(`${NAMESPACES}/churn/pods/p${at - 5}`);
-      await cluster.kubectl("version");
+      await setTimeout(150);
     }
   };
   const churning = churn();

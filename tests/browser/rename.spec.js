@@ -153,6 +153,8 @@ const allowing = (crew) => ({
 
 /** Starts the rename, and lets its second step end only once the page has heard of the latecomer that `make` makes. */
 async function interrupt({ ui, page }, make) {
+  // The quota's status may change while its write is held.
+  ui.expectErrors(/status of 409/);
   const isWrite = (request) => request.method() === "PATCH" && !request.url().includes("dryRun");
   const release = await ui.hold(/clusterresourcequotas\/crew/, isWrite);
   const { promise: heard, resolve: hear } = Promise.withResolvers();

@@ -338,12 +338,14 @@ test("single objects are shown, and nothing is concluded from them", async ({ ui
 });
 
 test("a project whose Namespace is not in the files is not said to be free of quotas", async ({ ui }) => {
-  const snapshot = JSON.parse(readFileSync("tests/stored/snapshot-3.json", "utf8"));
-  snapshot.items = snapshot.items.filter(
-    ({ kind, metadata }) => kind !== "Namespace" || metadata.name !== "ledger-dev",
-  );
-  await choose(ui, file("holed.json", JSON.stringify(snapshot)));
-  await expect(ui.main).toContainText("holed.json, taken");
+  const quotas = { kind: "ClusterResourceQuotaList", apiVersion: "quota.openshift.io/v1", items: [] };
+  const { items } = JSON.parse(readFileSync("tests/stored/snapshot-3.json", "utf8"));
+  const pods = {
+    kind: "List",
+    items: items.filter((it) => it.kind === "Pod" && it.metadata.namespace === "ledger-dev"),
+  };
+  await choose(ui, [file("quotas.json", JSON.stringify(quotas)), file("pods.json", JSON.stringify(pods))]);
+  await expect(banner(ui.page)).toBeVisible();
   await ui.open("#/projects/ledger-dev?tab=room");
   await expect(ui.panel).toContainText(/There may be less room.*labels are not known.*No known quota limits/);
 });

@@ -2,19 +2,12 @@
 // A test fails on a console error that it did not declare.
 import { test as base, expect } from "@playwright/test";
 
+import { SharedContext } from "./context.js";
 import { startSandbox } from "./launch.js";
 import { remember } from "./restore.js";
 import { Ui } from "./ui.js";
 
 export { expect };
-
-/** Ends the console before the cluster is put back, and clears what Playwright leaves in a tab that it uses again. */
-async function leave(page) {
-  await page.goto("about:blank");
-  const session = await page.context().newCDPSession(page);
-  await session.send("Page.resetNavigationHistory");
-  await Promise.all([session.detach(), page.context().clearPermissions()]);
-}
 
 export const test = base.extend({
   sandboxArguments: [[], { scope: "worker", option: true }],
@@ -41,7 +34,30 @@ export const test = base.extend({
     { timeout: 120_000 },
   ],
 
-  ui: async ({ page, cluster, reuseContext }, use) => {
+  sharedContext: [
+    async ({ browser }, use) => {
+      const shared = new SharedContext(browser);
+      await use(shared);
+      await shared.close();
+    },
+    { scope: "worker" },
+  ],
+
+  context: async ({ browser, browserName, cluster, ignoreHTTPSErrors, sharedContext }, use) => {
+    // The tests of a sign-in have certificates and cookies of their own.
+    const isShared = browserName === "chromium" && !ignoreHTTPSErrors;
+    const context = await (isShared ? sharedContext.take(cluster.address) : browser.newContext());
+    await use(context);
+    await (isShared ? sharedContext.clear() : context.close());
+  },
+
+  page: async ({ context, viewport }, use) => {
+    const page = await context.newPage();
+    await page.setViewportSize(viewport);
+    await use(page);
+  },
+
+  ui: async ({ page, cluster }, use) => {
     const ui = new Ui(page, cluster.address);
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -49,8 +65,7 @@ export const test = base.extend({
     await use(ui);
     const undeclared = errors.filter((error) => !ui.declaredErrors.some((declared) => declared.test(error)));
     const hasStopped = await page.locator("#fatal").isVisible();
-    if (reuseContext) await leave(page);
-    else await page.close();
+    await page.close();
     await ui.launcher?.stop();
     expect({ undeclared, hasStopped }).toEqual({ undeclared: [], hasStopped: false });
   },
