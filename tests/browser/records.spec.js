@@ -34,6 +34,46 @@ test("a patch that lands after its time-out is unknown until then, and can be un
   expect(await labelsOf(cluster, path)).toEqual({});
 });
 
+test("a late write of a taint is ours, though another manager has added to the taints since", async ({
+  ui,
+  page,
+  cluster,
+}) => {
+  // The server tracks managers only on an object that was made with some field set.
+  const path = await makeNode(cluster, "late", { labels: { rack: "r1" } });
+  const land = await delayWrite({ ui, page });
+  await ui.open("#/nodes/late");
+  await ui.stage("label", "a=1");
+  await ui.tab("Taints").click();
+  await ui.addBox("taint").fill("ours:PreferNoSchedule");
+  await ui.applyButton.click();
+  await expect(ui.panel.locator("footer")).toContainText("Not known yet");
+  const release = await ui.hold(/\/nodes\/late\b/, (request) => request.method() === "GET");
+  await land();
+  await cluster.kubectl("taint", "node", "late", "theirs:PreferNoSchedule");
+  const { managedFields } = (await cluster.get(path)).metadata;
+  const owners = managedFields.filter(({ fieldsV1 }) => fieldsV1["f:spec"]?.["f:taints"]);
+  expect(owners.map(({ manager }) => manager)).toEqual(["kubectl-taint"]);
+  release();
+  await ui.expectApplied();
+});
+
+test("a large change whose undo was stopped is not called undone", async ({ ui, page, cluster }) => {
+  await makeNodes(cluster, "many", 101);
+  await ui.open("#/nodes?q=group=many");
+  await ui.selectAll();
+  await ui.stage("label", "a=1");
+  await ui.apply();
+  await page.getByRole("link", { name: "Undo…" }).click();
+  const release = await ui.hold(WRITE);
+  await Promise.all([page.waitForRequest(WRITE), ui.applyButton.click()]);
+  await ui.button("Stop").click();
+  release();
+  await expect(ui.panel).toContainText("Stopped with");
+  await ui.open("#/changes");
+  await ui.expectColumn("Changes", "Now", ["Open it to see", "Open it to see"]);
+});
+
 test("a write that never lands is unknown across a reload, and then not applied", async ({ ui, page }) => {
   await delayWrite({ ui, page });
   await page.clock.install();

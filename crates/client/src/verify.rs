@@ -26,14 +26,22 @@ impl Client {
         let is_same = change.target.uid.is_empty() || object.meta().uid == change.target.uid;
         let sent = ObjectChange { target: object.target(), ..change.clone() };
         Ok(match (change.verb, sent.applicability(&object)) {
+            (Verb::Create | Verb::Request, _) if object.meta().deleted.is_some() => not_yet,
             (Verb::Create | Verb::Request, _) => WriteState::Written,
             (Verb::Delete | Verb::Evict, _) if !is_same || object.meta().deleted.is_some() => WriteState::Written,
             (Verb::Update, _) if !is_same => WriteState::Unknown,
             (Verb::Delete | Verb::Evict, _) | (_, Applicability::Applies) => not_yet,
             (_, Applicability::AlreadyDone) => {
-                match is_ours(&serde_json::from_slice(&json).unwrap_or_default(), &change.content(&object), sent_at) {
+                let (stored, mut patch) = (serde_json::from_slice(&json).unwrap_or_default(), change.content(&object));
+                match is_ours(&stored, &patch, sent_at) {
                     Some(true) => WriteState::Written,
-                    Some(false) => WriteState::NotWritten,
+                    // Taints are one field, which belongs to whoever last changed any of them, as the node controller
+                    // does after a cordon. So only the patch's other fields can tell.
+                    Some(false) => {
+                        patch.pointer_mut("/spec/taints").map(Value::take);
+                        let state = |is_ours| if is_ours { WriteState::Written } else { WriteState::NotWritten };
+                        is_ours(&stored, &patch, sent_at).map_or(WriteState::Unknown, state)
+                    }
                     // A removal leaves no owner. Within the minute it is taken for ours, and later it could be anyone's.
                     None if may_land => WriteState::Written,
                     None => WriteState::Unknown,

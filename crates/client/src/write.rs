@@ -181,9 +181,11 @@ impl Client {
             decode(target.kind, &json)
         });
         let made = match made {
-            Err(failure) if failure.leaves_write_unknown() => {
-                self.read(target).await.map_err(|_| Outcome::Unknown(failure))
-            }
+            Err(failure) if failure.leaves_write_unknown() => match self.read(target).await {
+                // If an object of the project template fails, OpenShift deletes the new project and answers 500.
+                Ok(found) if found.meta().deleted.is_some() => Err(Outcome::Refused(failure)),
+                found => found.map_err(|_| Outcome::Unknown(failure)),
+            },
             made => made.map_err(Outcome::Refused),
         };
         made.map(|made| result.latest = Some(made)).err().unwrap_or(Outcome::Applied)

@@ -112,16 +112,16 @@ fn standing(Console { store, journal, navigation, .. }: Console, summary: &Summa
         _ if !summary.is_reversible => return Some((Tone::Quiet, "Cannot be undone".into())),
         _ => {}
     }
-    let is_undone = journal.is_undone(&summary.id);
+    let undone = journal.undone_writes(&summary.id);
     let is_compared = Journal::is_small(summary) || *navigation.route().name() == *summary.id;
     let Some(undo) = is_compared.then(|| undo::of(store, &journal.entry(summary)?)).flatten() else {
-        return is_undone
+        return (undone >= summary.count(WriteState::Written))
             .then_some("Undone")
             .or((!is_compared).then_some("Open it to see"))
             .map(|text| (Tone::Quiet, text.into()));
     };
     let has = |wanted: fn(&Skip) -> bool| undo.skipped.iter().any(|(_, skip)| wanted(skip));
-    let (tone, text) = match (undo.plan.is_empty(), is_undone) {
+    let (tone, text) = match (undo.plan.is_empty(), undone > 0) {
         _ if undo.skipped.is_empty() => (Tone::Good, "In effect"),
         (true, true) => (Tone::Quiet, "Undone"),
         (false, true) => (Tone::Quiet, "Partly undone"),

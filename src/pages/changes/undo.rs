@@ -47,7 +47,7 @@ pub fn panel(console: Console, id: Text) -> AnyView {
         let entry = entry.get()?;
         let mut undo = of(store, &entry)?;
         // That an undo has put things back is no news.
-        let is_undone = journal.is_undone(&entry.id);
+        let is_undone = journal.undone_writes(&entry.id) > 0;
         undo.skipped.retain(|(_, skip)| !(is_undone && matches!(skip, Skip::AlreadyBack(_))));
         Some(undo)
     });

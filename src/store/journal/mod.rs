@@ -88,11 +88,10 @@ impl Journal {
         self.summaries.read().iter().find(|summary| *summary.id == *id).cloned()
     }
 
-    pub fn is_undone(self, id: &Text) -> bool {
-        self.summaries
-            .read()
-            .iter()
-            .any(|later| later.undoes.as_ref() == Some(id) && later.count(WriteState::Written) > 0)
+    /// How many writes have been made to undo the entry.
+    pub fn undone_writes(self, id: &Text) -> usize {
+        let all = self.summaries.read();
+        all.iter().filter(|later| later.undoes.as_ref() == Some(id)).map(|undo| undo.count(WriteState::Written)).sum()
     }
 
     /// None until it has been read, which this starts.

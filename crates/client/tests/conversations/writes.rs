@@ -111,6 +111,20 @@ fn a_write_whose_answer_is_lost_is_looked_for_and_never_sent_blindly_again() {
     }
 }
 
+#[test]
+fn a_project_that_the_server_takes_back_is_not_made() {
+    let mut terminating = object("p", 2, json!({}));
+    terminating["metadata"]["deletionTimestamp"] = json!("2027-01-15T08:00:00Z");
+    let outcome = told(Verb::Request, [refuse(500), ok(terminating.clone())]).0;
+    assert_eq!((outcome.state(), outcome.to_string()), (WriteState::NotWritten, "Answer 500.".into()));
+
+    let world = World::new(move |_| ok(terminating.clone()));
+    let (client, sent_at) = (world.client, world.seconds());
+    world.pass(71.0);
+    let state = world.finish(async move { client.verify_write(&write(Verb::Request, "p"), sent_at).await });
+    assert_eq!(state, Ok(WriteState::NotWritten));
+}
+
 fn verified(seconds_later: f64, now: Reply) -> Result<WriteState, Failure> {
     let world = World::new(move |_| now.clone());
     let (client, sent_at) = (world.client, world.seconds());
