@@ -17,7 +17,7 @@ pub fn amount(resource: &str, typed: &str) -> Result<Option<Quantity>, String> {
         (_, Some(meant)) => Err(format!("That is only a few bytes. Did you mean {meant}?")),
         (Ok(amount), _) if amount < Quantity::ZERO => Err("It may not be negative.".into()),
         (Ok(amount), _) if text.contains(|c: char| c.is_ascii_digit()) => Ok(Some(amount)),
-        _ => Err(format!("{} is no quantity. Write one such as 500m, 2 or 4Gi.", quoted(typed.trim()))),
+        _ => Err(format!("{} is not a valid quantity. Write one such as 500m, 2 or 4Gi.", quoted(typed.trim()))),
     }
 }
 

@@ -62,7 +62,7 @@ impl<'a> Trial<'a> {
             let unseen: Quantity = unseen.filter_map(|(_, row)| row.get(resource).copied()).sum();
             let obstacle = match (Counter::of(resource), gauge.limit.amount) {
                 (None, _) => Some("Nothing that can be tried is counted under that name.".into()),
-                (_, None) => Some("The limit is no quantity.".into()),
+                (_, None) => Some("The limit is not a valid quantity.".into()),
                 (Some(counter), Some(hard)) => match gauge.used {
                     Some(counted) => probe::obstacle(counter, resource, hard - counted - unseen),
                     None => probe::obstacle(counter, resource, Quantity::ZERO).or_else(|| {

@@ -70,7 +70,7 @@ impl Gauge {
     /// "60%", "Full", "Over by 4 GiB".
     pub fn verdict(&self) -> String {
         match self.fullness() {
-            Fullness::UnreadableLimit => "Limit is no quantity".into(),
+            Fullness::UnreadableLimit => "Invalid limit".into(),
             Fullness::NotCounted => "Not counted".into(),
             Fullness::NotAllowed => "Not allowed".into(),
             Fullness::Room { used, hard } => percent(used, hard),

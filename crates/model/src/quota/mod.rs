@@ -58,7 +58,7 @@ pub struct Quota {
     pub status: Option<Status>,
 }
 
-/// The CRD stores text that is no quantity, such as `1e1.5`, so the text is kept too.
+/// The CRD stores text that is not a valid quantity, such as `1e1.5`, so the text is kept too.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
     pub typed: Text,

@@ -24,7 +24,7 @@ fn fullness_is_worded_exactly() {
         ("pods", "2", "2", "Full"),
         ("pods", "12", "10", "Over by 2"),
         ("pods", "9999", "10000", "99.9%"),
-        ("pods", "1", "1e1.5", "Limit is no quantity"),
+        ("pods", "1", "1e1.5", "Invalid limit"),
     ] {
         let quota = with_total(json!({ resource: hard }), json!({ resource: used }));
         assert_eq!(quota.gauges().next().unwrap().verdict(), verdict);

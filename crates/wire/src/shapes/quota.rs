@@ -112,7 +112,7 @@ struct RowStatus<'a> {
 #[derive(Deserialize)]
 struct AmountList(#[serde(with = "entries")] Vec<AmountEntry>);
 
-/// The spec shows a limit that is no quantity, so its copy in a status need not spoil the quota.
+/// The spec shows a limit that is not a valid quantity, so its copy in a status need not spoil the quota.
 fn readable(entries: &[AmountEntry]) -> Amounts {
     entries.iter().filter_map(|entry| Some((intern(&entry.key), entry.text().parse().ok()?))).collect()
 }
