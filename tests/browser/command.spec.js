@@ -65,6 +65,7 @@ for (const user of ["admin", "dev"]) {
     expect(live.code).toBe(1);
     expect({ ...JSON.parse(live.stdout), time: "" }).toEqual({ ...shown, time: "" });
 
+    expect((await shiftmeter(["snapshot", "team-search"])).code).toBe(user === "admin" ? 0 : 3);
     const saved = await shiftmeter(["snapshot"]);
     expect(saved.code).toBe(user === "admin" ? 0 : 3);
     const path = written("saved.json", saved.stdout);
@@ -129,6 +130,24 @@ kind: ClusterResourceQuota
 metadata: {name: team-ledger}
 spec: {quota: {hard: {pods: 4}}}
 `;
+
+test("a preview gives no all-clear for a project that inherits a default which cannot be read", async () => {
+  const snapshot = JSON.parse(readFileSync("tests/stored/snapshot-3.json", "utf8"));
+  const preview = (name) =>
+    run(
+      COMMAND,
+      ["preview", "--from", written(name, JSON.stringify(snapshot)), "-f", "-"],
+      {},
+      "apiVersion: v1\nkind: Namespace\nmetadata: {name: new}\n",
+    );
+  expect(await preview("whole.json")).toMatchObject({ code: 0 });
+  snapshot.items = snapshot.items.filter(({ kind }) => kind !== "Scheduler");
+  delete snapshot.shiftmeter.collected["schedulers.config.openshift.io"];
+  expect(await preview("without.json")).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("in what could be checked"),
+  });
+});
 
 test("a preview has the console's consequences, exits 1 on a danger, and writes nothing", async ({ ui, cluster }) => {
   const shiftmeter = as(cluster.kubeconfigs.admin);

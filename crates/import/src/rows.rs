@@ -100,17 +100,17 @@ impl Planner<'_> {
             let has_values = layout.fields.iter().any(|(at, _)| !trim(cell(row, *at)).is_empty());
             return if has_values { Err("It has values, and no name.".into()) } else { Ok(()) };
         }
-        let Some((object, verb)) = self.object_named(name, layout)? else {
+        let found = self.object_named(name, layout)?;
+        let mut kinds =
+            [Kind::Project, Kind::Node].into_iter().filter(|kind| layout.kind.is_none_or(|only| only == *kind));
+        if found.as_ref().is_none_or(|(_, verb)| verb.makes_object())
+            && !kinds.all(|kind| self.setting.cluster.has_all(kind))
+        {
+            self.caveat("Not all projects and nodes can be seen, so a name that was not found may exist.");
+        }
+        let Some((object, verb)) = found else {
             self.outcome.unknown.push((self.spot, name.into()));
             self.outcome.can_create |= layout.may_be_new;
-            if !layout
-                .kind
-                .map_or(vec![Kind::Project, Kind::Node], |kind| vec![kind])
-                .into_iter()
-                .all(|kind| self.setting.cluster.has_all(kind))
-            {
-                self.caveat("Not all projects and nodes can be seen, so a name that was not found may exist.");
-            }
             return Ok(());
         };
         let edits: Vec<Edit> =

@@ -6,6 +6,7 @@ use import::{Choices, File, Outcome, Setting};
 use model::change::Verb;
 use model::export::{or_quotes, to_csv};
 use model::impact::Cluster;
+use model::project::Coverage;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -61,6 +62,22 @@ fn a_sheet_gives_the_same_plan_however_it_was_saved() {
     for bytes in texts.map(str::as_bytes).into_iter().chain([utf16.as_slice()]) {
         let expected = ["shop label code=7", "web label code=0042", "web display name=Café, ltd"];
         assert_eq!(lines(&plan(bytes)), expected, "{}", String::from_utf8_lossy(bytes));
+    }
+}
+
+#[test]
+fn a_name_that_may_be_out_of_sight_is_warned_of_even_if_it_is_to_be_made() {
+    let mut file = File::new("file");
+    let sheet = Cursor::new("project,label:a\nnew,1\n");
+    snapshot::read(sheet, &Place::Import { is_sheet: None }, &mut |part| file.add(part)).unwrap();
+    for (coverage, is_warned) in [(Coverage::Whole, false), (Coverage::Partial, true)] {
+        for creates_projects in [false, true] {
+            let cluster = &Cluster { coverage, ..cluster(&[("web", json!({}))]) };
+            let choices = Choices { creates_projects, ..Choices::default() };
+            let setting = Setting { cluster, creation: Verb::Request, removal_gap: None };
+            let outcome = import::plan(std::slice::from_ref(&file), &choices, &setting);
+            assert_eq!(outcome.caveats.iter().any(|each| each.contains("may exist")), is_warned);
+        }
     }
 }
 

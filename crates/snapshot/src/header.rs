@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::clock;
+use model::resource::{NAMESPACES, QUOTAS, Resource};
 use model::text::Text;
 use serde::{Deserialize, Serialize};
 
@@ -56,8 +57,13 @@ impl Collected {
 }
 
 impl Header {
-    pub fn has_all_projects(&self) -> bool {
-        self.collected.get(model::resource::NAMESPACES.name) == Some(&Collected::Everywhere)
+    /// The list that whoever saved the cluster, or one quota, could see only part of.
+    pub fn seen_in_part(&self, is_of_quota: bool) -> Option<&'static str> {
+        let is_partial = |resource: Resource| matches!(self.collected.get(resource.name), Some(Collected::Projects(_)));
+        match is_of_quota {
+            true => self.quota.is_none().then_some("projects"),
+            false => is_partial(NAMESPACES).then_some("projects").or(is_partial(QUOTAS).then_some("quotas")),
+        }
     }
 
     pub fn new(seconds: i64) -> Self {

@@ -25,9 +25,7 @@ pub async fn run(options: Options, source: &Source) -> Result<Status> {
     (header.cluster, header.user) = live.cluster_and_user();
     print(snapshot::write(&header, &objects).map(|piece| reveal_in_json(&piece)))?;
     header.failures.iter().for_each(|(resource, reason)| remark(&format!("not saved: {resource}. {reason}")));
-    let is_of_tenant = quota.is_none() && !header.has_all_projects();
-    if is_of_tenant {
-        remark("Only some of the cluster’s projects can be seen.");
-    }
-    Ok(Status::of(false, is_of_tenant || !header.failures.is_empty()))
+    let unseen = header.seen_in_part(quota.is_some());
+    unseen.iter().for_each(|what| remark(&format!("Only some of the cluster’s {what} can be seen.")));
+    Ok(Status::of(false, unseen.is_some() || !header.failures.is_empty()))
 }

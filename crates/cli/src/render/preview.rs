@@ -55,6 +55,7 @@ impl Preview<'_> {
             format!("{}: {name} was not found.{hint}", spot.in_words(self.files))
         });
         unchecked
+            .chain(self.assessment.has_unknown_placement.then(|| "The default node selector could not be read.".into()))
             .chain(self.assessment.has_unread_selectors.then(|| self.assessment.coverage.clone()))
             .chain(self.outcome.caveats.iter().cloned())
             .chain(unknown)

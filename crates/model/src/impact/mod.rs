@@ -76,6 +76,8 @@ pub struct Assessment {
     pub coverage: String,
     /// Whether `coverage` names a kind that was not checked.
     pub has_unread_selectors: bool,
+    /// Whether a consequence is that some project's nodes are not known, for want of the default node selector.
+    pub has_unknown_placement: bool,
 }
 
 impl Assessment {
@@ -192,7 +194,7 @@ impl Impact {
     pub fn assess(&self, inventory: &Inventory, now: i64) -> Assessment {
         let mut assessment = Assessment::default();
         for (at, (transition, change)) in self.transitions.iter().zip(self.plan.steps()).enumerate() {
-            let mut consequences = placement::assess(transition, change);
+            let mut consequences = placement::assess(transition, change, &mut assessment);
             consequences.extend(quotas::assess(transition, change, inventory, now));
             consequences.extend(evictions::assess(change, inventory, now));
             consequences.extend(side_effects::assess(&transition.before, change, inventory));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::{Consequence, Severity, subject};
+use super::{Assessment, Consequence, Severity, subject};
 use crate::change::{Change, Edit, Field};
 use crate::impact::{ProjectPair, Transition};
 use crate::meta::{are_same, named};
@@ -81,7 +81,7 @@ struct Shift<'a> {
     projects: Vec<Target>,
 }
 
-pub fn assess(transition: &Transition, change: &Change) -> Vec<Consequence> {
+pub fn assess(transition: &Transition, change: &Change, assessment: &mut Assessment) -> Vec<Consequence> {
     let (old, new) = (&transition.before, &transition.after);
     let (true, Some(old_nodes), Some(new_nodes), Some(old_projects), Some(new_projects)) =
         (is_touched(change), &old.nodes, &new.nodes, &old.projects, &new.projects)
@@ -121,6 +121,7 @@ pub fn assess(transition: &Transition, change: &Change) -> Vec<Consequence> {
             by_effect.entry(effect).or_default().push(shift);
         }
     }
+    assessment.has_unknown_placement |= by_effect.contains_key(&Effect::Unknown);
     by_effect.into_iter().flat_map(|(effect, shifts)| tell(effect, shifts)).collect()
 }
 
