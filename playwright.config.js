@@ -2,6 +2,19 @@ import { defineConfig } from "@playwright/test";
 
 import { headlessShellPath, onPath } from "./tests/support/launch.js";
 
+// Two sandboxes and two browsers share the cores, so further threads and processes only add to the switching.
+process.env.GOMAXPROCS ??= "1";
+const FEW_PROCESSES = [
+  // tests/support/context.js relies on the tabs of a context having one renderer.
+  "--disable-site-isolation-trials",
+  "--renderer-process-limit=1",
+  "--process-per-site",
+  "--enable-features=NetworkServiceInProcess2",
+  "--in-process-gpu",
+  "--disable-gpu",
+  "--disable-software-rasterizer",
+];
+
 export default defineConfig({
   testDir: "tests/browser",
   // Each has a sandbox of its own.
@@ -28,7 +41,6 @@ export default defineConfig({
         launchOptions: { executablePath: onPath("firefox") },
       },
     },
-    // The flag is for tests/support/context.js.
-    { name: "chromium", use: { launchOptions: { executablePath: headlessShellPath, args: ["--process-per-site"] } } },
+    { name: "chromium", use: { launchOptions: { executablePath: headlessShellPath, args: FEW_PROCESSES } } },
   ],
 });

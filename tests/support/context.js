@@ -1,5 +1,5 @@
 // A browser context that tests use one after another. A new one for each would fetch and compile all the wasm again,
-// which takes a fifth of a test's time. Each test still gets a new tab, and finds nothing stored.
+// which takes a tenth of a test's time or more. Each test still gets a new tab, and finds nothing stored.
 
 /** Runs in a tab of its own. Tabs of one site share a process, and with it any module that is still in use. */
 async function keepCompiled() {
