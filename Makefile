@@ -7,7 +7,7 @@ BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 SOURCES := Cargo.toml Cargo.lock Trunk.toml build.rs \
 	$(shell find .cargo src style public $(addprefix crates/,model/src wire/src client/src snapshot/src import/src reader/src bundle/src))
 
-.PHONY: demo serve dev dist package test test-fresh lint test-rules test-native test-browser bench screenshots sample toolchain test-tools native browser
+.PHONY: demo serve dev dist package test test-slow test-fresh lint test-rules test-native test-browser bench screenshots sample toolchain test-tools native browser
 .NOTPARALLEL:
 
 demo: dist native
@@ -47,7 +47,11 @@ test-tools:
 browser: node_modules/.package-lock.json
 	@$(RUN) scripts/browser.sh
 
+test: ARGS = --grep-invert @slow
 test: lint test-native test-browser
+
+test-slow:
+	$(MAKE) test-browser ARGS="--grep @slow"
 
 lint: node_modules/.package-lock.json toolchain test-tools
 	@$(RUN) scripts/lint.sh

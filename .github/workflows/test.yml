@@ -29,6 +29,7 @@ jobs:
             target
           key: ${{ runner.os }}-${{ hashFiles('**/environment.yml', 'Cargo.lock') }}
       - run: make test
+      - run: make test-slow
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -117,7 +117,7 @@ function overflowing() {
 }
 
 for (const [route, prepare] of Object.entries(VIEWS)) {
-  test(`${route} passes axe in both themes, and fits every screen`, async ({ ui, page }) => {
+  test(`${route} passes axe in both themes, and fits every screen @slow`, async ({ ui, page }) => {
     await ui.open(route);
     await prepare(ui);
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);

@@ -87,7 +87,7 @@ test("a status that catches up is no finding; one that never comes is", async ({
   await expect(page.getByRole("main")).toContainText("Status agrees with audit");
 });
 
-test("steady pod churn raises no false alarm", async ({ ui, cluster }) => {
+test("steady pod churn raises no false alarm @slow", async ({ ui, cluster }) => {
   await inCase(cluster, "churn");
   await makeQuota(cluster, "churn", byCase("churn"), { hard: { pods: 1000, cpu: 1000 } });
   let isChurning = true;
@@ -167,7 +167,7 @@ test("the overview lists what needs attention, worst first, each line leading to
   await expect(page.getByRole("textbox", { name: "Node labels" })).toHaveValue("region=gpu");
 });
 
-test("a status that arrives during the second reading is checked too, and so is one that changes later", async ({
+test("a status that arrives during the second reading is checked too, and so is one that changes later @slow", async ({
   ui,
   page,
   cluster,

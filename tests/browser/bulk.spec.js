@@ -85,7 +85,10 @@ test("applying shows progress and can be stopped; only what was written is logge
   await ui.expectColumn("Changes", "Objects", ["6 nodes"]);
 });
 
-test("with a second writer racing it through 500 edits, no update is lost on either side", async ({ ui, cluster }) => {
+test("with a second writer racing it through 500 edits, no update is lost on either side @slow", async ({
+  ui,
+  cluster,
+}) => {
   test.setTimeout(180_000);
   ui.expectErrors(/409/);
   const [NODES, ROUNDS] = [20, 25];

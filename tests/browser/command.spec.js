@@ -56,7 +56,10 @@ async function consoleAudit(ui) {
 }
 
 for (const user of ["admin", "dev"]) {
-  test(`the audit equals the console's for ${user}, live and from the command's snapshot`, async ({ ui, cluster }) => {
+  test(`the audit equals the console's for ${user}, live and from the command's snapshot @slow`, async ({
+    ui,
+    cluster,
+  }) => {
     test.slow();
     ui.expectErrors(/status of 403/);
     const shiftmeter = as(cluster.kubeconfigs[user]);

@@ -83,7 +83,7 @@ test("a list that cannot be read does not make its objects seem gone", async ({ 
   await expect(differences(ui)).toContainText("The whole list of nodes: not known of the live cluster.");
 });
 
-test("three snapshots show a quota's usage over time, and a bad file replaces none", async ({ ui, cluster }) => {
+test("three snapshots show a quota's usage over time, and a bad file replaces none @slow", async ({ ui, cluster }) => {
   test.slow();
   await makeProject(cluster, "bobs", { annotations: { "openshift.io/requester": "usertest" } });
   const files = [];

@@ -19,7 +19,7 @@ test("a socket that is cut resumes where it was", async ({ ui, page, cluster }) 
   await expect(page.getByRole("banner")).toContainText("Live");
 });
 
-test("when sockets are refused, it polls", async ({ ui, page, cluster }) => {
+test("when sockets are refused, it polls @slow", async ({ ui, page, cluster }) => {
   await page.routeWebSocket(/watch=true/, (socket) => socket.close());
   await ui.open("#/nodes?q=polled");
   await expect(page.getByRole("banner")).toContainText(/Polling, \d+s old/);
@@ -47,7 +47,7 @@ for (const place of ["stream", "status"]) {
   });
 }
 
-test("while the server is out of reach, the data stays and shows its age", async ({ ui, page }) => {
+test("while the server is out of reach, the data stays and shows its age @slow", async ({ ui, page }) => {
   ui.expectErrors(/ERR_FAILED/);
   let isDown = true;
   await page.routeWebSocket(NODE_WATCH, (socket) => (isDown ? socket.close() : socket.connectToServer()));

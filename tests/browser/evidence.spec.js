@@ -82,7 +82,7 @@ for (const [how, falsify] of [
   });
 }
 
-test("the overview and the sidebar follow a quota that goes wrong and heals", async ({ ui, page, cluster }) => {
+test("the overview and the sidebar follow a quota that goes wrong and heals @slow", async ({ ui, page, cluster }) => {
   await ui.open("#/");
   const untrue = page.getByRole("row", { name: "Status is not true" }).getByRole("link");
   const count = page.locator("nav .alarm");

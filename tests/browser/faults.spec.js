@@ -80,7 +80,7 @@ test("a list in many pages is read to its end", async ({ ui, page }) => {
   await ui.expectRow("Verdicts", { Quota: "owner-payments", Verdict: "Status agrees", Projects: "5" });
 });
 
-test("the computer sleeps, and its sockets die meanwhile", async ({ ui, page, cluster }) => {
+test("the computer sleeps, and its sockets die meanwhile @slow", async ({ ui, page, cluster }) => {
   ui.expectErrors(/ERR_FAILED/);
   await page.clock.install();
   let [isAsleep, sockets] = [true, 0];
@@ -126,7 +126,7 @@ test("one object that cannot be read is flagged, and the rest is shown", async (
   await ui.expectRow("Quotas", { Name: "team-ledger" });
 });
 
-test("six tabs at once all follow the cluster, and can all write", async ({ context, cluster }) => {
+test("six tabs at once all follow the cluster, and can all write @slow", async ({ context, cluster }) => {
   const path = await makeNode(cluster, "watched-by-six");
   const tabs = [];
   for (let at = 0; at < 6; at++) {
@@ -144,7 +144,7 @@ test("six tabs at once all follow the cluster, and can all write", async ({ cont
   }
 });
 
-test("the API server restarts", async ({ ui, page, cluster }) => {
+test("the API server restarts @slow", async ({ ui, page, cluster }) => {
   test.slow();
   ui.expectErrors(/status of [45]|WebSocket/);
   const draft = await withDraft(ui, cluster, "outlasting");

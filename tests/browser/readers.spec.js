@@ -81,7 +81,7 @@ test("a new project is told in one note of all that selects every project", asyn
   await expect(ui.preview).toContainText(/will select this one too.*1 Prometheus\./);
 });
 
-test("the DaemonSet pods that go and come are those that were foretold", async ({ ui, cluster }) => {
+test("the DaemonSet pods that go and come are those that were foretold @slow", async ({ ui, cluster }) => {
   test.slow();
   let seed = 7;
   const pick = (choices) => choices[(seed = (seed * 48271) % 2147483647) % choices.length];

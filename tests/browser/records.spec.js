@@ -58,7 +58,7 @@ test("a late write of a taint is ours, though another manager has added to the t
   await ui.expectApplied();
 });
 
-test("a large change whose undo was stopped is not called undone", async ({ ui, page, cluster }) => {
+test("a large change whose undo was stopped is not called undone @slow", async ({ ui, page, cluster }) => {
   await makeNodes(cluster, "many", 101);
   await ui.open("#/nodes?q=group=many");
   await ui.selectAll();

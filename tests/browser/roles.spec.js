@@ -84,7 +84,11 @@ test.describe("a project admin", () => {
     ["watched", () => {}],
     ["polled", (page) => page.routeWebSocket(/watch=true/, (socket) => socket.close())],
   ]) {
-    test(`follows projects that are ${how}, and the usage in them`, async ({ ui, page, cluster }) => {
+    test(`follows projects that are ${how}, and the usage in them${how === "polled" ? " @slow" : ""}`, async ({
+      ui,
+      page,
+      cluster,
+    }) => {
       await prepare(page);
       await ui.open(`#/projects?q=${how}`);
       await expect(ui.table("Projects")).toHaveAttribute("aria-rowcount", "1");

@@ -55,7 +55,7 @@ test.describe("with a cookie that starts with __Host-", () => {
 });
 
 for (const expiry of ["expireCookies", "expireTokens"]) {
-  test(`a draft outlives ${expiry}, and its tab does not disturb the new sign-in`, async ({
+  test(`a draft outlives ${expiry}, and its tab does not disturb the new sign-in @slow`, async ({
     pod,
     ui,
     page,

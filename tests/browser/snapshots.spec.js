@@ -79,7 +79,7 @@ test("the command on the page gives a file on which every page works, and nothin
   await expect(banner(page)).toBeHidden();
 });
 
-test("JSON, YAML and PowerShell's UTF-16 all give the live audit", async ({ ui, cluster }) => {
+test("JSON, YAML and PowerShell's UTF-16 all give the live audit @slow", async ({ ui, cluster }) => {
   const live = (await auditOf(ui)).filter((quota) => quota.name !== "team-vision");
   const [json, yaml] = [
     await cluster.kubectl("get", KINDS, "-A", "-o", "json"),
@@ -91,7 +91,7 @@ test("JSON, YAML and PowerShell's UTF-16 all give the live audit", async ({ ui, 
   }
 });
 
-test("a long list opens whole, and gives nothing if it is cut short", { tag: "@firefox" }, async ({ ui, page }) => {
+test("a long list opens whole, and gives nothing if it is cut short @firefox", async ({ ui, page }) => {
   const annotations = { note: "é".repeat(1000) };
   const items = Array.from({ length: 6000 }, (_, at) => ({ metadata: { name: `long-${at}`, annotations } }));
   const text = JSON.stringify({ apiVersion: "v1", items, kind: "NamespaceList" }, null, 2);
@@ -154,7 +154,7 @@ test("a saved snapshot gives the same audit, and holds nothing private", async (
 });
 
 for (const user of ["reader", "dev"]) {
-  test(`the snapshot of ${user}, who has fewer rights, gives their audit too`, async ({ ui, cluster }) => {
+  test(`the snapshot of ${user}, who has fewer rights, gives their audit too @slow`, async ({ ui, cluster }) => {
     ui.expectErrors(/403/);
     await ui.signInAs(cluster.kubeconfigs[user]);
     const live = await auditOf(ui);
@@ -298,7 +298,7 @@ for (const [host, answer] of [
   });
 }
 
-test("the second command on the page completes the audit, with no Secret's contents", async ({
+test("the second command on the page completes the audit, with no Secret's contents @slow", async ({
   ui,
   page,
   cluster,

@@ -3,7 +3,7 @@ import { NODES, QUOTAS } from "../support/objects.js";
 
 test.use({ sandboxArguments: ["--cluster", "small", "--seed", "7"] });
 
-test("a generated cluster is whole, heavy, counted and at rest", async ({ ui, page, cluster }) => {
+test("a generated cluster is whole, heavy, counted and at rest @slow", async ({ ui, page, cluster }) => {
   const nodes = (await cluster.get(NODES)).items;
   expect(nodes).toHaveLength(50);
   expect(JSON.stringify(nodes[0]).length).toBeGreaterThan(10_000);
