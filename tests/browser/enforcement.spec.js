@@ -195,7 +195,7 @@ test("a limit whose probes fail keeps a quota from an all-clear", async ({ ui, c
   await makeCounted(cluster, "half", { hard: { "requests.cpu": "2", "requests.storage": "1Gi" } });
   await ui.fail(/persistentvolumeclaims\?.*dryRun/, 403, "POST");
   await ui.open("#/quotas/half");
-  await expectVerdict(ui, "Enforced, as far as was settled");
+  await expectVerdict(ui, "Enforced, partly tested");
   await expect(section(ui)).toContainText("The probes of requests.storage were inconclusive");
   await expect(ui.main.locator(".page-head")).not.toContainText("Enforced");
 });

@@ -29,7 +29,7 @@ const STANDINGS: [Standing; 5] = [NOT_ENFORCED, INCONCLUSIVE, IN_DOUBT, IN_PART,
 const NOT_ENFORCED: Standing = (Tone::Bad, Verdict::NotEnforced.in_words());
 const INCONCLUSIVE: Standing = (Tone::Warn, Verdict::Inconclusive.in_words());
 const IN_DOUBT: Standing = (Tone::Warn, "Enforced, but in doubt");
-const IN_PART: Standing = (Tone::Warn, "Enforced, as far as was settled");
+const IN_PART: Standing = (Tone::Warn, "Enforced, partly tested");
 const ENFORCED: Standing = (Tone::Good, Verdict::Enforced.in_words());
 
 type Standing = (Tone, &'static str);
@@ -127,7 +127,7 @@ pub fn of_all(store: Store) -> AnyView {
         false => view! { <p class="faint">{METHOD}</p> }.into_any(),
         true => view! {
             <p class="verdicts tallies">{STANDINGS.map(tally)} {untested}</p>
-            {fixed_table("Enforcement", lines.into(), &[("Quota", 160, 1), ("Verdict", 190, 0), ("Why", 300, 5), ("Tested", 170, 0)], "Verdict")}
+            {fixed_table("Enforcement", lines.into(), &[("Quota", 160, 1), ("Verdict", 190, 0), ("Why", 250, 5), ("Tested", 170, 0)], "Verdict")}
         }
         .into_any(),
     }
